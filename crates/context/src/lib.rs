@@ -1,0 +1,1 @@
+//! Compiles a prompt into the code it is about.

@@ -1,0 +1,1 @@
+//! Sextant's one request and response API.

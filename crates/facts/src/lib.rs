@@ -1,0 +1,1 @@
+//! What Sextant knows about one file, as plain data.

@@ -1,0 +1,1 @@
+//! A fresh, cached view of a working tree, with name resolution.

@@ -1,0 +1,1 @@
+//! Turns one file's text into facts.

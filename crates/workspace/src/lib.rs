@@ -1,0 +1,1 @@
+//! RepoPrompt's command language, run natively.
