@@ -1,1 +1,139 @@
 //! What Sextant knows about one file, as plain data.
+//!
+//! [`Facts`] are a pure function of a file's text and [`Dialect`]. They name no other file and no
+//! path, so they can be cached by content. Offsets count bytes of the text with its byte-order
+//! mark dropped and its line ends turned into `\n`.
+
+mod dialect;
+mod expr;
+mod ids;
+mod import;
+mod lines;
+mod mark;
+mod names;
+mod scope;
+mod symbol;
+mod terms;
+
+use bitcode::{Decode, Encode};
+
+pub use dialect::{Dialect, Language};
+pub use expr::{Call, Expr, List, Node, Origin, Reference, Role};
+pub use ids::{CallId, ImportId, NameId, NodeId, ReferenceId, ScopeId, SymbolId};
+pub use import::{Glob, Import, ImportKind};
+pub use lines::{Lines, Span};
+pub use mark::{Mark, MarkKind, Unparsed};
+pub use names::Names;
+pub use scope::{Scope, ScopeKind};
+pub use symbol::{Flags, Kind, Symbol};
+pub use terms::{Counts, Lengths, Term, Terms};
+
+/// Everything extracted from one file. Index it with any of the id types.
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+pub struct Facts {
+    /// Every name that the other tables use.
+    pub names: Names,
+    /// Where each line starts.
+    pub lines: Lines,
+    /// Lexical scopes, parents first. [`ScopeId::FILE`] is the file's own.
+    pub scopes: Vec<Scope>,
+    /// Definitions and bindings, parents first.
+    pub symbols: Vec<Symbol>,
+    /// The modules that the file names.
+    pub imports: Vec<Import>,
+    /// Imports that bring in every name of their source.
+    pub globs: Vec<Glob>,
+    /// Uses of names.
+    pub references: Vec<Reference>,
+    /// Calls, with the shape of their arguments.
+    pub calls: Vec<Call>,
+    /// Compound expressions.
+    pub nodes: Vec<Node>,
+    /// The items of every [`List`].
+    pub items: Vec<Expr>,
+    /// Comments and other places of interest, in source order.
+    pub marks: Vec<Mark>,
+    /// The package that the file declares itself part of, as in Go or Java.
+    pub package: Option<NameId>,
+    /// The parser had to guess, so a name that seems absent may well be there.
+    pub has_syntax_errors: bool,
+    /// Why the file was not parsed, if its language is one that we parse.
+    pub unparsed: Option<Unparsed>,
+}
+
+impl Facts {
+    /// Every symbol with its id.
+    pub fn symbols(&self) -> impl DoubleEndedIterator<Item = (SymbolId, &Symbol)> {
+        self.symbols.iter().enumerate().map(|(index, symbol)| (SymbolId::new(index), symbol))
+    }
+
+    /// Every reference with its id.
+    pub fn references(&self) -> impl Iterator<Item = (ReferenceId, &Reference)> {
+        self.references.iter().enumerate().map(|(index, used)| (ReferenceId::new(index), used))
+    }
+
+    /// The symbols called `name`, of any kind and in any scope.
+    pub fn symbols_named(&self, name: &str) -> impl Iterator<Item = (SymbolId, &Symbol)> + use<'_> {
+        let name = self.names.find(name);
+        self.symbols()
+            .take_while(move |_| name.is_some())
+            .filter(move |(_, s)| Some(s.name) == name)
+    }
+
+    /// The symbols directly inside `parent`: a type's members, a function's parameters and locals.
+    pub fn children(&self, parent: SymbolId) -> impl Iterator<Item = (SymbolId, &Symbol)> {
+        (parent.index() + 1..self[parent].descendants_end as usize)
+            .map(|index| (SymbolId::new(index), &self.symbols[index]))
+            .filter(move |(_, symbol)| symbol.parent == Some(parent))
+    }
+
+    /// The symbols around `symbol`, innermost first.
+    pub fn ancestors(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {
+        std::iter::successors(self[symbol].parent, |&parent| self[parent].parent)
+    }
+
+    /// The scopes from `scope` out to the file's.
+    pub fn scope_chain(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self[scope].parent)
+    }
+
+    /// The innermost named function, type or module variable whose text holds `offset`.
+    pub fn enclosing(&self, offset: u32) -> Option<SymbolId> {
+        self.symbols()
+            .filter(|(_, symbol)| symbol.span.contains(offset) && symbol.is_definition())
+            .filter(|(_, symbol)| !symbol.flags.contains(Flags::ASSIGNED_MEMBER))
+            .min_by_key(|(_, symbol)| symbol.span.len())
+            .map(|(id, _)| id)
+    }
+
+    /// `Owner.name` for a member, else the bare name.
+    pub fn qualified_name(&self, symbol: SymbolId) -> String {
+        let name = &self[self[symbol].name];
+        match self[symbol].parent.map(|parent| &self[parent]) {
+            Some(owner) if owner.kind.has_members() => format!("{}.{name}", &self[owner.name]),
+            _ => name.to_owned(),
+        }
+    }
+
+    /// The declarations that make up the file's shape, in source order, each with its depth.
+    pub fn outline(&self) -> Vec<(SymbolId, usize)> {
+        let is_shown = |symbol: &Symbol| match symbol.kind {
+            Kind::Impl => !symbol.flags.contains(Flags::IMPLICIT),
+            Kind::Variable | Kind::Field if symbol.previous.is_some() => false,
+            _ => symbol.is_definition(),
+        };
+        let hidden = Flags::LOCAL | Flags::ASSIGNED_MEMBER;
+        let mut rows: Vec<_> = self
+            .symbols()
+            .filter(|(_, symbol)| is_shown(symbol) && !symbol.flags.intersects(hidden))
+            .map(|(id, _)| (id, self.ancestors(id).filter(|&up| is_shown(&self[up])).count()))
+            .collect();
+        rows.sort_by_key(|&(id, _)| self[id].at);
+        rows
+    }
+
+    /// The spans of one kind of mark.
+    pub fn marked(&self, kind: MarkKind) -> impl Iterator<Item = Span> {
+        self.marks.iter().filter(move |mark| mark.kind == kind).map(|mark| mark.span)
+    }
+}

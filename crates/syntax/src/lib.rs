@@ -1,1 +1,60 @@
-//! Turns one file's text into facts.
+//! Turns one file's text into facts. Nothing here touches the disk or knows of another file.
+//!
+//! ```
+//! let text = sextant_syntax::decode(b"def total(): ...\r\n").unwrap();
+//! let analysis = sextant_syntax::analyze(sextant_syntax::dialect_of("cart.py"), &text);
+//! assert_eq!(analysis.facts.symbols_named("total").count(), 1);
+//! ```
+
+mod builder;
+mod dialect;
+mod languages;
+mod limits;
+pub mod secrets;
+pub mod terms;
+mod text;
+
+use sextant_facts::{Dialect, Facts, Span, Terms};
+
+pub use dialect::dialect_of;
+pub use text::{decode, printable};
+
+/// Changes whenever [`analyze`] might answer differently.
+pub const EXTRACTOR_VERSION: &str = env!("SEXTANT_EXTRACTOR_VERSION");
+
+/// The stack that a thread needs to call [`analyze`] or [`syntax_errors`] on any input.
+pub const STACK_BYTES: usize = 64 << 20;
+
+/// What [`analyze`] finds in a file.
+#[derive(Clone, Debug, Default)]
+pub struct Analysis {
+    /// Its definitions, imports and references.
+    pub facts: Facts,
+    /// The words and names by which it is found.
+    pub terms: Terms,
+}
+
+/// Something that the language's own compiler would reject.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxError {
+    /// Where the parser noticed.
+    pub span: Span,
+    /// What it says.
+    pub message: String,
+}
+
+/// Extracts everything that the index keeps of a file. Broken source is ordinary input.
+pub fn analyze(dialect: Dialect, text: &str) -> Analysis {
+    let facts =
+        limits::guarded(dialect, text, || languages::extract(dialect, text)).unwrap_or_else(
+            |why| Facts { unparsed: Some(why), ..builder::Builder::new(text).finish() },
+        );
+    let terms = terms::collect(text, &facts);
+    Analysis { facts, terms }
+}
+
+/// The syntax errors of a source file, in order. This looks harder than [`analyze`] does, so it
+/// is for the few files that changed.
+pub fn syntax_errors(dialect: Dialect, text: &str) -> Vec<SyntaxError> {
+    limits::guarded(dialect, text, || languages::syntax_errors(dialect, text)).unwrap_or_default()
+}

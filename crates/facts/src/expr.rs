@@ -1,0 +1,151 @@
+//! Uses of names, and just enough of each expression to tell what it evaluates to.
+//!
+//! A written type is an expression too: `Cart` evaluates to the class, and
+//! [`Node::Instance`] of it to a value of that class.
+
+use bitcode::{Decode, Encode};
+
+use crate::{CallId, ImportId, NameId, NodeId, ReferenceId, ScopeId, SymbolId};
+
+/// A handle on an expression.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Encode, Decode)]
+pub enum Expr {
+    /// Could be anything.
+    #[default]
+    Unknown,
+    /// A literal or primitive type: certainly nothing that the project defines.
+    Builtin,
+    /// `None`, `null`, `nil`, `undefined`: it adds nothing to a [`Node::Either`].
+    Nothing,
+    /// Whatever a name refers to.
+    Reference(ReferenceId),
+    /// The result of a call.
+    Call(CallId),
+    /// A symbol of this file, where no name is written: the class behind `this`, a closure.
+    Symbol(SymbolId),
+    /// An imported module.
+    Module(ImportId),
+    /// A compound expression.
+    Node(NodeId),
+}
+
+/// A run of expressions in [`crate::Facts::items`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+pub struct List {
+    /// The index of the first.
+    pub start: u32,
+    /// How many there are.
+    pub len: u16,
+}
+
+/// A compound expression.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
+pub enum Node {
+    /// A value of a type: an annotation, a cast, a struct literal. Pointers are not told apart.
+    Instance(Expr),
+    /// A generic type with its arguments.
+    Apply(Expr, List),
+    /// The type of a built-in sequence of a type: `T[]`, `[]T`, `[T; N]`, `chan T`.
+    Sequence(Expr),
+    /// The type of a built-in map, from its key and value types.
+    Map(Expr, Expr),
+    /// The type of a function that returns a value of this type.
+    Function(Expr),
+    /// A tuple of types, or of values.
+    Tuple(List),
+    /// One of two: a union of types, or the branches of a conditional.
+    Either(Expr, Expr),
+    /// One part of a tuple, or of several results.
+    Nth(Expr, u8),
+    /// What indexing a value gives.
+    Index(Expr),
+    /// What iterating over a value gives.
+    Element(Expr),
+    /// What `await` gives.
+    Awaited(Expr),
+    /// What is inside an option or a result: `x?`, `Some(x)`, `Ok(x)`.
+    Unwrapped(Expr),
+    /// What Python's `with` binds.
+    Entered(Expr),
+    /// An instance of a class, seen as its bases.
+    Super(SymbolId),
+}
+
+/// One use of a name.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
+pub struct Reference {
+    /// The name used.
+    pub name: NameId,
+    /// Where it is written.
+    pub at: u32,
+    /// How it is used.
+    pub role: Role,
+    /// Where to look for it.
+    pub origin: Origin,
+}
+
+/// Where the name of a [`Reference`] is to be found.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
+pub enum Origin {
+    /// A bare name that this file binds.
+    Bound(SymbolId),
+    /// A bare name, used in this scope, that this file does not bind: it is a built-in, comes from
+    /// a glob or the rest of the package, or is undefined.
+    Free(ScopeId),
+    /// A member of a value, type or module: `a.name`, `a::name`, `from a import name`.
+    Member(Expr),
+}
+
+/// How a name is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Encode, Decode)]
+pub enum Role {
+    /// As a value.
+    Read,
+    /// As the target of an assignment, or a field in a struct literal.
+    Write,
+    /// Called, constructed, or rendered as a JSX element.
+    Call,
+    /// As a type.
+    Type,
+    /// As a base class, or an implemented interface or trait.
+    Inherit,
+    /// As a decorator or attribute.
+    Decorator,
+    /// As a macro.
+    Macro,
+    /// To the left of `::`, or of a dot inside a type: a module or a type.
+    Qualifier,
+    /// In an import or export statement.
+    Import,
+    /// Where it need not exist, or may be no use at all: `typeof x`, a word among a macro's
+    /// tokens, a name in a string. Its absence proves nothing.
+    Tentative,
+}
+
+impl Role {
+    /// The word for it in output.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Read | Self::Qualifier | Self::Tentative => "read",
+            Self::Write => "write",
+            Self::Call | Self::Macro => "call",
+            Self::Type => "type",
+            Self::Inherit => "inherit",
+            Self::Decorator => "decorator",
+            Self::Import => "import",
+        }
+    }
+}
+
+/// A call, with the shape of its arguments.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct Call {
+    /// What is called.
+    pub callee: Expr,
+    /// How many arguments are passed by position.
+    pub positional: u16,
+    /// The names of those passed by name.
+    pub keywords: Box<[NameId]>,
+    /// Some argument may stand for several: `*args`, `...rest`, a lone call in Go.
+    pub has_spread: bool,
+}

@@ -1,0 +1,237 @@
+//! Assembles [`Facts`] for every extractor, and binds bare names to the scopes that hold them.
+//!
+//! An extractor walks its syntax tree in evaluation order, so an initialiser comes before the
+//! variable it initialises.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+use sextant_facts::{
+    Call, CallId, Expr, Facts, Flags, Glob, Import, ImportId, ImportKind, Kind, Lines, List, Mark,
+    MarkKind, NameId, Node, NodeId, Origin, Reference, ReferenceId, Role, Scope, ScopeId,
+    ScopeKind, Span, Symbol, SymbolId,
+};
+
+/// A name and where it is written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Word {
+    pub(crate) name: NameId,
+    pub(crate) at: u32,
+}
+
+pub(crate) struct Builder<'t> {
+    /// Open to extractors, which fill in a symbol's flags, value and bases as they learn them.
+    pub(crate) facts: Facts,
+    interned: FxHashMap<Cow<'t, str>, NameId>,
+    latest: FxHashMap<(ScopeId, NameId), SymbolId>,
+    /// Each bare name, with the number of symbols that existed when it was met.
+    unbound: Vec<(ReferenceId, u32)>,
+    scope: ScopeId,
+    /// For each scope, whether it lies inside a function.
+    is_local: Vec<bool>,
+}
+
+impl<'t> Builder<'t> {
+    pub(crate) fn new(text: &'t str) -> Self {
+        let file = Scope { kind: ScopeKind::Module, parent: None, owner: None, is_open: false };
+        Self {
+            facts: Facts { lines: Lines::new(text), scopes: vec![file], ..Facts::default() },
+            interned: FxHashMap::default(),
+            latest: FxHashMap::default(),
+            unbound: Vec::new(),
+            scope: ScopeId::FILE,
+            is_local: vec![false],
+        }
+    }
+
+    pub(crate) fn name(&mut self, text: impl Into<Cow<'t, str>>) -> NameId {
+        *self.interned.entry(text.into()).or_insert_with_key(|text| self.facts.names.push(text))
+    }
+
+    pub(crate) fn word(&mut self, text: impl Into<Cow<'t, str>>, at: u32) -> Word {
+        Word { name: self.name(text), at }
+    }
+
+    pub(crate) fn scope(&self) -> ScopeId {
+        self.scope
+    }
+
+    /// Opens a scope. Without an `owner` it belongs to the owner of the scope around it.
+    pub(crate) fn enter(&mut self, kind: ScopeKind, owner: Option<SymbolId>) -> ScopeId {
+        let parent = self.scope;
+        let owner = owner.or(self.facts[parent].owner);
+        self.scope = ScopeId::new(self.facts.scopes.len());
+        self.facts.scopes.push(Scope { kind, parent: Some(parent), owner, is_open: false });
+        self.is_local.push(kind == ScopeKind::Function || self.is_local[parent.index()]);
+        self.scope
+    }
+
+    pub(crate) fn leave(&mut self) {
+        self.scope = self.facts[self.scope].parent.unwrap_or(ScopeId::FILE);
+    }
+
+    /// Binds a name in the current scope.
+    pub(crate) fn define(&mut self, word: Word, kind: Kind, span: Span, flags: Flags) -> SymbolId {
+        self.define_in(self.scope, word, kind, span, flags)
+    }
+
+    /// Binds a name in another scope: a hoisted `var`, a `global`, `self.x` in its class's.
+    pub(crate) fn define_in(
+        &mut self,
+        scope: ScopeId,
+        word: Word,
+        kind: Kind,
+        span: Span,
+        mut flags: Flags,
+    ) -> SymbolId {
+        let id = SymbolId::new(self.facts.symbols.len());
+        if self.is_local[scope.index()] {
+            flags |= Flags::LOCAL;
+        }
+        let binds = kind != Kind::Impl && !self.facts[word.name].is_empty();
+        self.facts.symbols.push(Symbol {
+            name: word.name,
+            kind,
+            flags: if binds { flags } else { flags | Flags::UNSCOPED },
+            at: word.at,
+            span,
+            header_end: span.end,
+            scope,
+            parent: self.facts[scope].owner,
+            previous: binds.then(|| self.latest.insert((scope, word.name), id)).flatten(),
+            descendants_end: id.index() as u32 + 1,
+            value: Expr::Unknown,
+            bases: List::default(),
+        });
+        id
+    }
+
+    /// The newest binding so far of `name` in exactly this scope.
+    pub(crate) fn bound_in(&self, scope: ScopeId, name: NameId) -> Option<SymbolId> {
+        self.latest.get(&(scope, name)).copied()
+    }
+
+    /// A use of a bare name. [`Self::finish`] binds it, when every declaration is known.
+    pub(crate) fn bare(&mut self, word: Word, role: Role) -> Expr {
+        let id = self.reference(word, role, Origin::Free(self.scope));
+        self.unbound.push((id, self.facts.symbols.len() as u32));
+        Expr::Reference(id)
+    }
+
+    /// A use of a member of `base`.
+    pub(crate) fn member(&mut self, base: Expr, word: Word, role: Role) -> Expr {
+        Expr::Reference(self.reference(word, role, Origin::Member(base)))
+    }
+
+    fn reference(&mut self, Word { name, at }: Word, role: Role, origin: Origin) -> ReferenceId {
+        self.facts.references.push(Reference { name, at, role, origin });
+        ReferenceId::new(self.facts.references.len() - 1)
+    }
+
+    pub(crate) fn call(&mut self, call: Call) -> Expr {
+        self.facts.calls.push(call);
+        Expr::Call(CallId::new(self.facts.calls.len() - 1))
+    }
+
+    pub(crate) fn node(&mut self, node: Node) -> Expr {
+        self.facts.nodes.push(node);
+        Expr::Node(NodeId::new(self.facts.nodes.len() - 1))
+    }
+
+    /// Applies a one-operand node, unless the operand is unknown and the result would be too.
+    pub(crate) fn derive(&mut self, operand: Expr, node: impl FnOnce(Expr) -> Node) -> Expr {
+        if operand == Expr::Unknown { operand } else { self.node(node(operand)) }
+    }
+
+    pub(crate) fn list(&mut self, items: &[Expr]) -> List {
+        let len = u16::try_from(items.len()).unwrap_or(u16::MAX);
+        let start = if len == 0 { 0 } else { self.facts.items.len() as u32 };
+        self.facts.items.extend(&items[..usize::from(len)]);
+        List { start, len }
+    }
+
+    pub(crate) fn import(
+        &mut self,
+        specifier: impl Into<Cow<'t, str>>,
+        kind: ImportKind,
+        span: Span,
+        is_optional: bool,
+    ) -> Expr {
+        let specifier = self.name(specifier);
+        self.facts.imports.push(Import { specifier, kind, span, scope: self.scope, is_optional });
+        Expr::Module(ImportId::new(self.facts.imports.len() - 1))
+    }
+
+    pub(crate) fn glob(&mut self, source: Expr, is_visible: bool, is_exported: bool) {
+        self.facts.globs.push(Glob { source, scope: self.scope, is_visible, is_exported });
+    }
+
+    pub(crate) fn mark(&mut self, kind: MarkKind, span: Span) {
+        self.facts.marks.push(Mark { kind, span });
+    }
+
+    pub(crate) fn finish(mut self) -> Facts {
+        for (id, earlier_symbols) in std::mem::take(&mut self.unbound) {
+            if let Some(symbol) = self.binding(&self.facts[id], earlier_symbols as usize) {
+                self.facts[id].origin = Origin::Bound(symbol);
+            }
+        }
+        for index in (0..self.facts.symbols.len()).rev() {
+            let Symbol { parent, descendants_end, .. } = self.facts.symbols[index];
+            if let Some(parent) = parent {
+                let end = &mut self.facts[parent].descendants_end;
+                *end = descendants_end.max(*end);
+            }
+        }
+        self.facts.marks.sort_by_key(|mark| mark.span.start);
+        self.facts
+    }
+
+    fn binding(&self, used: &Reference, earlier_symbols: usize) -> Option<SymbolId> {
+        let Origin::Free(start) = used.origin else { return None };
+        let mut runs_later = false;
+        for id in self.facts.scope_chain(start) {
+            let kind = self.facts[id].kind;
+            let newest =
+                self.bound_in(id, used.name).filter(|_| kind != ScopeKind::Class || id == start);
+            let mut hoisted = None;
+            for candidate in std::iter::successors(newest, |&symbol| self.facts[symbol].previous) {
+                let symbol = &self.facts[candidate];
+                if !can_mean(used, symbol) {
+                    continue;
+                }
+                let is_hoisted = !symbol.flags.contains(Flags::SEQUENTIAL);
+                if candidate.index() < earlier_symbols || (is_hoisted && runs_later) {
+                    return Some(candidate);
+                }
+                if is_hoisted && kind != ScopeKind::Class {
+                    hoisted = Some(candidate);
+                }
+            }
+            if hoisted.is_some() || kind == ScopeKind::Module {
+                return hoisted;
+            }
+            runs_later |= kind == ScopeKind::Function;
+        }
+        None
+    }
+}
+
+/// Whether a use can mean this symbol: types, values and macros have separate names.
+fn can_mean(used: &Reference, symbol: &Symbol) -> bool {
+    if symbol.flags.contains(Flags::UNSCOPED) {
+        return false;
+    }
+    match (used.role, symbol.kind) {
+        // The first `log` of `use log::log` is not the name that this very import binds.
+        (_, Kind::Import) => !symbol.span.contains(used.at),
+        (Role::Import | Role::Tentative, _) => true,
+        (Role::Macro, kind) => kind == Kind::Macro,
+        (_, Kind::Macro) => false,
+        (Role::Type | Role::Qualifier, kind) => {
+            kind.is_type() || matches!(kind, Kind::Module | Kind::TypeParameter)
+        }
+        (Role::Call, Kind::Module) => false,
+        _ => true,
+    }
+}

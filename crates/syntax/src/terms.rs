@@ -1,0 +1,265 @@
+//! Cuts text into the words that rank it, and lists the names that find it.
+//!
+//! An identifier gives its parts (`HTTPServer_v2`: `http`, `server`, `v2`), less stop words and
+//! single letters, stemmed; then, if it had several, all of them joined.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
+use sextant_facts::{Counts, Facts, Flags, Kind, MarkKind, NameId, Origin, Term, Terms};
+use smallvec::SmallVec;
+
+/// Longer runs are hashes and encoded data.
+const MAX_IDENTIFIER_BYTES: usize = 80;
+/// Bounds what a thread remembers, at a few megabytes.
+const MAX_REMEMBERED: usize = 50_000;
+
+/// The terms of one identifier.
+#[derive(Clone, Debug, Default)]
+pub struct Words {
+    /// Its parts, in order.
+    pub parts: SmallVec<[Term; 4]>,
+    /// All of its parts joined, if it had several.
+    pub whole: Option<Term>,
+}
+
+impl Words {
+    /// The parts, then the whole.
+    #[inline]
+    pub fn terms(&self) -> impl Iterator<Item = Term> {
+        self.parts.iter().copied().chain(self.whole)
+    }
+}
+
+/// Stemming is the costly step, and most identifiers recur.
+#[derive(Default)]
+struct Vocabulary {
+    identifiers: FxHashMap<Box<str>, Words>,
+    stems: FxHashMap<Box<str>, Term>,
+}
+
+thread_local! {
+    static VOCABULARY: RefCell<Vocabulary> = RefCell::default();
+}
+
+/// Calls `visit` with the range and the words of each identifier in `text`.
+#[inline]
+pub fn scan(text: &str, mut visit: impl FnMut(Range<usize>, &Words)) {
+    let mut vocabulary = VOCABULARY.take();
+    for range in identifiers(text) {
+        let identifier = &text[range.clone()];
+        if let Some(words) = vocabulary.identifiers.get(identifier) {
+            visit(range, words);
+        } else {
+            let words = vocabulary.words(identifier);
+            visit(range, &words);
+            vocabulary.identifiers.insert(identifier.into(), words);
+        }
+    }
+    if vocabulary.identifiers.len() < MAX_REMEMBERED {
+        VOCABULARY.set(vocabulary);
+    }
+}
+
+/// The terms of `text`, in order and with repeats.
+pub fn words_of(text: &str) -> Vec<Term> {
+    let mut terms = Vec::new();
+    scan(text, |_, words| terms.extend(words.terms()));
+    terms
+}
+
+/// The ranges of the identifiers in `text`. Any non-ASCII letter counts as a lower-case one.
+pub fn identifiers(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let start = at + run(&text[at..], |c| !c.is_alphabetic() && c != '_');
+            at = start + run(&text[start..], |c| c.is_alphanumeric() || c == '_');
+            match at - start {
+                0 => return None,
+                2..=MAX_IDENTIFIER_BYTES => return Some(start..at),
+                _ => {}
+            }
+        }
+    })
+}
+
+/// The length of the longest prefix of `text` whose characters all pass.
+#[inline(always)]
+fn run(text: &str, passes: impl Fn(char) -> bool) -> usize {
+    let ascii =
+        text.bytes().take_while(|&byte| byte.is_ascii() && passes(char::from(byte))).count();
+    match text.as_bytes().get(ascii) {
+        Some(byte) if !byte.is_ascii() => {
+            text[ascii..].find(|c| !passes(c)).map_or(text.len(), |more| ascii + more)
+        }
+        _ => ascii,
+    }
+}
+
+/// The parts of an identifier, cut at underscores and changes of case.
+pub fn parts(identifier: &str) -> impl Iterator<Item = &str> {
+    let mut rest = identifier;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|c: char| !c.is_alphabetic());
+        let capitals = run(rest, |c| c.is_ascii_uppercase());
+        let lower = run(&rest[capitals..], |c| c.is_alphabetic() && !c.is_ascii_uppercase());
+        // In `HTTPServer` the last capital starts the next part.
+        let letters = if capitals > 1 && lower > 0 { capitals - 1 } else { capitals + lower };
+        let (part, after) = rest.split_at(letters + run(&rest[letters..], |c| c.is_ascii_digit()));
+        rest = after;
+        (!part.is_empty()).then_some(part)
+    })
+}
+
+impl Vocabulary {
+    fn words(&mut self, identifier: &str) -> Words {
+        let (mut words, mut joined, mut count) = (Words::default(), String::new(), 0);
+        for part in parts(identifier) {
+            let start = joined.len();
+            joined.push_str(part);
+            joined[start..].make_ascii_lowercase();
+            count += 1;
+            if part.len() > 1 && !is_stop_word(&joined[start..]) {
+                words.parts.push(self.stem(&joined[start..]));
+            }
+        }
+        words.whole = (count > 1).then(|| stem(&joined));
+        words
+    }
+
+    fn stem(&mut self, word: &str) -> Term {
+        self.stems
+            .get(word)
+            .copied()
+            .unwrap_or_else(|| *self.stems.entry(word.into()).or_insert(stem(word)))
+    }
+}
+
+fn stem(word: &str) -> Term {
+    Term::word(&Stemmer::create(Algorithm::English).stem(word))
+}
+
+#[rustfmt::skip]
+fn is_stop_word(word: &str) -> bool {
+    matches!(
+        word,
+        "an" | "and" | "are" | "as" | "at" | "be" | "been" | "but" | "by" | "can" | "could" | "do"
+        | "does" | "for" | "from" | "had" | "has" | "have" | "how" | "if" | "in" | "into" | "is"
+        | "it" | "its" | "me" | "my" | "no" | "not" | "of" | "on" | "or" | "our" | "should" | "so"
+        | "than" | "that" | "the" | "their" | "them" | "then" | "there" | "these" | "they" | "this"
+        | "to" | "was" | "we" | "were" | "what" | "when" | "which" | "while" | "will" | "with"
+        | "would" | "you" | "your"
+    )
+}
+
+/// The keys under which a module specifier is filed: its segments, or `.` if it has none.
+pub fn specifier_segments(specifier: &str) -> impl Iterator<Item = &str> {
+    let segments = specifier.split(['/', '.', ':', '\\']).filter(|segment| !segment.is_empty());
+    let has_none = segments.clone().next().is_none();
+    segments.chain(has_none.then_some("."))
+}
+
+/// Everything by which a file is found.
+pub(crate) fn collect(text: &str, facts: &Facts) -> Terms {
+    let mut tally = Tally::default();
+    tally.counts.reserve(text.len() / 32);
+    tally.add_words(text, facts);
+    tally.add_definitions(facts);
+    tally.add_uses(facts);
+    let mut counts: Vec<_> = tally.counts.into_iter().collect();
+    counts.sort_unstable_by_key(|&(term, _)| term);
+    Terms { counts, lengths: tally.lengths }
+}
+
+#[derive(Default)]
+struct Tally {
+    counts: FxHashMap<Term, Counts>,
+    lengths: sextant_facts::Lengths,
+}
+
+impl Tally {
+    #[inline]
+    fn add(&mut self, term: Term, body: u8, docs: u8, names: u8) {
+        let counts = self.counts.entry(term).or_default();
+        counts.body = counts.body.saturating_add(body);
+        counts.docs = counts.docs.saturating_add(docs);
+        counts.names = counts.names.saturating_add(names);
+    }
+
+    fn add_words(&mut self, text: &str, facts: &Facts) {
+        let is_prose = |kind| matches!(kind, MarkKind::Comment | MarkKind::Docstring);
+        let mut prose = facts.marks.iter().filter(|mark| is_prose(mark.kind)).peekable();
+        scan(text, |range, words| {
+            let at = range.start as u32;
+            while prose.next_if(|mark| mark.span.end <= at).is_some() {}
+            let in_docs = prose.peek().is_some_and(|mark| mark.span.start <= at);
+            for term in words.terms() {
+                self.add(term, 1, in_docs.into(), 0);
+                self.lengths.body += 1;
+                self.lengths.docs += u32::from(in_docs);
+            }
+        });
+    }
+
+    fn add_definitions(&mut self, facts: &Facts) {
+        for symbol in facts.symbols.iter().filter(|symbol| symbol.is_definition()) {
+            let name = &facts[symbol.name];
+            let is_top =
+                symbol.parent.is_none() && (symbol.kind.is_callable() || symbol.kind.is_type());
+            self.add(Term::defined(name), 1, 0, is_top.into());
+            if symbol.kind != Kind::Field && !symbol.flags.contains(Flags::LOCAL) {
+                scan(name, |_, words| {
+                    for term in words.terms() {
+                        self.add(term, 0, 0, 1);
+                        self.lengths.names += 1;
+                    }
+                });
+            }
+        }
+    }
+
+    fn add_uses(&mut self, facts: &Facts) {
+        let mut uses = vec![0_u8; facts.names.count()];
+        for used in &facts.references {
+            let is_local_variable = matches!(used.origin, Origin::Bound(symbol)
+                if !facts[symbol].is_definition() && facts[symbol].kind != Kind::Import);
+            let count = &mut uses[used.name.index()];
+            *count = count.saturating_add(u8::from(!is_local_variable));
+        }
+        for (index, count) in uses.into_iter().enumerate().filter(|&(_, count)| count > 0) {
+            self.add(Term::used(&facts[NameId::new(index)]), count, 0, 0);
+        }
+        for segment in
+            facts.imports.iter().flat_map(|import| specifier_segments(&facts[import.specifier]))
+        {
+            self.add(Term::used(segment), 1, 0, 0);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn identifiers_split_at_case_and_underscores() {
+        for (identifier, expected) in [
+            ("HTTPServer_v2", &["HTTP", "Server", "v2"][..]),
+            ("__toJSON", &["to", "JSON"]),
+            ("größeInBytes", &["größe", "In", "Bytes"]),
+            ("sha256sum", &["sha256", "sum"]),
+        ] {
+            assert_eq!(parts(identifier).collect::<Vec<_>>(), expected);
+        }
+    }
+
+    #[test]
+    fn spellings_of_a_word_meet() {
+        assert_eq!(words_of("the Shipped orders"), words_of("shipping — order"));
+        assert_eq!(words_of("getUserName"), words_of("get_user_name"));
+        assert!(words_of("QuerySet").contains(&words_of("querysets")[0]));
+    }
+}
