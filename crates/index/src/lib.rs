@@ -1,1 +1,42 @@
 //! A fresh, cached view of a working tree, with name resolution.
+//!
+//! [`Index::query`] brings the index up to date and lends a [`Snapshot`] of the tree:
+//!
+//! ```no_run
+//! # use sextant_index::{Index, Options, Root};
+//! let index = Index::new(Root::find(".".as_ref())?, Options::default());
+//! let homes = index.query(|snapshot| snapshot.files_defining("main").len())?;
+//! # Ok::<(), sextant_index::Error>(())
+//! ```
+
+mod catalog;
+mod content;
+mod error;
+mod file;
+pub mod fixture;
+pub mod folders;
+pub mod git;
+mod ignores;
+mod index;
+mod ingest;
+mod live;
+mod platform;
+pub mod resolve;
+mod root;
+mod scan;
+mod snapshot;
+mod store;
+mod threads;
+mod tree;
+
+pub use catalog::Totals;
+pub use content::{BlobId, MAX_FILE_BYTES};
+pub use error::Error;
+pub use file::{File, Skip, Skipped};
+pub use index::{Index, Options, Progress, Status};
+pub use ingest::{Backlog, Batch};
+pub use platform::parent_process_id;
+pub use root::Root;
+pub use scan::MAX_FILES;
+pub use snapshot::Snapshot;
+pub use tree::{Change, Folder, Tree};

@@ -1,0 +1,170 @@
+//! Asks the `git` program about history, in a way that runs nothing of the repository's.
+//!
+//! Use only commands that leave the working tree alone. `git status` and `git diff` against it
+//! run clean filters whatever the flags; what changed on disk is for the index to say.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::thread;
+
+use crate::content;
+
+/// Why git gave no answer.
+#[derive(Debug, thiserror::Error)]
+pub enum GitError {
+    /// There is no `git` to run.
+    #[error("cannot run git: {0}")]
+    Unavailable(#[from] io::Error),
+    /// It ran and refused.
+    #[error("git failed: {0}")]
+    Failed(String),
+}
+
+/// Where a working tree's repository keeps its files.
+#[derive(Clone, Debug)]
+pub struct Repository {
+    /// This working tree's own: `HEAD`, its reflog and the index.
+    pub git_dir: PathBuf,
+    /// What all working trees share: objects, refs and settings.
+    pub common_dir: PathBuf,
+}
+
+impl Repository {
+    /// The repository whose working tree starts exactly at `folder`.
+    pub(crate) fn at(folder: &Path) -> Option<Self> {
+        let pointer = |file: &Path, prefix: &str| {
+            let text = String::from_utf8(content::read(file, 0).ok()?).ok()?;
+            dunce::canonicalize(file.parent()?.join(text.strip_prefix(prefix)?.trim())).ok()
+        };
+        let dot_git = folder.join(".git");
+        let git_dir = if dot_git.is_dir() { dot_git } else { pointer(&dot_git, "gitdir:")? };
+        let common_dir = pointer(&git_dir.join("commondir"), "").unwrap_or_else(|| git_dir.clone());
+        git_dir.join("HEAD").exists().then_some(Self { git_dir, common_dir })
+    }
+
+    pub(crate) fn is_linked_worktree(&self) -> bool {
+        self.git_dir != self.common_dir
+    }
+}
+
+/// An entry of a commit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Committed {
+    /// Its path from the root.
+    pub path: String,
+    /// Its object id. [`crate::BlobId::from_hex`] makes it comparable with a file's hash.
+    pub id: String,
+    /// `0o100644` or `0o100755` for a file, `0o120000` for a link, `0o160000` for a submodule.
+    pub mode: u32,
+}
+
+/// The `git` program, aimed at a root's repository.
+#[derive(Clone, Copy, Debug)]
+pub struct Git<'a> {
+    top: &'a Path,
+    /// The repository's folders.
+    pub repository: &'a Repository,
+}
+
+impl<'a> Git<'a> {
+    pub(crate) fn new(top: &'a Path, repository: &'a Repository) -> Self {
+        Self { top, repository }
+    }
+
+    /// A `git` command that starts no hook, monitor, pager or fetch, takes no lock, and reads
+    /// paths literally. Where it prints patches, add `--no-ext-diff --no-textconv`.
+    pub fn command(&self) -> Command {
+        let mut command = Command::new("git");
+        command.arg("-C").arg(self.top);
+        command.args(["--no-pager", "--no-optional-locks", "--literal-pathspecs"]);
+        for setting in [
+            "core.fsmonitor=false",
+            "core.hooksPath=/dev/null",
+            "core.quotePath=false",
+            "color.ui=false",
+            "log.showSignature=false",
+            "protocol.allow=never",
+        ] {
+            command.args(["-c", setting]);
+        }
+        // A git hook that runs us exports these, for a repository that need not be ours.
+        for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"] {
+            command.env_remove(variable);
+        }
+        command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "").stdin(Stdio::null());
+        command
+    }
+
+    /// What a command prints.
+    pub fn run(&self, args: &[&str]) -> Result<Vec<u8>, GitError> {
+        stdout_of(self.command().args(args).output()?)
+    }
+
+    /// What a command prints, given `input`.
+    pub fn run_with_input(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>, GitError> {
+        let pipe = Stdio::piped;
+        let mut child =
+            self.command().args(args).stdin(pipe()).stdout(pipe()).stderr(pipe()).spawn()?;
+        let stdin = child.stdin.take();
+        thread::scope(|scope| {
+            // Git answers as it reads, so writing must not wait for reading, nor the reverse.
+            scope.spawn(move || stdin.map(|mut stdin| stdin.write_all(input)));
+            stdout_of(child.wait_with_output()?)
+        })
+    }
+
+    /// The id of the commit that `revision` names, if it names one.
+    pub fn commit(&self, revision: &str) -> Result<Option<String>, GitError> {
+        if revision.starts_with('-') || revision.contains('\0') {
+            return Ok(None);
+        }
+        let commit = format!("{revision}^{{commit}}");
+        let output = self.command().args(["rev-parse", "--quiet", "--verify", &commit]).output()?;
+        if output.status.code() == Some(1) {
+            return Ok(None);
+        }
+        let id = String::from_utf8_lossy(&stdout_of(output)?).trim().to_owned();
+        // `^main` is a valid answer to `rev-parse`, but names no commit.
+        Ok(id.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(id))
+    }
+
+    /// Every entry of a commit whose name is UTF-8.
+    pub fn files_at(&self, commit: &str) -> Result<Vec<Committed>, GitError> {
+        let listing = self.run(&["ls-tree", "-r", "-z", "--full-tree", commit])?;
+        let entry = |record: &[u8]| {
+            let (details, path) = str::from_utf8(record).ok()?.split_once('\t')?;
+            let mode = u32::from_str_radix(details.split_once(' ')?.0, 8).ok()?;
+            Some(Committed {
+                path: path.to_owned(),
+                id: details.rsplit_once(' ')?.1.to_owned(),
+                mode,
+            })
+        };
+        Ok(listing.split(|&byte| byte == 0).filter_map(entry).collect())
+    }
+
+    /// The contents of each object, exactly as stored; none for one that git does not have.
+    pub fn blobs(&self, ids: &[&str]) -> Result<Vec<Option<Vec<u8>>>, GitError> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let input = ids.join("\n") + "\n";
+        let output =
+            self.run_with_input(&["cat-file", "--batch=%(objectsize)"], input.as_bytes())?;
+        let mut rest = output.as_slice();
+        let mut next = || {
+            let header = rest.split_off(..=memchr::memchr(b'\n', rest)?)?;
+            let size: usize = str::from_utf8(header).ok()?.trim().parse().ok()?;
+            Some(rest.split_off(..=size)?[..size].to_vec())
+        };
+        Ok(ids.iter().map(|_| next()).collect())
+    }
+}
+
+fn stdout_of(output: std::process::Output) -> Result<Vec<u8>, GitError> {
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    Err(GitError::Failed(String::from_utf8_lossy(&output.stderr).trim().to_owned()))
+}

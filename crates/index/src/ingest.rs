@@ -1,0 +1,113 @@
+//! Reads, hashes and parses pending files, in parallel.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use rayon::prelude::*;
+use sextant_facts::Dialect;
+use sextant_syntax::{analyze, decode};
+
+use crate::file::State;
+use crate::store::{Content, Key, Store, StoreError};
+use crate::{BlobId, File, MAX_FILE_BYTES, Skip, content, threads};
+
+/// When to stop doing each part of the work, and leave files pending.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Deadlines {
+    pub(crate) parsing: Option<Instant>,
+    /// Later than the other, as a hash is cheap and gives a file its baseline.
+    pub(crate) hashing: Option<Instant>,
+}
+
+/// Pending files to work on while the index stays free to answer.
+pub struct Backlog {
+    pub(crate) root: PathBuf,
+    pub(crate) store: Arc<Store>,
+    pub(crate) files: Vec<Arc<File>>,
+}
+
+/// Files that were read, ready for [`crate::Index::absorb`].
+pub struct Batch {
+    pub(crate) store: Arc<Store>,
+    pub(crate) outcomes: Result<Vec<Outcome>, StoreError>,
+}
+
+pub(crate) struct Outcome {
+    /// The pending record that this replaces.
+    pub(crate) was: Arc<File>,
+    /// None if the file has vanished.
+    pub(crate) now: Option<File>,
+    /// Present if the store has yet to hear of this text.
+    pub(crate) content: Option<Content>,
+}
+
+impl Backlog {
+    /// Does the work, at low priority.
+    pub fn run(self) -> Batch {
+        threads::background(|| self.run_until(Deadlines::default(), &|| {}))
+    }
+
+    pub(crate) fn run_until(self, deadlines: Deadlines, on_file: &(dyn Fn() + Sync)) -> Batch {
+        let outcomes = (self.files.par_iter().with_max_len(8))
+            .map(|file| self.read(file, deadlines).inspect(|_| on_file()))
+            .collect();
+        Batch { store: self.store, outcomes }
+    }
+
+    fn read(&self, file: &Arc<File>, deadlines: Deadlines) -> Result<Outcome, StoreError> {
+        let outcome = |hash, state, content| {
+            Ok(Outcome {
+                was: file.clone(),
+                now: Some(File { hash, state, ..File::clone(file) }),
+                content,
+            })
+        };
+        let has_passed = |deadline: Option<Instant>| deadline.is_some_and(|at| Instant::now() > at);
+        if has_passed(deadlines.hashing) {
+            return outcome(file.hash, State::Pending, None);
+        }
+        let bytes = match content::read(&self.root.join(&file.path), file.size()) {
+            Ok(bytes) if bytes.len() as u64 <= MAX_FILE_BYTES => bytes,
+            Ok(_) => return outcome(None, State::Skipped(Skip::TooLarge), None),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+                return Ok(Outcome { was: file.clone(), now: None, content: None });
+            }
+            Err(_) => return outcome(None, State::Skipped(Skip::Unreadable), None),
+        };
+        let key = Key { hash: BlobId::of(&bytes), dialect: file.dialect };
+        let hash = Some(key.hash);
+        if file.dialect == Dialect::Data {
+            return outcome(hash, State::Hashed, None);
+        }
+        if let Some(summary) = self.store.find(key)? {
+            return outcome(hash, State::Indexed(summary), None);
+        }
+        if has_passed(deadlines.parsing) {
+            return outcome(hash, State::Pending, None);
+        }
+        match decode(&bytes) {
+            Some(text) => {
+                outcome(hash, State::Pending, Some(Content::new(key, analyze(file.dialect, &text))))
+            }
+            None => outcome(hash, State::Skipped(Skip::Binary), None),
+        }
+    }
+}
+
+/// Takes files from the front until they hold about `bytes`.
+pub(crate) fn take_batch(
+    files: &mut impl Iterator<Item = Arc<File>>,
+    bytes: u64,
+) -> Vec<Arc<File>> {
+    /// What opening and storing a file costs, in bytes parsed.
+    const OVERHEAD: u64 = 512;
+    let (mut batch, mut total) = (Vec::new(), 0);
+    while total < bytes
+        && let Some(file) = files.next()
+    {
+        total += file.size() + OVERHEAD;
+        batch.push(file);
+    }
+    batch
+}

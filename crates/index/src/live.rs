@@ -1,0 +1,238 @@
+//! Keeps the tree, the store and the disk in step.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+use crate::catalog::Catalog;
+use crate::file::State;
+use crate::ingest::{Backlog, Batch, Deadlines, take_batch};
+use crate::platform::Watcher;
+use crate::scan::{Scanned, Suspects, scan};
+use crate::snapshot::{LayoutMemo, Source, Trouble};
+use crate::store::{Store, StoreError};
+use crate::{Error, File, Options, Progress, Root, Snapshot, Status, Tree};
+
+/// Source bytes parsed between two writes to the store. This bounds the memory of a cold index.
+const BATCH_BYTES: u64 = 16 << 20;
+/// Smaller, as a request may have to wait for the write.
+const BACKGROUND_BATCH_BYTES: u64 = 8 << 20;
+/// With this many files to read or fewer, even a server waits for them all.
+const ALWAYS_FINISHED: usize = 1000;
+/// A server saves its tree after this many changes, or after one file in a hundred has changed.
+const SAVE_EVERY: usize = 64;
+
+/// Everything that refers to rows of one store, and goes when that store does.
+pub(crate) struct Live {
+    store: Arc<Store>,
+    pub(crate) tree: Tree,
+    catalog: Catalog,
+    layout: Arc<LayoutMemo>,
+    watcher: Option<Watcher>,
+    suspects: Suspects,
+    /// The tree that the store holds for this root, and how many records have changed since.
+    saved: Tree,
+    unsaved: usize,
+    parsed: usize,
+}
+
+/// What a refresh does about the files that changed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reading {
+    Nothing,
+    Contents,
+}
+
+pub(crate) enum Failure {
+    Store(StoreError),
+    Fatal(Error),
+}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Self {
+        Self::Store(error)
+    }
+}
+
+impl Live {
+    pub(crate) fn open(root: &Root, options: &Options) -> Result<Self, StoreError> {
+        let (store, saved) = Store::open(options.cache.as_deref(), root)?;
+        let mut catalog = Catalog::default();
+        catalog.update(&Tree::default(), &saved);
+        let mut suspects = Suspects::default();
+        suspects.add_subtree("");
+        Ok(Self {
+            store: Arc::new(store),
+            tree: saved.clone(),
+            catalog,
+            layout: Arc::default(),
+            watcher: options.watch.then(Watcher::new).flatten(),
+            suspects,
+            saved,
+            unsaved: 0,
+            parsed: 0,
+        })
+    }
+
+    /// Catches up with the disk.
+    pub(crate) fn refresh(
+        &mut self,
+        root: &Root,
+        options: &Options,
+        reading: Reading,
+    ) -> Result<(), Failure> {
+        let started = Instant::now();
+        self.store.check_in_place()?;
+        match &mut self.watcher {
+            Some(watcher) => watcher.drain(&mut self.suspects),
+            None => self.suspects.add_subtree(""),
+        }
+        let Scanned { mut tree, mut unread } =
+            scan(root.path(), &self.tree, &self.suspects, self.watcher.as_ref())
+                .map_err(Failure::Fatal)?;
+        self.watcher.take_if(|watcher| !watcher.is_reliable());
+        self.suspects = Suspects::default();
+        if reading == Reading::Contents {
+            // A long backlog is the background's work.
+            if options.patience.is_none() || self.catalog.pending.len() <= ALWAYS_FINISHED {
+                unread.extend(self.catalog.pending.iter().filter(|file| tree.holds(file)).cloned());
+            }
+            let patience = options.patience.filter(|_| unread.len() > ALWAYS_FINISHED);
+            let deadlines = Deadlines {
+                parsing: patience.map(|patience| started + patience),
+                hashing: patience.map(|patience| started + patience * 2),
+            };
+            self.read(root, unread, deadlines, options, &mut tree)?;
+        }
+        self.advance(tree);
+        if reading == Reading::Contents
+            && self.unsaved >= SAVE_EVERY.max(self.catalog.totals.files / 100)
+        {
+            self.save(root)?;
+        }
+        Ok(())
+    }
+
+    fn read(
+        &mut self,
+        root: &Root,
+        mut files: Vec<Arc<File>>,
+        deadlines: Deadlines,
+        options: &Options,
+        tree: &mut Tree,
+    ) -> Result<(), StoreError> {
+        let (done, total) = (AtomicUsize::new(0), files.len());
+        let on_file = || {
+            if let Some(report) = &options.on_progress {
+                report(Progress { done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
+            }
+        };
+        files.sort_unstable();
+        let mut files = files.into_iter();
+        while let Some(backlog) = self.next_backlog(root, &mut files, BATCH_BYTES) {
+            self.store_batch(backlog.run_until(deadlines, &on_file), tree)?;
+        }
+        Ok(())
+    }
+
+    /// An answer, and whether every file that it read was as the tree has it.
+    pub(crate) fn ask<T>(
+        &mut self,
+        root: &Root,
+        question: impl FnOnce(&Snapshot<'_>) -> T,
+    ) -> Result<(T, bool), StoreError> {
+        let source = Source {
+            root,
+            catalog: &self.catalog,
+            reader: self.store.read()?,
+            trouble: Default::default(),
+        };
+        let answer = question(&Snapshot::new(&source, self.tree.clone(), self.layout.clone()));
+        let Trouble { damage, stale } = source.trouble.into_inner();
+        for path in &stale {
+            self.suspects.add_file(path);
+            self.layout = Arc::default();
+        }
+        damage.map_or(Ok((answer, stale.is_empty())), Err)
+    }
+
+    pub(crate) fn backlog(&self, root: &Root) -> Option<Backlog> {
+        self.next_backlog(root, &mut self.catalog.pending.iter().cloned(), BACKGROUND_BATCH_BYTES)
+    }
+
+    fn next_backlog(
+        &self,
+        root: &Root,
+        files: &mut impl Iterator<Item = Arc<File>>,
+        bytes: u64,
+    ) -> Option<Backlog> {
+        let files = take_batch(files, bytes);
+        (!files.is_empty()).then(|| Backlog {
+            root: root.path().to_owned(),
+            store: self.store.clone(),
+            files,
+        })
+    }
+
+    pub(crate) fn absorb(&mut self, root: &Root, batch: Batch) -> Result<(), StoreError> {
+        if Arc::ptr_eq(&self.store, &batch.store) {
+            let mut tree = self.tree.clone();
+            self.store_batch(batch, &mut tree)?;
+            self.advance(tree);
+        }
+        if self.catalog.pending.is_empty() { self.save(root) } else { Ok(()) }
+    }
+
+    /// Stores a batch's new texts, and puts its files into `tree`.
+    fn store_batch(&mut self, batch: Batch, tree: &mut Tree) -> Result<(), StoreError> {
+        let mut outcomes = batch.outcomes?;
+        let (files, contents): (Vec<_>, Vec<_>) = (outcomes.iter_mut())
+            .filter_map(|outcome| Some((outcome.now.as_mut()?, outcome.content.take()?)))
+            .unzip();
+        self.parsed += contents.len();
+        for (file, summary) in files.into_iter().zip(self.store.insert(contents)?) {
+            file.state = State::Indexed(summary);
+        }
+        for outcome in outcomes {
+            // A request may have found a newer version while the batch ran.
+            if tree.holds(&outcome.was) {
+                match outcome.now {
+                    Some(file) => tree.insert(Arc::new(file)),
+                    None => tree.remove(&outcome.was.path),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, tree: Tree) {
+        let difference = self.catalog.update(&self.tree, &tree);
+        self.tree = tree;
+        self.unsaved += difference.records;
+        if difference.touches_layout {
+            self.layout = Arc::default();
+        }
+    }
+
+    pub(crate) fn save(&mut self, root: &Root) -> Result<(), StoreError> {
+        if !Arc::ptr_eq(&self.tree.top, &self.saved.top) {
+            self.store.save(root, &self.tree)?;
+            (self.saved, self.unsaved) = (self.tree.clone(), 0);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn discard(self) {
+        self.store.discard();
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        Status {
+            store: self.store.path().map(ToOwned::to_owned),
+            totals: self.catalog.totals,
+            pending: self.catalog.pending.len(),
+            parsed: self.parsed,
+            is_watching: self.watcher.is_some(),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Linux queues a change's event before the change returns, so an empty queue proves calm.
+//!
+//! The queue is read only when a request arrives: an idle engine does no work at all.
+
+use std::mem::MaybeUninit;
+use std::os::fd::OwnedFd;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
+use rustix::io::Errno;
+
+use crate::scan::Suspects;
+use crate::tree::join;
+
+/// File systems that only this kernel writes to, by their `statfs` magic.
+const LOCAL_FILE_SYSTEMS: [u32; 8] = [
+    0x0000_ef53, // ext2, ext3, ext4
+    0x5846_5342, // XFS
+    0x9123_683e, // Btrfs
+    0x0102_1994, // tmpfs
+    0x794c_7630, // overlayfs
+    0xf2f5_2010, // F2FS
+    0x2fc1_2fc1, // ZFS
+    0xca45_1a4e, // bcachefs
+];
+
+const EVENTS: WatchFlags = WatchFlags::MODIFY
+    .union(WatchFlags::ATTRIB)
+    .union(WatchFlags::CLOSE_WRITE)
+    .union(WatchFlags::CREATE)
+    .union(WatchFlags::DELETE)
+    .union(WatchFlags::MOVE)
+    .union(WatchFlags::ONLYDIR)
+    .union(WatchFlags::DONT_FOLLOW)
+    .union(WatchFlags::EXCL_UNLINK);
+
+pub(crate) struct Watcher {
+    queue: OwnedFd,
+    watches: Mutex<Watches>,
+    has_gap: AtomicBool,
+}
+
+#[derive(Default)]
+struct Watches {
+    folders: FxHashMap<i32, Box<str>>,
+    ids: FxHashMap<Box<str>, i32>,
+}
+
+impl Watcher {
+    pub(crate) fn new() -> Option<Self> {
+        let queue = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).ok()?;
+        Some(Self { queue, watches: Mutex::default(), has_gap: AtomicBool::new(false) })
+    }
+
+    /// Starts watching a folder. Call it before looking inside, so that no change falls between.
+    pub(crate) fn watch(&self, absolute: &Path, folder: &str) {
+        let watch = rustix::fs::statfs(absolute).and_then(|system| {
+            if LOCAL_FILE_SYSTEMS.contains(&(system.f_type as u32)) {
+                inotify::add_watch(&self.queue, absolute, EVENTS)
+            } else {
+                Err(Errno::REMOTE)
+            }
+        });
+        match watch {
+            Ok(id) => {
+                let mut watches = self.watches.lock();
+                watches.folders.insert(id, folder.into());
+                watches.ids.insert(folder.into(), id);
+            }
+            // The parent's watch reports when such a folder comes back or opens up.
+            Err(Errno::NOENT | Errno::NOTDIR | Errno::ACCESS) if !folder.is_empty() => {}
+            Err(_) => self.has_gap.store(true, Ordering::Relaxed),
+        }
+    }
+
+    /// Stops watching a folder that left the tree, unless it only moved within it.
+    pub(crate) fn unwatch(&self, folder: &str) {
+        let mut watches = self.watches.lock();
+        if let Some(id) = watches.ids.remove(folder)
+            && watches.folders.get(&id).is_some_and(|now| **now == *folder)
+        {
+            watches.folders.remove(&id);
+            let _ = inotify::remove_watch(&self.queue, id);
+        }
+    }
+
+    /// Whether every folder could be watched.
+    pub(crate) fn is_reliable(&self) -> bool {
+        !self.has_gap.load(Ordering::Relaxed)
+    }
+
+    /// Adds to `suspects` whatever was touched since the last call.
+    pub(crate) fn drain(&mut self, suspects: &mut Suspects) {
+        let mut buffer = [MaybeUninit::uninit(); 16 << 10];
+        let mut reader = inotify::Reader::new(&self.queue, &mut buffer);
+        let folders = &mut self.watches.get_mut().folders;
+        loop {
+            let event = match reader.next() {
+                Ok(event) if !event.events().contains(ReadFlags::QUEUE_OVERFLOW) => event,
+                Err(Errno::AGAIN) => return,
+                Err(Errno::INTR) | Ok(_) => {
+                    suspects.add_subtree("");
+                    continue;
+                }
+                Err(_) => return suspects.add_subtree(""),
+            };
+            let Some(folder) = folders.get(&event.wd()) else { continue };
+            match event.file_name().map(|name| join(folder, &name.to_string_lossy())) {
+                Some(path) if event.events().contains(ReadFlags::ISDIR) => {
+                    suspects.add_subtree(&path)
+                }
+                Some(path) => suspects.add_file(&path),
+                None => suspects.add_subtree(folder),
+            }
+            if event.events().contains(ReadFlags::IGNORED) {
+                folders.remove(&event.wd());
+            }
+        }
+    }
+}

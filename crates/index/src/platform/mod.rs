@@ -1,0 +1,54 @@
+//! Everything that differs between operating systems.
+
+use std::fs::Metadata;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use bitcode::{Decode, Encode};
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+#[cfg_attr(target_os = "linux", path = "inotify.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "no_watcher.rs")]
+mod watcher;
+
+pub use system::parent_process_id;
+pub(crate) use system::{lower_thread_priority, open_plain_file, private_folder_builder};
+pub(crate) use watcher::Watcher;
+
+/// Kernels stamp files from a clock that ticks at least this often.
+const FINE_TICK: Duration = Duration::from_millis(20);
+/// File systems that keep no fractions round to as much as this.
+const COARSE_TICK: Duration = Duration::from_secs(2);
+
+/// What the file system says of an entry: if this is the same, so are the contents.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Encode, Decode)]
+pub(crate) struct Stamp {
+    pub(crate) size: u64,
+    pub(crate) inode: u64,
+    modified: i64,
+    changed: i64,
+    /// The entry was older than one clock tick, so any later write must alter the stamp.
+    pub(crate) is_settled: bool,
+}
+
+impl Stamp {
+    /// Stamps an entry whose `metadata` was taken no earlier than `now`.
+    pub(crate) fn new(metadata: &Metadata, now: SystemTime) -> Self {
+        let (inode, modified, changed) = system::inode_and_times(metadata);
+        let tick = if changed % 1_000_000_000 == 0 { COARSE_TICK } else { FINE_TICK };
+        let now = now.duration_since(UNIX_EPOCH).unwrap_or_default();
+        let is_settled = changed < now.saturating_sub(tick).as_nanos() as i64;
+        Self { size: metadata.len(), inode, modified, changed, is_settled }
+    }
+
+    /// Whether the two agree, however fresh either was.
+    pub(crate) fn looks_like(self, other: Self) -> bool {
+        Self { is_settled: other.is_settled, ..self } == other
+    }
+
+    /// Whether the entry certainly has not changed since it was stamped `earlier`.
+    pub(crate) fn proves_unchanged_since(self, earlier: Self) -> bool {
+        earlier.is_settled && self.looks_like(earlier)
+    }
+}

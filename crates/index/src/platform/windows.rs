@@ -1,0 +1,32 @@
+//! Windows.
+
+use std::fs::{DirBuilder, File, Metadata};
+use std::io;
+use std::os::windows::fs::MetadataExt;
+use std::path::Path;
+
+/// The Unix epoch, in the 100 ns steps that Windows counts from 1601.
+const UNIX_EPOCH_TICKS: i64 = 116_444_736_000_000_000;
+
+/// The standard library gives neither a file id nor a change time here, so the creation time
+/// stands for the first and the write time for the second.
+pub(super) fn inode_and_times(metadata: &Metadata) -> (u64, i64, i64) {
+    let written = (metadata.last_write_time() as i64 - UNIX_EPOCH_TICKS).wrapping_mul(100);
+    (metadata.creation_time(), written, written)
+}
+
+pub(crate) fn open_plain_file(path: &Path) -> io::Result<File> {
+    File::open(path)
+}
+
+/// A folder inherits the profile's access rules, which are already private.
+pub(crate) fn private_folder_builder() -> DirBuilder {
+    DirBuilder::new()
+}
+
+pub(crate) fn lower_thread_priority() {}
+
+/// The parent process, where its death shows as a change in this number. Here it does not.
+pub fn parent_process_id() -> Option<u32> {
+    None
+}

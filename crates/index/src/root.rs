@@ -1,0 +1,93 @@
+//! The tree that Sextant serves, and the folder inside it that the user works in.
+
+use std::path::{Component, Path, PathBuf};
+use std::{env, io};
+
+use itertools::Itertools;
+
+use crate::git::{Git, Repository};
+use crate::{Error, ignores};
+
+/// The tree to index. All paths in the index start from here and use `/`.
+#[derive(Clone, Debug)]
+pub struct Root {
+    path: PathBuf,
+    working_folder: String,
+    repository: Option<Repository>,
+}
+
+impl Root {
+    /// The root for work in `folder`: the top of its repository, so that a start in one package of
+    /// a monorepo still sees its callers. It is `folder` itself where there is no repository,
+    /// where the repository ignores it, or where the repository is the home folder.
+    pub fn find(folder: &Path) -> Result<Self, Error> {
+        let failed = |source| Error::Folder { path: folder.to_owned(), source };
+        let folder = dunce::canonicalize(folder).map_err(failed)?;
+        if !folder.is_dir() {
+            return Err(failed(io::ErrorKind::NotADirectory.into()));
+        }
+        let nearest = folder.ancestors().find_map(|top| Some((top, Repository::at(top)?)));
+        if let Some((top, repository)) = nearest
+            && let Some(working_folder) = relative(&folder, top)
+            && (top == folder
+                || !(is_home_or_top(top) || ignores::ignores_folder(top, &working_folder)))
+        {
+            return Ok(Self { path: top.to_owned(), working_folder, repository: Some(repository) });
+        }
+        Ok(Self { path: folder, working_folder: String::new(), repository: None })
+    }
+
+    /// The root, absolute and with links resolved.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The working folder's path from the root; empty if it is the root.
+    pub fn working_folder(&self) -> &str {
+        &self.working_folder
+    }
+
+    /// The root's repository, if it has one.
+    pub fn git(&self) -> Option<Git<'_>> {
+        Some(Git::new(&self.path, self.repository.as_ref()?))
+    }
+
+    /// How to reach the index's `path` from the working folder.
+    pub fn display(&self, path: &str) -> String {
+        let from = self.working_folder.split_terminator('/');
+        let shared = from.clone().zip(path.split('/')).take_while(|(a, b)| a == b).count();
+        from.skip(shared).map(|_| "..").chain(path.split('/').skip(shared)).join("/")
+    }
+
+    /// The index's path for one that is absolute or starts from the working folder. None if it
+    /// leads out of the root. The file need not exist.
+    pub fn locate(&self, path: &Path) -> Option<String> {
+        let mut absolute = self.path.join(&self.working_folder);
+        for component in path.components() {
+            match component {
+                Component::ParentDir => drop(absolute.pop()),
+                Component::CurDir => {}
+                part => absolute.push(part),
+            }
+        }
+        relative(&absolute, &self.path)
+            .or_else(|| relative(&dunce::canonicalize(&absolute).ok()?, &self.path))
+    }
+
+    /// What the roots that share a store have in common: worktrees share their repository's.
+    pub(crate) fn origin(&self) -> &Path {
+        self.repository.as_ref().map_or(&self.path, |repository| &repository.common_dir)
+    }
+}
+
+/// Whether `folder` is one that holds everything, and so is no project.
+pub(crate) fn is_home_or_top(folder: &Path) -> bool {
+    let home = env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
+    folder.parent().is_none() || home.is_some_and(|home| home == folder)
+}
+
+fn relative(path: &Path, base: &Path) -> Option<String> {
+    let parts: Option<Vec<_>> =
+        path.strip_prefix(base).ok()?.iter().map(|part| part.to_str()).collect();
+    Some(parts?.join("/"))
+}

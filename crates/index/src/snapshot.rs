@@ -1,0 +1,225 @@
+//! The tree as one request sees it.
+
+use std::any::{Any, TypeId};
+use std::sync::{Arc, LazyLock};
+
+use elsa::sync::FrozenMap;
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use sextant_facts::{Counts, Facts, Term, Terms};
+use sextant_syntax::{analyze, decode, dialect_of};
+
+use crate::catalog::Catalog;
+use crate::file::{ContentId, State, Summary};
+use crate::platform::Stamp;
+use crate::store::{Reader, StoreError};
+use crate::{BlobId, File, Folder, Root, Skip, Skipped, Totals, Tree, content};
+
+static NO_FACTS: LazyLock<Facts> = LazyLock::new(Facts::default);
+
+/// Values that depend only on which paths exist and on files that are not source.
+pub(crate) type LayoutMemo = Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>;
+
+/// What went wrong during a request. The index mends it and asks again, so that callers need no
+/// error handling, and no wrong answer gets out.
+#[derive(Default)]
+pub(crate) struct Trouble {
+    pub(crate) damage: Option<StoreError>,
+    /// Files whose text turned out not to be what the tree says.
+    pub(crate) stale: Vec<String>,
+}
+
+/// What a snapshot shares with those derived from it.
+pub(crate) struct Source<'i> {
+    pub(crate) root: &'i Root,
+    pub(crate) catalog: &'i Catalog,
+    pub(crate) reader: Reader<'i>,
+    pub(crate) trouble: Mutex<Trouble>,
+}
+
+/// A read-only view of the tree and of everything known about its files.
+pub struct Snapshot<'i> {
+    source: &'i Source<'i>,
+    tree: Tree,
+    layout: Arc<LayoutMemo>,
+    /// Paths that differ from the disk, with the terms of what stands there instead.
+    overlay: FxHashMap<String, Option<(Arc<File>, Terms)>>,
+    facts: FrozenMap<ContentId, Arc<Facts>>,
+    texts: FrozenMap<BlobId, String>,
+}
+
+impl<'i> Snapshot<'i> {
+    pub(crate) fn new(source: &'i Source<'i>, tree: Tree, layout: Arc<LayoutMemo>) -> Self {
+        let (overlay, facts, texts) = Default::default();
+        Self { source, tree, layout, overlay, facts, texts }
+    }
+
+    /// The root, and the working folder.
+    pub fn root(&self) -> &Root {
+        self.source.root
+    }
+
+    /// The files. Clone it to keep a baseline.
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    /// The file at `path`.
+    pub fn file(&self, path: &str) -> Option<&File> {
+        self.tree.file(path)
+    }
+
+    /// The folder at `path`; the empty path is the root.
+    pub fn folder(&self, path: &str) -> Option<&Folder> {
+        self.tree.folder(path)
+    }
+
+    /// Every file.
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        self.tree.files()
+    }
+
+    /// Sums over the files on disk.
+    pub fn totals(&self) -> Totals {
+        self.source.catalog.totals
+    }
+
+    /// Whether some files are still waiting to be indexed, so that absence proves nothing.
+    pub fn is_partial(&self) -> bool {
+        !self.source.catalog.pending.is_empty()
+    }
+
+    /// Whether something that the tree leaves out stands at `path`: an ignored or generated file,
+    /// or one behind a link. Ask before calling a module missing.
+    pub fn exists_unindexed(&self, path: &str) -> bool {
+        let is_known = self.overlay.contains_key(path)
+            || self.file(path).is_some()
+            || self.folder(path).is_some();
+        !is_known && self.root().path().join(path).exists()
+    }
+
+    /// The source files without facts, and the folders that could not be read.
+    pub fn skipped(&self) -> Vec<Skipped> {
+        let files = self.files().filter_map(|file| {
+            let skip =
+                file.skip().filter(|&skip| file.dialect.is_source() || skip == Skip::BadName)?;
+            Some(Skipped::new(&file.path, skip))
+        });
+        let folders = self.tree.top.all_folders().filter(|folder| folder.is_unreadable);
+        files.chain(folders.map(|folder| Skipped::new(&folder.path, Skip::Unreadable))).collect()
+    }
+
+    /// The facts of one of this snapshot's files; empty if it has none.
+    pub fn facts(&self, file: &File) -> &Facts {
+        let Some(&Summary { content, .. }) = file.summary() else { return &NO_FACTS };
+        self.facts.get(&content).unwrap_or_else(|| {
+            self.or_damaged(self.source.reader.facts(content))
+                .map_or(&NO_FACTS, |facts| self.facts.insert(content, facts))
+        })
+    }
+
+    /// The text that the facts of `file` describe; none if it is not text or is too large.
+    pub fn text(&self, file: &File) -> Option<&str> {
+        let hash = file.hash?;
+        self.texts.get(&hash).or_else(|| {
+            let bytes = self.bytes(file)?;
+            Some(self.texts.insert(hash, decode(&bytes)?.into_owned()))
+        })
+    }
+
+    /// The bytes on disk, provided they are those that were indexed. If not, the request is run
+    /// again on a newer snapshot.
+    pub fn bytes(&self, file: &File) -> Option<Vec<u8>> {
+        let hash = file.hash?;
+        let bytes = content::read(&self.root().path().join(&file.path), file.size()).ok();
+        let bytes = bytes.filter(|bytes| BlobId::of(bytes) == hash);
+        if bytes.is_none() && !self.overlay.contains_key(&file.path) {
+            self.source.trouble.lock().stale.push(file.path.clone());
+        }
+        bytes
+    }
+
+    /// The files that hold `term`, in no fixed order.
+    pub fn postings(&self, term: Term) -> Vec<(&File, Counts)> {
+        let mut found = Vec::new();
+        self.or_damaged(self.source.reader.postings(term, |content, counts| {
+            found.extend(self.source.catalog.holders(content).iter().map(|file| (&**file, counts)));
+        }));
+        if !self.overlay.is_empty() {
+            found.retain(|(file, _)| !self.overlay.contains_key(&file.path));
+            let overlaid = self.overlay.values().flatten();
+            found.extend(overlaid.filter_map(|(file, terms)| Some((&**file, terms.get(term)?))));
+        }
+        found
+    }
+
+    /// The files that may define `name`, in order of path.
+    pub fn files_defining(&self, name: &str) -> Vec<&File> {
+        self.files_holding(Term::defined(name))
+    }
+
+    /// The files that may use `name`, or have it in a module specifier, in order of path.
+    pub fn files_using(&self, name: &str) -> Vec<&File> {
+        self.files_holding(Term::used(name))
+    }
+
+    fn files_holding(&self, term: Term) -> Vec<&File> {
+        let mut files: Vec<_> = self.postings(term).into_iter().map(|(file, _)| file).collect();
+        files.sort_unstable();
+        files
+    }
+
+    /// Builds a value once, and keeps it across requests until a path is added or removed or a
+    /// file that is not source changes. For tables of paths, manifests and settings.
+    pub fn layout<T: Any + Send + Sync>(&self, build: impl FnOnce() -> T) -> Arc<T> {
+        let known = self.layout.lock().get(&TypeId::of::<T>()).cloned();
+        known.and_then(|value| value.downcast().ok()).unwrap_or_else(|| {
+            let value = Arc::new(build());
+            self.layout.lock().insert(TypeId::of::<T>(), value.clone());
+            value
+        })
+    }
+
+    /// The tree on disk as it would be with these texts, from [`decode`], at these paths. A path
+    /// with no text is absent. This is how a baseline is looked at.
+    pub fn with_texts(&self, texts: Vec<(String, Option<String>)>) -> Self {
+        let mut view = Self::new(self.source, self.tree.clone(), self.layout.clone());
+        let analysed: Vec<_> = texts
+            .into_par_iter()
+            .map(|(path, text)| (text.map(|text| (analyze(dialect_of(&path), &text), text)), path))
+            .collect();
+        for (number, (analysed, path)) in analysed.into_iter().enumerate() {
+            let dialect = dialect_of(&path);
+            if !dialect.is_source() || analysed.is_some() != self.file(&path).is_some() {
+                view.layout = Arc::default();
+            }
+            let entry = analysed.map(|(analysis, text)| {
+                // The store counts up from zero, so these are no row's ids.
+                let content = ContentId(u32::MAX - number as u32);
+                let state = State::Indexed(Summary::new(content, &analysis));
+                let hash = BlobId::of(text.as_bytes());
+                view.facts.insert(content, Arc::new(analysis.facts));
+                view.texts.insert(hash, text);
+                let file = File {
+                    path: path.clone(),
+                    dialect,
+                    stamp: Stamp::default(),
+                    hash: Some(hash),
+                    state,
+                };
+                (Arc::new(file), analysis.terms)
+            });
+            match &entry {
+                Some((file, _)) => view.tree.insert(file.clone()),
+                None => view.tree.remove(&path),
+            }
+            view.overlay.insert(path, entry);
+        }
+        view
+    }
+
+    fn or_damaged<T>(&self, result: Result<T, StoreError>) -> Option<T> {
+        result.map_err(|error| self.source.trouble.lock().damage = Some(error)).ok()
+    }
+}

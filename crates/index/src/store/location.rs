@@ -1,0 +1,117 @@
+//! The store's files: `indexes/PROJECT-HASH/VERSION.sqlite` under the cache folder.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::{FORMAT, StoreError};
+use crate::folders;
+use crate::platform::Stamp;
+
+/// Names what a folder of stores is for. Locked while one of them is opened or deleted.
+const ORIGIN_FILE: &str = "origin";
+const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
+
+pub(super) struct Location {
+    path: PathBuf,
+    /// Of the file that was opened.
+    inode: Option<u64>,
+}
+
+impl Location {
+    /// Makes the folder for the stores of `origin`, and sweeps up if this store is new.
+    pub(super) fn prepare(cache: &Path, origin: &Path) -> io::Result<Self> {
+        let indexes = folders::indexes(cache);
+        let folder = indexes.join(folders::name_for(origin));
+        let path = folder.join(format!("{FORMAT}-{}.sqlite", sextant_syntax::EXTRACTOR_VERSION));
+        if !path.exists() {
+            folders::create_private(&folder)?;
+            // Tells backup programs, and our own walk, to pass over the folder.
+            fs::write(indexes.join("CACHEDIR.TAG"), CACHE_TAG)?;
+            fs::write(folder.join(ORIGIN_FILE), origin.to_string_lossy().as_bytes())?;
+            remove_vanished(&indexes, &folder);
+            remove_old_versions(&folder, &path);
+        }
+        Ok(Self { path, inode: None })
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Opens the store with `open`, on a new file if the old one is damaged. SQLite reports a
+    /// race to set up a file as an error, hence the lock.
+    pub(super) fn open<T>(
+        &mut self,
+        open: impl Fn(&Path) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        let _lock = self.lock()?;
+        let opened = match open(&self.path) {
+            Err(error) if error.is_damage() => {
+                remove_store(&self.path);
+                open(&self.path)
+            }
+            opened => opened,
+        };
+        self.inode = inode(&self.path);
+        opened
+    }
+
+    pub(super) fn is_in_place(&self) -> bool {
+        inode(&self.path) == self.inode
+    }
+
+    /// Deletes the file that was opened, but not one that another process has put in its place.
+    pub(super) fn discard(&self) {
+        if let Ok(_lock) = self.lock()
+            && self.is_in_place()
+        {
+            remove_store(&self.path);
+        }
+    }
+
+    fn lock(&self) -> io::Result<fs::File> {
+        let file = fs::File::options()
+            .create(true)
+            .append(true)
+            .open(self.path.with_file_name(ORIGIN_FILE))?;
+        file.lock()?;
+        Ok(file)
+    }
+}
+
+fn inode(path: &Path) -> Option<u64> {
+    Some(Stamp::new(&fs::metadata(path).ok()?, SystemTime::now()).inode)
+}
+
+/// Cleaning up is best effort throughout: what stays is met again next time.
+fn remove_store(path: &Path) {
+    for extension in ["sqlite-wal", "sqlite-shm", "sqlite"] {
+        let _ = fs::remove_file(path.with_extension(extension));
+    }
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn remove_vanished(indexes: &Path, own: &Path) {
+    for folder in children(indexes).filter(|folder| folder != own) {
+        let origin = fs::read_to_string(folder.join(ORIGIN_FILE)).unwrap_or_default();
+        if !origin.is_empty() && matches!(Path::new(&origin).try_exists(), Ok(false)) {
+            let _ = fs::remove_dir_all(folder);
+        }
+    }
+}
+
+/// Spares the newest, as the command line and Pi may well run different versions.
+fn remove_old_versions(folder: &Path, own: &Path) {
+    let is_other_store =
+        |path: &PathBuf| path != own && path.extension().is_some_and(|end| end == "sqlite");
+    let mut others: Vec<_> = children(folder).filter(is_other_store).collect();
+    others.sort_by_cached_key(|path| {
+        fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
+    });
+    others.iter().rev().skip(1).for_each(|path| remove_store(path));
+}
