@@ -1,0 +1,71 @@
+//! `import`, `from ... import` and `__all__`.
+
+use ruff_python_ast as ast;
+use sextant_facts::{Expr, Flags, ImportKind, Kind, Role, Span};
+
+use super::{Extractor, span};
+
+impl Extractor<'_> {
+    pub(super) fn import(&mut self, import: &ast::StmtImport) {
+        for alias in &import.names {
+            let written = span(&alias.name);
+            let mut module = self.module(alias.name.to_string(), written);
+            let word = match (&alias.asname, alias.name.split_once('.')) {
+                (Some(name), _) => self.word(name),
+                (None, None) => self.word(&alias.name),
+                (None, Some((top, _))) => {
+                    let top_span = Span::new(written.start, written.start + top.len() as u32);
+                    module = self.module(top.to_owned(), top_span);
+                    self.b.word(top.to_owned(), written.start)
+                }
+            };
+            let symbol = self.declare(word, Kind::Import, span(import), Flags::empty());
+            self.b.facts[symbol].value = module;
+        }
+    }
+
+    pub(super) fn import_from(&mut self, import: &ast::StmtImportFrom) {
+        let dots = ".".repeat(import.level as usize);
+        let written = import.module.as_ref().map_or_else(
+            || {
+                let start =
+                    span(import).start + span(import).of(self.text).find('.').unwrap_or(0) as u32;
+                Span::new(start, start + import.level)
+            },
+            |name| Span::new(span(name).start.saturating_sub(import.level), span(name).end),
+        );
+        let module = self.module(dots + import.module.as_deref().unwrap_or_default(), written);
+        for alias in &import.names {
+            if alias.name.as_str() == "*" {
+                self.b.glob(module, true, true);
+                continue;
+            }
+            let imported = self.word(&alias.name);
+            let value = self.b.member(module, imported, Role::Import);
+            let word = alias.asname.as_ref().map_or(imported, |name| self.word(name));
+            let symbol = self.declare(word, Kind::Import, span(import), Flags::empty());
+            self.b.facts[symbol].value = value;
+        }
+    }
+
+    fn module(&mut self, specifier: String, written: Span) -> Expr {
+        let kind = if self.is_type_checking { ImportKind::TypeOnly } else { ImportKind::Static };
+        self.b.import(specifier, kind, written, self.is_optional)
+    }
+
+    /// The strings of `__all__` are uses. One may name a submodule, so none has to be bound.
+    pub(super) fn exported_names(&mut self, target: &ast::Expr, value: &ast::Expr) {
+        let items = match value {
+            _ if target.as_name_expr().is_none_or(|name| name.id != "__all__") => return,
+            ast::Expr::List(list) => &list.elts,
+            ast::Expr::Tuple(tuple) => &tuple.elts,
+            _ => return,
+        };
+        for item in items.iter().filter_map(ast::Expr::as_string_literal_expr) {
+            if let Some(string) = item.as_single_part_string() {
+                let word = self.word(&string.content_range());
+                self.b.bare(word, Role::Tentative);
+            }
+        }
+    }
+}

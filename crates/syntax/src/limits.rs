@@ -1,0 +1,147 @@
+//! Keeps any input from overflowing the stack, in a parser, in a walk or while a tree is dropped.
+//!
+//! A quick scan refuses what is past the stated limits. It does not know any grammar, so it errs
+//! towards letting a file through, and the work then runs on a stack that fits the deepest tree
+//! that so many bytes could make. Pages of that stack cost nothing until they are touched.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use memchr::{memchr, memchr3, memmem};
+use sextant_facts::{Dialect, Language, Unparsed};
+
+const MAX_BRACKET_DEPTH: usize = 500;
+/// Generated code joins a few thousand strings or cases in one expression.
+const MAX_CHAIN_LINKS: u32 = 20_000;
+/// More than any parser spends on one level of nesting, which takes at least a byte to write.
+const STACK_PER_BYTE: usize = 2048;
+const STACK_FLOOR: usize = 1 << 20;
+
+/// Runs `work`, which parses `text`, unless the text nests too deeply or the parser panics.
+pub(crate) fn guarded<T>(
+    dialect: Dialect,
+    text: &str,
+    work: impl FnOnce() -> T,
+) -> Result<T, Unparsed> {
+    let Some(language) = dialect.language() else { return Ok(work()) };
+    if is_too_deep(text.as_bytes(), line_comment(language)) {
+        return Err(Unparsed::TooDeep);
+    }
+    let stack = text.len().saturating_mul(STACK_PER_BYTE).saturating_add(STACK_FLOOR);
+    catch_unwind(AssertUnwindSafe(|| stacker::maybe_grow(stack, stack, work)))
+        .map_err(|_| Unparsed::Failed)
+}
+
+fn line_comment(language: Language) -> &'static [u8] {
+    match language {
+        Language::Python | Language::Ruby | Language::Elixir | Language::Bash => b"#",
+        Language::Lua => b"--",
+        _ => b"//",
+    }
+}
+
+const IS_SIGNIFICANT: [bool; 256] = {
+    let (mut table, mut bytes) = ([false; 256], b"()[]{}\"'`\\#/-+*%&|^.!?~,;\n".as_slice());
+    while let [byte, rest @ ..] = bytes {
+        table[*byte as usize] = true;
+        bytes = rest;
+    }
+    table
+};
+
+fn is_too_deep(text: &[u8], comment: &[u8]) -> bool {
+    // The length of the chain that each open bracket interrupted.
+    let mut open = Vec::new();
+    let mut links = 0;
+    let mut at = 0;
+    while let Some(skipped) = text.get(at..).and_then(first_significant) {
+        at += skipped;
+        let rest = &text[at..];
+        match rest[0] {
+            byte if byte == comment[0] && rest.starts_with(comment) => {
+                at += memchr(b'\n', rest).unwrap_or(rest.len()) - 1;
+            }
+            b'"' | b'\'' | b'`' => at += string_length(rest).map_or(0, |length| length - 1),
+            b'\\' => at += 1,
+            b'(' | b'[' | b'{' => open.push(std::mem::take(&mut links)),
+            b')' | b']' | b'}' => links = open.pop().unwrap_or(0) + 1,
+            b',' | b';' => links = 0,
+            b'\n' => {
+                // A word in the first column starts afresh, whatever was misread before it.
+                if rest.get(1).is_some_and(u8::is_ascii_alphabetic) {
+                    open.clear();
+                }
+                if !text[..at].last().is_some_and(|last| b"+-*&|.".contains(last)) {
+                    links = 0;
+                }
+            }
+            b'#' | b'/' => {}
+            _ => links += 1,
+        }
+        if open.len() > MAX_BRACKET_DEPTH || links > MAX_CHAIN_LINKS {
+            return true;
+        }
+        at += 1;
+    }
+    false
+}
+
+fn first_significant(text: &[u8]) -> Option<usize> {
+    text.iter().position(|&byte| IS_SIGNIFICANT[usize::from(byte)])
+}
+
+/// The length of the string that `text` starts with; none if the quote is never closed.
+fn string_length(text: &[u8]) -> Option<usize> {
+    let quote = text[0];
+    if text.starts_with(&[quote; 3]) {
+        return memmem::find(&text[3..], &text[..3]).map(|inside| inside + 6);
+    }
+    let mut at = 1;
+    loop {
+        at += memchr3(quote, b'\\', b'\n', text.get(at..)?)?;
+        match text[at] {
+            b'\\' => at += 2,
+            b'\n' if quote == b'`' => at += 1,
+            b'\n' => return None,
+            _ => return Some(at + 1),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn unparsed(dialect: Dialect, text: &str) -> Option<Unparsed> {
+        crate::syntax_errors(dialect, text);
+        crate::analyze(dialect, text).facts.unparsed
+    }
+
+    fn nested(open: &str, close: &str, depth: usize) -> String {
+        format!("x = {}1{}\n", open.repeat(depth), close.repeat(depth))
+    }
+
+    #[test]
+    fn what_is_past_a_limit_is_refused() {
+        for dialect in [Dialect::Python, Dialect::TypeScript] {
+            assert_eq!(unparsed(dialect, &nested("[", "]", 500)), None);
+            assert_eq!(unparsed(dialect, &nested("[", "]", 501)), Some(Unparsed::TooDeep));
+            assert_eq!(unparsed(dialect, &nested("1 + ", "", 5000)), None);
+            assert_eq!(unparsed(dialect, &nested("1 + ", "", 50_000)), Some(Unparsed::TooDeep));
+        }
+    }
+
+    #[test]
+    fn brackets_in_strings_and_comments_do_not_count() {
+        let run = "(".repeat(600);
+        let text = format!("a = '{run}'\nb = \"\"\"\n{run}\"\"\"\n# {run}\n");
+        assert_eq!(unparsed(Dialect::Python, &text), None);
+    }
+
+    #[test]
+    fn nesting_that_the_scan_misses_still_fits_the_stack() {
+        let deep = nested("[", "]", 60_000);
+        assert_eq!(unparsed(Dialect::Python, &nested("not ", "", 60_000)), None);
+        assert_eq!(unparsed(Dialect::TypeScript, &nested("a=>", "", 2000)), None);
+        assert_eq!(unparsed(Dialect::TypeScript, &format!("`${{{deep}}}`")), None);
+    }
+}
