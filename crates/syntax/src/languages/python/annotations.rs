@@ -83,7 +83,7 @@ impl Extractor<'_> {
                     .fold(None, |all, &one| self.join(all, one))
                     .unwrap_or_default();
             }
-            ("Callable", &[_, result]) => Node::Function(result),
+            ("Callable", &[_, result]) => Node::Signature(self.b.list(&[]), result),
             ("tuple" | "Tuple", &[item, _]) if is_repeated => Node::Sequence(item),
             ("tuple" | "Tuple", parts) => Node::Tuple(self.b.list(parts)),
             (_, arguments) => Node::Apply(base, self.b.list(arguments)),

@@ -180,9 +180,9 @@ impl Extractor<'_> {
             return self.instance(target);
         }
         self.note_reflection(name, call);
-        args.iter()
-            .chain(keywords.iter().map(|keyword| &keyword.value))
-            .for_each(|a| self.visit(a));
+        let values: SmallVec<[Expr; 4]> =
+            args.iter().map(|argument| self.value(argument)).collect();
+        keywords.iter().for_each(|keyword| self.visit(&keyword.value));
         if let ("super", Some((class, _))) = (name, self.frame.class)
             && call.func.is_name_expr()
         {
@@ -194,7 +194,10 @@ impl Extractor<'_> {
         let spread = args.iter().filter(|argument| argument.is_starred_expr()).count();
         let named: Box<[_]> =
             keywords.iter().flat_map(|k| &k.arg).map(|k| self.word(k).name).collect();
+        let known = values.iter().rposition(|&v| v != Expr::Unknown).map_or(0, |last| last + 1);
+        let arguments = self.b.list(&values[..known]);
         self.b.call(Call {
+            arguments,
             callee,
             positional: u16::try_from(args.len() - spread).unwrap_or(u16::MAX),
             has_spread: spread > 0 || named.len() < keywords.len(),
