@@ -1,0 +1,113 @@
+/** `/sextant`: the state of every part with its remedy, the last injection, and switches for this session. */
+
+import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+import { engineBinary, packageVersion } from "./engine/binary.ts";
+import type { Feature } from "./engine/health.ts";
+import type { Sextant } from "./index.ts";
+import type { Status } from "./protocol.ts";
+import { describeSavings } from "./readcache/commands.ts";
+import {
+	describeInjection,
+	describeReport,
+	INJECTION_ENTRY,
+	type Injection,
+	VERIFY_REPORT,
+	type VerifyReport,
+} from "./render/messages.ts";
+import { cleanText, count } from "./render/text.ts";
+import { settingsPath } from "./settings.ts";
+
+const SWITCHES = {
+	context: "injectContext",
+	verify: "verify",
+	readcache: "readcacheReadFile",
+	quiet: "quietRendering",
+} as const;
+const FEATURES = Object.keys(SWITCHES) as (keyof typeof SWITCHES)[];
+const USAGE = `Usage: /sextant [status | last | ${FEATURES.join("|")} on|off]`;
+
+export function completions(prefix: string) {
+	const all = ["status", "last", ...FEATURES.flatMap((name) => [`${name} on`, `${name} off`])];
+	return all.filter((value) => value.startsWith(prefix)).map((value) => ({ value, label: value }));
+}
+
+export async function runCommand(
+	args: string,
+	pi: ExtensionAPI,
+	ctx: ExtensionContext,
+	sextant: Sextant,
+	problems: string[],
+): Promise<void> {
+	const [word, state, ...extra] = args.trim().toLowerCase().split(/\s+/);
+	const feature = FEATURES.find((name) => name === word);
+	const say = (text: string) => ctx.ui.notify(cleanText(text), "info");
+	if (feature && (state === "on" || state === "off") && extra.length === 0) {
+		sextant.settings[SWITCHES[feature]] = state === "on";
+		say(`${feature} is ${state} for this session. To keep it so, set "${SWITCHES[feature]}" in ${configPath()}.`);
+	} else if (word === "last" && !state) {
+		const last = latest<Injection>(ctx, INJECTION_ENTRY);
+		say(last ? `${describeInjection(last)}\n\n${last.text}` : "Nothing has been injected on this branch.");
+	} else if ((word === "" || word === "status") && !state) {
+		const rows = [...featureRows(pi, ctx, sextant), ["settings", configPath()], ...problems.map((text) => ["", text])];
+		const table = [...(await engineRows(sextant)), ...rows].map(([name = "", text]) => `${name.padEnd(10)} ${text}`);
+		say([`Sextant ${packageVersion()}`, ...table].join("\n"));
+	} else {
+		ctx.ui.notify(USAGE, "error");
+	}
+}
+
+const configPath = () => settingsPath(getAgentDir());
+
+async function engineRows({ engine, settings }: Sextant): Promise<string[][]> {
+	try {
+		const status = await engine.request<Status>("status", {}, { timeoutMs: settings.compileTimeoutMs });
+		const size = `${count(status.files, "file")}, ${count(status.symbols, "symbol")}`;
+		return [
+			["engine", `${status.version} · ${engineBinary()}`],
+			["index", `${status.root} · ${size}${status.pending ? ` · ${count(status.pending, "file")} to go` : ""}`],
+			["watcher", `${status.watcher}`],
+			["cache", `${status.cache}`],
+		];
+	} catch (error) {
+		return [["engine", (error as Error).message]];
+	}
+}
+
+function featureRows(pi: ExtensionAPI, ctx: ExtensionContext, { settings, health }: Sextant): string[][] {
+	const row = (name: keyof typeof SWITCHES, ...facts: (string | false | undefined)[]) => [
+		name,
+		[settings[SWITCHES[name]] ? "on" : "off", ...facts].filter(Boolean).join(" · "),
+	];
+	const failure = (feature: Feature) => health.failures.has(feature) && `failing: ${health.failures.get(feature)}`;
+	const injection = latest<Injection>(ctx, INJECTION_ENTRY);
+	const report = latest<VerifyReport>(ctx, VERIFY_REPORT);
+	const list = (label: string, names: string[]) => names.length > 0 && `${label}: ${names.join(", ")}`;
+	return [
+		["backends", `analysis: ${settings.analysisBackend} · workspace: ${settings.workspaceBackend}`],
+		row("context", failure("context"), injection && `last ${describeInjection(injection)}`),
+		row(
+			"verify",
+			failure("verify"),
+			list("rules off", settings.disabledRules),
+			report && `last report: ${describeReport(report)}`,
+		),
+		row("readcache", describeSavings(ctx)),
+		row("quiet", list("stock tools", settings.stockTools)),
+		["bash", describeBash(pi)],
+	];
+}
+
+function describeBash(pi: ExtensionAPI): string {
+	const owner = pi.getAllTools().find(({ name }) => name === "bash")?.sourceInfo.path;
+	if (!owner) return "not loaded";
+	const isOurs = pi.getCommands().some(({ name, sourceInfo }) => name === "sextant" && sourceInfo.path === owner);
+	return isOurs ? "commands get AGENT_SESSION_ID" : `left to ${owner}, so Sextant does not set AGENT_SESSION_ID`;
+}
+
+function latest<Data>(ctx: ExtensionContext, customType: string): Data | undefined {
+	const entry = ctx.sessionManager
+		.getBranch()
+		.findLast((each) => "customType" in each && each.customType === customType);
+	if (entry?.type === "custom") return entry.data as Data;
+	return entry?.type === "custom_message" ? (entry.details as Data) : undefined;
+}

@@ -1,0 +1,180 @@
+/** The `sextant serve` child: requests with deadlines, over a process that may be missing, slow or dead. */
+
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { engineBinary, engineRemedy } from "./binary.ts";
+
+const STDERR_KEPT = 2000;
+/** How long an idle engine gets to save its index and leave. */
+const EXIT_GRACE_MS = 300;
+
+/** `refused` is the engine's own error reply; the others mean that no reply came. */
+export type EngineFailure = "missing" | "crashed" | "timeout" | "aborted" | "refused";
+
+export class EngineError extends Error {
+	readonly kind: EngineFailure;
+
+	constructor(kind: EngineFailure, message: string) {
+		super(message);
+		this.kind = kind;
+	}
+}
+
+export interface RequestOptions {
+	timeoutMs: number;
+	signal?: AbortSignal | undefined;
+}
+
+export interface EngineListener {
+	hello(version: string): void;
+	progress(done: number, total: number): void;
+	/** The process is gone, or never started. */
+	ended(error: EngineError): void;
+}
+
+type Line =
+	| { event: "hello"; version: string }
+	| { event: "progress"; done: number; total: number }
+	| { event?: undefined; id: number; result?: unknown; error?: { message: string; hint: string | null } };
+
+export class Engine {
+	#child: ChildProcessWithoutNullStreams | undefined;
+	#cwd: string | undefined;
+	#listener: EngineListener | undefined;
+	#nextId = 1;
+	#waiting = new Map<number, (outcome: { result: unknown } | EngineError) => void>();
+	/** Requests given up on that the engine has yet to answer. It answers in order, so they block the rest. */
+	#abandoned = new Set<number>();
+	#indexing = false;
+
+	/** Identifies the running process, and with it the state that the process holds. */
+	get pid(): number | undefined {
+		return this.#child?.pid;
+	}
+
+	/** Whether a new request would queue behind one that was given up on. */
+	get stalled(): boolean {
+		return this.#abandoned.size > 0;
+	}
+
+	/** Starts the process, which begins to index at once. */
+	open(cwd: string, listener: EngineListener): void {
+		this.#cwd = cwd;
+		this.#listener = listener;
+		this.#child ??= this.#spawn(cwd);
+	}
+
+	/** Ends the process for good. The listener hears nothing more. */
+	async close(): Promise<void> {
+		this.#cwd = this.#listener = undefined;
+		const child = this.#child;
+		if (child?.pid && !this.stalled) {
+			await new Promise<void>((resolve) => {
+				const timer = setTimeout(resolve, EXIT_GRACE_MS);
+				child.once("exit", () => resolve(clearTimeout(timer)));
+				child.stdin.end();
+			});
+		}
+		this.#end(new EngineError("aborted", "the session ended"));
+	}
+
+	/** Replaces a dead or stalled process first. Rejects with an {@link EngineError}. */
+	request<Result>(method: string, params: object, { timeoutMs, signal }: RequestOptions): Promise<Result> {
+		const aborted = () => new EngineError("aborted", `${method} was aborted`);
+		if (signal?.aborted || this.#cwd === undefined) return Promise.reject(aborted());
+		// An engine that has reported progress since it fell behind is slow, not stuck.
+		if (this.stalled && !this.#indexing) this.#end(new EngineError("aborted", "the engine was restarted"));
+		this.#child ??= this.#spawn(this.#cwd);
+		const id = this.#nextId++;
+		this.#child.stdin.write(`${JSON.stringify({ id, method, params }, wellFormed)}\n`);
+
+		return new Promise((resolve, reject) => {
+			const giveUp = (error: EngineError) => {
+				this.#abandoned.add(id);
+				this.#indexing = false;
+				this.#waiting.get(id)?.(error);
+			};
+			const late = () => new EngineError("timeout", `the engine did not answer ${method} within ${timeoutMs} ms`);
+			const timer = setTimeout(() => giveUp(late()), timeoutMs);
+			const onAbort = () => giveUp(aborted());
+			signal?.addEventListener("abort", onAbort);
+			this.#waiting.set(id, (outcome) => {
+				this.#waiting.delete(id);
+				clearTimeout(timer);
+				signal?.removeEventListener("abort", onAbort);
+				if (outcome instanceof EngineError) reject(outcome);
+				else resolve(outcome.result as Result);
+			});
+		});
+	}
+
+	#spawn(cwd: string): ChildProcessWithoutNullStreams {
+		const binary = engineBinary();
+		// No `-C`: naming the folder would lift the engine's refusal to index a home folder.
+		const child = spawn(binary, ["serve"], { cwd, windowsHide: true });
+		const fail = (error: EngineError) => child === this.#child && this.#end(error);
+		let stderr = "";
+		let unfinished = "";
+		child.stdout.setEncoding("utf8").on("data", (chunk: string) => {
+			const lines = chunk.split("\n");
+			lines[0] = unfinished + lines[0];
+			unfinished = lines.pop() ?? "";
+			for (const line of lines) {
+				const message = parseLine(line);
+				if (!message) fail(new EngineError("crashed", `${binary} is not the Sextant engine. ${engineRemedy()}`));
+				else if (child === this.#child) this.#receive(message);
+			}
+		});
+		child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
+			stderr = (stderr + chunk).slice(-STDERR_KEPT);
+		});
+		// A broken pipe is followed by `close`, which knows the cause.
+		child.stdin.on("error", () => {});
+		child.on("error", ({ code }: NodeJS.ErrnoException) =>
+			fail(new EngineError("missing", `cannot start the engine ${binary} (${code}). ${engineRemedy()}`)),
+		);
+		child.on("close", (status, signal) => {
+			const lastWords = stderr.trim().split("\n").slice(-3).join(" ");
+			const how = signal ?? `exit status ${status}`;
+			fail(new EngineError("crashed", `the engine stopped (${how})${lastWords && `: ${lastWords}`}`));
+		});
+		return child;
+	}
+
+	#receive(message: Line): void {
+		if (message.event === "hello") {
+			this.#listener?.hello(message.version);
+		} else if (message.event === "progress") {
+			this.#indexing = message.done < message.total;
+			this.#listener?.progress(message.done, message.total);
+		} else {
+			const { id, result, error } = message;
+			this.#abandoned.delete(id);
+			const reason = error && [error.message, error.hint].filter(Boolean).join("; ");
+			this.#waiting.get(id)?.(reason ? new EngineError("refused", reason) : { result });
+		}
+	}
+
+	#end(error: EngineError): void {
+		const child = this.#child;
+		if (!child) return;
+		this.#child = undefined;
+		if (child.pid) child.kill("SIGKILL");
+		// A grandchild that holds these pipes must not keep Pi from exiting.
+		for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
+		this.#abandoned.clear();
+		for (const settle of this.#waiting.values()) settle(error);
+		this.#listener?.ended(error);
+	}
+}
+
+/** JSON can spell half a surrogate pair, but the engine's strings cannot hold one. */
+const wellFormed = (_key: string, value: unknown) => (typeof value === "string" ? value.toWellFormed() : value);
+
+function parseLine(line: string): Line | undefined {
+	try {
+		const parsed = JSON.parse(line);
+		return typeof parsed === "object" ? parsed : undefined;
+	} catch {
+		return undefined;
+	}
+}

@@ -1,0 +1,29 @@
+/** Wires the read cache into Pi: a stamp on each read, a pass over each request, and two commands. */
+
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { Settings } from "../settings.ts";
+import { Shortener } from "./shorten.ts";
+import { stampRead } from "./stamp.ts";
+
+export function registerReadCache(pi: ExtensionAPI, settings: Settings): void {
+	pi.on("tool_result", async (event, ctx) => {
+		// A nested call leaves no message, so the model may never see it.
+		if (event.parentToolCallId) return;
+		const branch = () => ctx.sessionManager.getBranch();
+		const readcache = await stampRead(event, { cwd: ctx.cwd, enabled: settings.readcacheReadFile, branch });
+		return readcache && { details: { ...(event.details as object), readcache } };
+	});
+
+	// Not `context`: when that hook changes anything, Pi folds later system messages into the first.
+	const shortener = new Shortener();
+	pi.on("context_with_system", ({ messages }) => ({ messages: shortener.apply(messages) }));
+
+	pi.registerCommand("rpcli-readcache-status", {
+		description: "Show what the read cache has saved on this branch",
+		handler: async (_args, ctx) => (await import("./commands.ts")).showStatus(ctx, settings),
+	});
+	pi.registerCommand("rpcli-readcache-refresh", {
+		description: "Make the next read of PATH [A-B] come in full",
+		handler: async (args, ctx) => (await import("./commands.ts")).refresh(args, pi, ctx, settings),
+	});
+}

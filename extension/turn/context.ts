@@ -1,0 +1,98 @@
+/** Gives the model the code that a prompt is about, in a hidden message after the prompt. */
+
+import type { AgentMessage } from "@earendil-works/pi-agent-core";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Sextant } from "../index.ts";
+import type { Compiled } from "../protocol.ts";
+import { INJECTION_ENTRY, type Injection } from "../render/messages.ts";
+import { textOf } from "../render/text.ts";
+import { onQueuedPrompt } from "./prompts.ts";
+
+const CONTEXT_MESSAGE = "sextant-context";
+const RECENT_FILES = 20;
+
+interface Context {
+	content: string;
+	/** `keys` name what the text says, so that later injections can leave it out. */
+	details: { keys: string[] };
+}
+
+/**
+ * Pi offers no way to add a message behind a queued prompt without costing a turn. Its context is
+ * stored on the prompt itself, and becomes a message of its own in each request.
+ */
+type Carrier = AgentMessage & { sextantContext?: Context };
+
+const asMessage = (context: Context) => ({ customType: CONTEXT_MESSAGE, display: false, ...context });
+
+export function registerContext(pi: ExtensionAPI, { engine, health, settings }: Sextant): void {
+	let unreported: Injection[] = [];
+
+	async function compile(prompt: string, ctx: ExtensionContext): Promise<Context | undefined> {
+		health.down = false;
+		if (!settings.injectContext) return;
+		const started = performance.now();
+		const { messages } = ctx.sessionManager.buildSessionProjection();
+		const { contextBudget: budget, analysisBackend: backend, compileTimeoutMs: timeoutMs } = settings;
+		const params = { prompt, budget, backend, timeoutMs, recentFiles: recentFiles(messages), seen: seen(messages) };
+		try {
+			const compiled = await engine.request<Compiled>("compile", params, { timeoutMs, signal: ctx.signal });
+			health.answered("context");
+			if (!compiled.inject) return;
+			const { text, shown, partial, keys } = compiled;
+			unreported.push({ text, files: shown, partial, ms: Math.round(performance.now() - started) });
+			return { content: text, details: { keys } };
+		} catch (error) {
+			health.failed(ctx, "context", error);
+		}
+	}
+
+	pi.on("before_agent_start", async (event, ctx) => {
+		unreported = [];
+		const context = event.messageType === "user" ? await compile(event.prompt, ctx) : undefined;
+		return context && { message: asMessage(context) };
+	});
+
+	onQueuedPrompt(pi, async (prompt, ctx) => {
+		const sextantContext = await compile(textOf(prompt.content), ctx);
+		return sextantContext && { ...prompt, sextantContext };
+	});
+
+	pi.on("context_with_system", ({ messages }) => {
+		// Only now is the prompt in the session, so that the note about it lands below it.
+		for (const injection of unreported.splice(0)) pi.appendEntry(INJECTION_ENTRY, injection);
+		if (!messages.some((message: Carrier) => message.sextantContext)) return;
+		const unpack = (carrier: Carrier): AgentMessage[] => {
+			if (!carrier.sextantContext) return [carrier];
+			const { sextantContext, ...prompt } = carrier;
+			return [prompt, { role: "custom", timestamp: prompt.timestamp, ...asMessage(sextantContext) }];
+		};
+		return { messages: messages.flatMap(unpack) };
+	});
+}
+
+function seen(messages: Carrier[]): string[] {
+	const keys = messages.flatMap((message) => {
+		const isOurs = message.role === "custom" && message.customType === CONTEXT_MESSAGE;
+		return (isOurs ? (message as Partial<Context>) : message.sextantContext)?.details?.keys ?? [];
+	});
+	return [...new Set(keys)];
+}
+
+/** The files that the model read or changed, newest first. */
+function recentFiles(messages: AgentMessage[]): string[] {
+	const paths = new Set<string>();
+	for (const message of messages.toReversed()) {
+		if (paths.size >= RECENT_FILES) break;
+		if (message.role === "toolResult" && message.toolName === "rp_exec") {
+			const path = (message.details as { read?: { path: string } } | undefined)?.read?.path;
+			if (path) paths.add(path);
+		}
+		if (message.role !== "assistant") continue;
+		for (const block of message.content.toReversed()) {
+			if (block.type !== "toolCall" || !["read", "edit", "write"].includes(block.name)) continue;
+			if (typeof block.arguments.path === "string") paths.add(block.arguments.path);
+		}
+	}
+	return [...paths];
+}

@@ -1,0 +1,113 @@
+/** Checks what the agent's tools changed when the model stops, and sends breakage back for a fix. */
+
+import type { ExtensionAPI, ExtensionContext, TurnEndEvent } from "@earendil-works/pi-coding-agent";
+import { EngineError } from "../engine/client.ts";
+import type { Sextant } from "../index.ts";
+import type { Verified } from "../protocol.ts";
+import { MAX_FIX_ROUNDS, VERIFY_REPORT, type VerifyReport } from "../render/messages.ts";
+import { onQueuedPrompt } from "./prompts.ts";
+
+const READ_ONLY_TOOLS = ["read", "grep", "find", "ls", "rp_bind"];
+
+/** The work done since one baseline. */
+interface Turn {
+	/** The process that holds the baseline. */
+	pid: number | undefined;
+	/** A tool that can write has run since the last check. */
+	unchecked: boolean;
+	awaitingFix: boolean;
+	fixRounds: number;
+	/** Warnings and skipped files that the user has been shown. */
+	shown: Set<string>;
+}
+
+export function registerVerify(pi: ExtensionAPI, { engine, health, settings }: Sextant): void {
+	let turn: Turn | undefined;
+	const writers = new Set<string>();
+
+	function begin(ctx: ExtensionContext): void {
+		turn = undefined;
+		writers.clear();
+		if (!settings.verify) return;
+		if (health.down || engine.stalled) {
+			health.failures.set("verify", "the engine was not answering when the prompt arrived");
+			return;
+		}
+		// Not awaited: the baseline is taken while the model thinks.
+		const taken = engine.request("beginTurn", {}, { timeoutMs: settings.verifyTimeoutMs });
+		const begun: Turn = { pid: engine.pid, unchecked: false, awaitingFix: false, fixRounds: 0, shown: new Set() };
+		turn = begun;
+		taken.catch((error) => turn === begun && giveUp(ctx, error));
+	}
+
+	function giveUp(ctx: ExtensionContext, error: unknown): undefined {
+		turn = undefined;
+		health.failed(ctx, "verify", error);
+	}
+
+	/** A failure leaves the rest of the turn unchecked, so that it costs one deadline and no more. */
+	async function ask<Result>(ctx: ExtensionContext, method: string, params: object, timeoutMs: number) {
+		if (!turn) return;
+		if (engine.pid !== turn.pid || engine.stalled) {
+			return giveUp(ctx, new EngineError("crashed", "the engine stopped during this turn, which is left unchecked"));
+		}
+		return engine
+			.request<Result>(method, params, { timeoutMs, signal: ctx.signal })
+			.catch((error) => giveUp(ctx, error));
+	}
+
+	const markWindow = (ctx: ExtensionContext, edge: "toolsStarted" | "toolsFinished") =>
+		ctx.signal?.aborted ? undefined : ask(ctx, edge, {}, Math.min(settings.compileTimeoutMs, settings.verifyTimeoutMs));
+
+	const canWrite = (tool: string) =>
+		!READ_ONLY_TOOLS.includes(tool) && !pi.getAllTools().find(({ name }) => name === tool)?.annotations?.readOnlyHint;
+
+	pi.on("before_agent_start", (_event, ctx) => begin(ctx));
+
+	onQueuedPrompt(pi, (_prompt, ctx) => {
+		// Work that is unchecked or still being fixed keeps the baseline it started from.
+		if (turn?.unchecked || turn?.awaitingFix) turn.fixRounds = 0;
+		else begin(ctx);
+	});
+
+	pi.on("tool_execution_start", async ({ toolName, toolCallId }, ctx) => {
+		if (!turn || !canWrite(toolName)) return;
+		turn.unchecked = true;
+		if (writers.add(toolCallId).size === 1) await markWindow(ctx, "toolsStarted");
+	});
+
+	pi.on("tool_execution_end", async ({ toolCallId }, ctx) => {
+		if (writers.delete(toolCallId) && writers.size === 0) await markWindow(ctx, "toolsFinished");
+	});
+
+	pi.on("turn_end", async (event, ctx) => {
+		const current = turn;
+		if (!current || event.outcome !== "completed" || event.toolResults.length > 0) return;
+		current.awaitingFix = false;
+		if (!current.unchecked || !settings.verify) return;
+		current.unchecked = false;
+		const { disabledRules, analysisBackend: backend, verifyTimeoutMs: timeoutMs } = settings;
+		const verified = await ask<Verified>(ctx, "verifyTurn", { disabledRules, backend, timeoutMs }, timeoutMs);
+		if (!verified || ctx.signal?.aborted) return;
+		health.answered("verify");
+		return respond(verified, current, event, ctx);
+	});
+
+	function respond(verified: Verified, current: Turn, { entries }: TurnEndEvent, ctx: ExtensionContext) {
+		const { findings, skipped, text, fixRequest } = verified;
+		const report: VerifyReport = { findings, skipped, text };
+		const known = current.shown.size;
+		for (const { rule, path, message } of findings) current.shown.add(`${rule} ${path} ${message}`);
+		for (const { path } of skipped) current.shown.add(path);
+
+		if (fixRequest && current.fixRounds < MAX_FIX_ROUNDS) {
+			current.awaitingFix = true;
+			const details = { ...report, round: ++current.fixRounds };
+			const request = { customType: VERIFY_REPORT, content: fixRequest, display: true, details };
+			return { entries: [...entries, { type: "custom_message" as const, ...request }], continue: true };
+		}
+		if (current.shown.size === known && !findings.some(({ severity }) => severity === "error")) return;
+		if (ctx.mode !== "tui") health.warn(ctx, text.trimEnd());
+		return { entries: [...entries, { type: "custom" as const, customType: VERIFY_REPORT, data: report }] };
+	}
+}

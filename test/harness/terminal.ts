@@ -1,0 +1,58 @@
+/** Interactive Pi on a tmux server of its own. */
+
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Sandbox } from "./sandbox.ts";
+
+const PATIENCE_MS = 60_000;
+
+export class Terminal {
+	readonly #box: Sandbox;
+
+	/** Pi keeps no scrollback, so the window is tall. */
+	constructor(box: Sandbox, prompt: string, columns = 100, rows = 300) {
+		this.#box = box;
+		const config = box.write("../tmux.conf", "set -g extended-keys on\nset -g remain-on-exit on\n");
+		const window = ["-x", `${columns}`, "-y", `${rows}`, "-c", box.cwd];
+		this.#tmux("-f", config, "new-session", "-d", ...window, box.program, ...box.args, "--", prompt);
+		box.onDispose(() => this.#tmux("kill-server"));
+	}
+
+	/** Takes tmux key names, such as `C-o` and `Escape`. */
+	press(key: string): void {
+		this.#tmux("send-keys", key);
+	}
+
+	submit(text: string): void {
+		this.#tmux("send-keys", "-l", text);
+		this.press("Enter");
+	}
+
+	resize(columns: number): void {
+		this.#tmux("resize-window", "-x", `${columns}`);
+	}
+
+	screen({ colours = false } = {}): string {
+		return this.#tmux("capture-pane", "-p", ...(colours ? ["-e"] : []));
+	}
+
+	/** Returns the screen once it has shown this twice running, so never a half-drawn one. */
+	async waitFor(wanted: string | ((screen: string) => boolean)): Promise<string> {
+		const shows = typeof wanted === "string" ? (screen: string) => screen.includes(wanted) : wanted;
+		const deadline = Date.now() + PATIENCE_MS;
+		for (let shown = false; ; await sleep(150)) {
+			const screen = this.screen();
+			if (shown && shows(screen)) return screen;
+			shown = shows(screen);
+			if (Date.now() > deadline || screen.includes("Pane is dead")) {
+				throw new Error(`the screen never showed ${wanted}:\n${screen.replace(/\n{3,}/g, "\n\n")}`);
+			}
+		}
+	}
+
+	#tmux(...args: string[]): string {
+		const socket = join(this.#box.home, "tmux");
+		return execFileSync("tmux", ["-u", "-S", socket, ...args], { env: this.#box.env, encoding: "utf8" });
+	}
+}
