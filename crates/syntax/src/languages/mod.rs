@@ -1,11 +1,15 @@
 //! One module per language, and the choice between them.
 
 mod go;
+mod grammar;
 mod python;
 mod rust;
+#[cfg(test)]
+mod testing;
+mod tree;
 mod typescript;
 
-use sextant_facts::{Dialect, Facts, Language};
+use sextant_facts::{Dialect, Facts, Language, Unparsed};
 
 use crate::SyntaxError;
 use crate::builder::Builder;
@@ -14,8 +18,8 @@ pub(crate) fn extract(dialect: Dialect, text: &str) -> Facts {
     match dialect.language() {
         Some(Language::Python) => python::extract(dialect, text),
         Some(Language::TypeScript) => typescript::extract(dialect, text),
-        Some(Language::Go) => go::extract(dialect, text),
-        Some(Language::Rust) => rust::extract(dialect, text),
+        Some(Language::Go) => go::extract(text).unwrap_or_else(|why| unparsed(text, why)),
+        Some(Language::Rust) => rust::extract(text),
         _ => Builder::new(text).finish(),
     }
 }
@@ -24,8 +28,12 @@ pub(crate) fn syntax_errors(dialect: Dialect, text: &str) -> Vec<SyntaxError> {
     match dialect.language() {
         Some(Language::Python) => python::syntax_errors(dialect, text),
         Some(Language::TypeScript) => typescript::syntax_errors(dialect, text),
-        Some(Language::Go) => go::syntax_errors(dialect, text),
-        Some(Language::Rust) => rust::syntax_errors(dialect, text),
+        Some(Language::Go) => go::syntax_errors(text).unwrap_or_default(),
+        Some(Language::Rust) => rust::syntax_errors(text),
         _ => Vec::new(),
     }
+}
+
+fn unparsed(text: &str, why: Unparsed) -> Facts {
+    Facts { unparsed: Some(why), ..Builder::new(text).finish() }
 }

@@ -1,0 +1,86 @@
+use sextant_facts::{Dialect, Flags};
+
+use crate::languages::testing::{definitions, facts, free_names, survives_damage, value_of};
+use crate::syntax_errors;
+
+const SAMPLE: &str = r#"//go:build linux
+
+package shop
+
+import (
+	"net/http"
+	yml "gopkg.in/yaml.v3"
+	"example.com/money/v2"
+)
+
+type Cart[T any] struct {
+	*Base
+	Items []Item
+}
+
+type Pricer interface{ Price(unit string) (money.Amount, error) }
+
+const (
+	Small Size = iota
+	Large
+)
+
+func (c *Cart[T]) Total(rates ...float64) (sum int) {
+	for _, item := range c.Items {
+		price, err := item.Price("kg")
+		if err := check(err); err != nil {
+			sum += price.Cents
+		}
+	}
+	switch kind := c.Any.(type) {
+	case *http.Request:
+		yml.Marshal(kind, Item{Name: label})
+	}
+	return
+}
+"#;
+
+#[test]
+fn definitions_have_their_kinds_and_owners() {
+    let facts = facts(Dialect::Go, SAMPLE);
+    assert_eq!(
+        definitions(&facts),
+        "struct Cart, field Cart.Items, interface Pricer, method Pricer.Price, constant Small, \
+         constant Large, method Cart.Total"
+    );
+    let (_, total) = facts.symbols_named("Total").next().unwrap();
+    assert!(total.flags.contains(Flags::EXPORTED | Flags::CONDITIONAL));
+}
+
+#[test]
+fn only_names_from_elsewhere_are_free() {
+    assert_eq!(free_names(&facts(Dialect::Go, SAMPLE)), "Base Item Size any check error label");
+}
+
+#[test]
+fn variables_know_their_values() {
+    let facts = facts(Dialect::Go, SAMPLE);
+    for (name, value) in [
+        ("money", "<example.com/money/v2>"),
+        ("Large", "a Size"),
+        ("c", "a #Cart"),
+        ("item", "each c.Items"),
+        ("price", "(item.Price()).0"),
+        ("kind", "a http.Request"),
+    ] {
+        assert_eq!(value_of(&facts, name), value);
+    }
+}
+
+#[test]
+fn breakage_is_a_syntax_error() {
+    assert_eq!(syntax_errors(Dialect::Go, SAMPLE), []);
+    for broken in ["func f() {", "func f() { g(1, }", "x := 1", "var s = \"open"] {
+        assert_ne!(syntax_errors(Dialect::Go, &format!("package p\n{broken}\n")), [], "{broken}");
+    }
+}
+
+#[test]
+fn damaged_source_never_panics() {
+    survives_damage(Dialect::Go, SAMPLE);
+}

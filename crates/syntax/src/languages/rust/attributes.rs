@@ -1,0 +1,123 @@
+//! What attributes say about the code that they are on.
+
+use ra_ap_parser::SyntaxKind::*;
+use sextant_facts::{Expr, Flags, MarkKind, Role, Span};
+
+use super::Walker;
+use super::parse::{Ast, parts};
+
+impl<'t> Walker<'t> {
+    /// Runs `work` on `node`, with the flags that its attributes give it.
+    pub(super) fn with_attributes<T>(
+        &mut self,
+        node: Ast<'_>,
+        work: impl FnOnce(&mut Self, Flags) -> T,
+    ) -> T {
+        if node.first().is_none_or(|first| first.kind() != ATTR) {
+            return work(self, Flags::empty());
+        }
+        self.nested(|this| {
+            let metas = node.all(ATTR).flat_map(parts);
+            let flags = metas.fold(Flags::empty(), |flags, meta| flags | this.meta(meta, node));
+            if flags.contains(Flags::CONDITIONAL) {
+                this.out.mark(MarkKind::ConditionalCode, node.span());
+                // Within a module of tests, all is compiled together.
+                if node.kind() != MODULE || !flags.contains(Flags::TEST) {
+                    this.around.flags |= Flags::CONDITIONAL;
+                }
+            }
+            work(this, flags)
+        })
+    }
+
+    /// The string of a module's `#[path = "..."]`, the first if it depends on the build.
+    pub(super) fn path_attribute(&self, module: Ast<'_>) -> Option<(&'t str, Span)> {
+        let mut metas = module.all(ATTR).flat_map(Ast::descendants);
+        let meta =
+            metas.find(|meta| meta.kind() == KEY_VALUE_META && self.name_of(*meta) == "path")?;
+        let string = meta.child(LITERAL)?;
+        Some((self.text(string).trim_start_matches('r').trim_matches(['#', '"']), string.span()))
+    }
+
+    fn name_of(&self, meta: Ast<'_>) -> &'t str {
+        meta.child(PATH).map_or("", |path| self.text(path))
+    }
+
+    fn meta(&mut self, meta: Ast<'_>, target: Ast<'_>) -> Flags {
+        match meta.kind() {
+            CFG_META if target.kind() == MODULE && self.text(meta) == "cfg(test)" => {
+                return Flags::CONDITIONAL | Flags::TEST;
+            }
+            CFG_META => return Flags::CONDITIONAL,
+            CFG_ATTR_META | UNSAFE_META => {
+                return parts(meta)
+                    .fold(Flags::empty(), |all, inner| all | self.meta(inner, target));
+            }
+            _ => {}
+        }
+        let Some(path) = meta.child(PATH) else { return Flags::empty() };
+        let arguments = meta.child(TOKEN_TREE).map_or(&[][..], |tree| self.tokens_in(tree.span()));
+        let name = self.text(path);
+        match name {
+            "macro_export" | "no_mangle" | "export_name" => return Flags::EXPORTED,
+            "ignore" => {
+                let word = self.word(path.span());
+                self.out.member(Expr::Builtin, word, Role::Decorator);
+                return Flags::empty();
+            }
+            "derive" => {
+                self.words(arguments);
+                let names = arguments.iter().filter(|token| token.kind == IDENT);
+                if names.map(|token| token.span.of(self.text)).all(adds_only_its_trait) {
+                    return Flags::empty();
+                }
+            }
+            "test" | "bench" => return Flags::TEST,
+            _ if is_inert(name) => return Flags::empty(),
+            _ => {
+                // It may be a macro, or only a note to some derive.
+                self.words(self.tokens_in(meta.span()));
+                self.paths_in_strings(arguments);
+                if name.ends_with("test") || name == "test_case" {
+                    return Flags::TEST | Flags::DECORATED;
+                }
+                if matches!(name, "serde" | "error" | "async_trait") || name.ends_with("::main") {
+                    return Flags::empty();
+                }
+            }
+        }
+        // An unknown macro may define more names beside this item.
+        self.open_scope();
+        Flags::DECORATED
+    }
+
+    /// The last name of each `"path::like_this"`, as in `#[serde(default = "one")]`.
+    fn paths_in_strings(&mut self, tokens: &[super::Token]) {
+        for pair in tokens.windows(3).filter(|t| t[1].kind == EQ && t[2].kind == STRING) {
+            let (key, string) = (pair[0].span.of(self.text), pair[2].span);
+            if key == "default" || key.ends_with("with") || key.ends_with("_if") {
+                let name = string.of(self.text).trim_end_matches('"').rsplit([':', '"']).next();
+                let start = string.end.saturating_sub(1 + name.unwrap_or_default().len() as u32);
+                let word = self.word(Span::new(start, string.end - 1));
+                self.out.bare(word, Role::Tentative);
+            }
+        }
+    }
+}
+
+fn adds_only_its_trait(derive: &str) -> bool {
+    matches!(derive, "Clone" | "Copy" | "Debug" | "Default" | "Hash")
+        || matches!(derive, "Eq" | "PartialEq" | "Ord" | "PartialOrd")
+        || matches!(derive, "serde" | "Serialize" | "Deserialize" | "thiserror" | "Error")
+}
+
+/// Whether the compiler knows the attribute, and it changes no name or signature.
+fn is_inert(name: &str) -> bool {
+    const BUILT_IN: &str = "allow automatically_derived cold crate_name crate_type default deny \
+        deprecated doc expect feature forbid global_allocator inline link link_name link_section \
+        macro_use must_use no_main no_std non_exhaustive panic_handler path proc_macro \
+        proc_macro_attribute proc_macro_derive recursion_limit repr should_panic stable \
+        target_feature track_caller unstable used warn windows_subsystem rustfmt clippy diagnostic";
+    let tool = name.split(':').next().unwrap_or(name);
+    matches!(name, "inline" | "doc") || BUILT_IN.split(' ').any(|known| known == tool)
+}

@@ -1,0 +1,89 @@
+//! Facts as text, for tests to compare.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use sextant_facts::{Dialect, Expr, Facts, Node, Origin, Role};
+
+pub(super) fn facts(dialect: Dialect, text: &str) -> Facts {
+    let facts = crate::analyze(dialect, text).facts;
+    assert_eq!(facts.unparsed, None);
+    facts
+}
+
+/// `kind Owner.name` for each definition, joined by commas.
+pub(super) fn definitions(facts: &Facts) -> String {
+    let shown = facts.symbols().filter(|(_, symbol)| symbol.is_definition());
+    let rows: Vec<_> =
+        shown.map(|(id, s)| format!("{} {}", s.kind.label(), facts.qualified_name(id))).collect();
+    rows.join(", ")
+}
+
+/// The bare names that the file certainly uses and does not bind, each once.
+pub(super) fn free_names(facts: &Facts) -> String {
+    let free = facts.references.iter().filter(|used| matches!(used.origin, Origin::Free(_)));
+    let mut names: Vec<_> =
+        free.filter(|used| used.role != Role::Tentative).map(|used| &facts[used.name]).collect();
+    names.sort_unstable();
+    names.dedup();
+    names.join(" ")
+}
+
+/// The value of the last symbol called `name`.
+pub(super) fn value_of(facts: &Facts, name: &str) -> String {
+    show(facts, facts.symbols_named(name).last().unwrap().1.value)
+}
+
+fn show(facts: &Facts, expr: Expr) -> String {
+    match expr {
+        Expr::Reference(id) => match facts[id].origin {
+            Origin::Member(base) => format!("{}.{}", show(facts, base), &facts[facts[id].name]),
+            _ => facts[facts[id].name].to_owned(),
+        },
+        Expr::Call(id) => format!("{}()", show(facts, facts[id].callee)),
+        Expr::Symbol(id) => format!("#{}", &facts[facts[id].name]),
+        Expr::Module(id) => format!("<{}>", &facts[facts[id].specifier]),
+        Expr::Node(id) => match facts[id] {
+            Node::Instance(ty) => format!("a {}", show(facts, ty)),
+            Node::Sequence(ty) => format!("[{}]", show(facts, ty)),
+            Node::Nth(whole, n) => format!("({}).{n}", show(facts, whole)),
+            Node::Element(all) => format!("each {}", show(facts, all)),
+            Node::Unwrapped(option) => format!("{}?", show(facts, option)),
+            Node::Apply(base, list) => {
+                let arguments: Vec<_> = facts[list].iter().map(|&a| show(facts, a)).collect();
+                format!("{}<{}>", show(facts, base), arguments.join(", "))
+            }
+            other => format!("{other:?}"),
+        },
+        other => format!("{other:?}"),
+    }
+}
+
+/// Cuts pieces out of `sample` and splices noise in: nothing may panic or point outside the text.
+pub(super) fn survives_damage(dialect: Dialect, sample: &str) {
+    let config = Config {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let edits = prop::collection::vec((0..sample.len(), 0..30_usize, "[ -~\né]{0,5}"), 1..4);
+    let outcome = TestRunner::new(config).run(&edits, |edits| {
+        let mut text = sample.to_owned();
+        for (at, length, noise) in edits {
+            let range = text.floor_char_boundary(at)..text.floor_char_boundary(at + length);
+            text.replace_range(range, &noise);
+        }
+        // Past the guard, which would turn a panic into a skipped file.
+        let facts = super::extract(dialect, &text);
+        let errors = super::syntax_errors(dialect, &text);
+        let spans = facts.symbols.iter().map(|symbol| symbol.span);
+        for span in spans.chain(errors.iter().map(|error| error.span)) {
+            prop_assert!(span.start <= span.end && span.end as usize <= text.len(), "{text}");
+        }
+        for used in &facts.references {
+            prop_assert!(text[used.at as usize..].starts_with(&facts[used.name]), "{text}");
+        }
+        Ok(())
+    });
+    outcome.unwrap();
+}
