@@ -3,7 +3,7 @@
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { engineBinary, packageVersion } from "./engine/binary.ts";
 import type { Feature } from "./engine/health.ts";
-import type { Sextant } from "./index.ts";
+import type { Sextant } from "./features.ts";
 import type { Status } from "./protocol.ts";
 import { describeSavings } from "./readcache/commands.ts";
 import {
@@ -36,7 +36,6 @@ export async function runCommand(
 	pi: ExtensionAPI,
 	ctx: ExtensionContext,
 	sextant: Sextant,
-	problems: string[],
 ): Promise<void> {
 	const [word, state, ...extra] = args.trim().toLowerCase().split(/\s+/);
 	const feature = FEATURES.find((name) => name === word);
@@ -48,7 +47,11 @@ export async function runCommand(
 		const last = latest<Injection>(ctx, INJECTION_ENTRY);
 		say(last ? `${describeInjection(last)}\n\n${last.text}` : "Nothing has been injected on this branch.");
 	} else if ((word === "" || word === "status") && !state) {
-		const rows = [...featureRows(pi, ctx, sextant), ["settings", configPath()], ...problems.map((text) => ["", text])];
+		const rows = [
+			...featureRows(pi, ctx, sextant),
+			["settings", configPath()],
+			...sextant.problems.map((text) => ["", text]),
+		];
 		const table = [...(await engineRows(sextant)), ...rows].map(([name = "", text]) => `${name.padEnd(10)} ${text}`);
 		say([`Sextant ${packageVersion()}`, ...table].join("\n"));
 	} else {

@@ -1,47 +1,56 @@
-/** Sextant's entry point in Pi. Whatever is imported here is paid for at every start, so commands load on use. */
+/**
+ * Sextant's entry point in Pi. Pi compiles and runs every file imported here before it starts, so
+ * this one declares only the tools and commands, and the rest loads when it is first needed.
+ */
 
-import { type ExtensionAPI, getAgentDir } from "@earendil-works/pi-coding-agent";
+import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { registerBash } from "./bash.ts";
 import { Engine } from "./engine/client.ts";
-import { Health } from "./engine/health.ts";
-import { registerReadCache } from "./readcache/index.ts";
-import { registerMessageRenderers } from "./render/messages.ts";
-import { registerOverwrites } from "./render/overwrites.ts";
-import { registerToolRows } from "./render/rows.ts";
-import { loadSettings, type Settings } from "./settings.ts";
-import { registerContext } from "./turn/context.ts";
-import { registerVerify } from "./turn/verify.ts";
+import type { Sextant } from "./features.ts";
+import { loadSettings } from "./settings.ts";
 
-/** What the features of one session share. */
-export interface Sextant {
-	engine: Engine;
-	health: Health;
-	/** Live: `/sextant` flips the switches in place. */
-	settings: Settings;
-}
+/** Long enough for Pi to draw its first screen before indexing competes with it. */
+const WARM_UP_DELAY_MS = 200;
 
 export default async function (pi: ExtensionAPI): Promise<void> {
 	const { settings, problems } = await loadSettings(getAgentDir(), process.env);
-	const sextant: Sextant = { engine: new Engine(), health: new Health(), settings };
+	const engine = new Engine();
+	let loading: Promise<Sextant> | undefined;
+	let warmUp: NodeJS.Timeout | undefined;
 
-	pi.on("session_start", (_event, ctx) => {
-		for (const problem of problems) sextant.health.warn(ctx, problem);
-		sextant.engine.open(ctx.cwd, sextant.health.listener(ctx));
+	function features(ctx: ExtensionContext): Promise<Sextant> {
+		loading ??= import("./features.ts").then(({ startFeatures }) => startFeatures(pi, ctx, engine, settings, problems));
+		return loading;
+	}
+
+	pi.on("session_start", async (_event, ctx) => {
+		engine.open(ctx.cwd);
+		// A session that has messages needs our renderers at once.
+		const hasMessages = ctx.sessionManager.getEntries().some(({ type }) => type === "message");
+		if (hasMessages || problems.length > 0) await features(ctx);
+		// A failure to load is reported by the first prompt, which awaits the same promise.
+		else warmUp = setTimeout(() => features(ctx).catch(() => {}), WARM_UP_DELAY_MS);
 	});
-	pi.on("session_shutdown", () => sextant.engine.close());
+	pi.on("before_agent_start", async (event, ctx) => (await features(ctx)).startRun(event, ctx));
+	pi.on("session_shutdown", async () => {
+		clearTimeout(warmUp);
+		await Promise.allSettled([loading]);
+		await engine.close();
+	});
 
-	// Context comes first: the engine answers in order, and only the context holds up the prompt.
-	registerContext(pi, sextant);
-	registerVerify(pi, sextant);
-	registerReadCache(pi, settings);
-	registerToolRows(pi, settings);
-	registerOverwrites(pi);
-	registerMessageRenderers(pi);
 	registerBash(pi);
 
 	pi.registerCommand("sextant", {
 		description: "Show Sextant's status or last injection, or switch a feature on or off",
 		getArgumentCompletions: async (prefix) => (await import("./command.ts")).completions(prefix),
-		handler: async (args, ctx) => (await import("./command.ts")).runCommand(args, pi, ctx, sextant, problems),
+		handler: async (args, ctx) => (await import("./command.ts")).runCommand(args, pi, ctx, await features(ctx)),
+	});
+	pi.registerCommand("rpcli-readcache-status", {
+		description: "Show what the read cache has saved on this branch",
+		handler: async (_args, ctx) => (await import("./readcache/commands.ts")).showStatus(ctx, settings),
+	});
+	pi.registerCommand("rpcli-readcache-refresh", {
+		description: "Make the next read of PATH [A-B] come in full",
+		handler: async (args, ctx) => (await import("./readcache/commands.ts")).refresh(args, pi, ctx, settings),
 	});
 }

@@ -56,11 +56,18 @@ export class Engine {
 		return this.#abandoned.size > 0;
 	}
 
-	/** Starts the process, which begins to index at once. */
-	open(cwd: string, listener: EngineListener): void {
+	/** Says where the engine is to work. It starts with the first request, or with {@link start}. */
+	open(cwd: string): void {
 		this.#cwd = cwd;
+	}
+
+	listen(listener: EngineListener): void {
 		this.#listener = listener;
-		this.#child ??= this.#spawn(cwd);
+	}
+
+	/** Starts the process, which begins to index at once. */
+	start(): void {
+		if (this.#cwd !== undefined) this.#child ??= this.#spawn(this.#cwd);
 	}
 
 	/** Ends the process for good. The listener hears nothing more. */

@@ -1,4 +1,4 @@
-/** Wires the read cache into Pi: a stamp on each read, a pass over each request, and two commands. */
+/** Wires the read cache into Pi: a stamp on each read, and a pass over each request. */
 
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { Settings } from "../settings.ts";
@@ -17,13 +17,4 @@ export function registerReadCache(pi: ExtensionAPI, settings: Settings): void {
 	// Not `context`: when that hook changes anything, Pi folds later system messages into the first.
 	const shortener = new Shortener();
 	pi.on("context_with_system", ({ messages }) => ({ messages: shortener.apply(messages) }));
-
-	pi.registerCommand("rpcli-readcache-status", {
-		description: "Show what the read cache has saved on this branch",
-		handler: async (_args, ctx) => (await import("./commands.ts")).showStatus(ctx, settings),
-	});
-	pi.registerCommand("rpcli-readcache-refresh", {
-		description: "Make the next read of PATH [A-B] come in full",
-		handler: async (args, ctx) => (await import("./commands.ts")).refresh(args, pi, ctx, settings),
-	});
 }

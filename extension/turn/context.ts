@@ -1,12 +1,14 @@
 /** Gives the model the code that a prompt is about, in a hidden message after the prompt. */
 
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
+import type { UserMessage } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Sextant } from "../index.ts";
+import type { Engine } from "../engine/client.ts";
+import type { Health } from "../engine/health.ts";
 import type { Compiled } from "../protocol.ts";
 import { INJECTION_ENTRY, type Injection } from "../render/messages.ts";
 import { textOf } from "../render/text.ts";
-import { onQueuedPrompt } from "./prompts.ts";
+import type { Settings } from "../settings.ts";
 
 const CONTEXT_MESSAGE = "sextant-context";
 const RECENT_FILES = 20;
@@ -25,11 +27,10 @@ type Carrier = AgentMessage & { sextantContext?: Context };
 
 const asMessage = (context: Context) => ({ customType: CONTEXT_MESSAGE, display: false, ...context });
 
-export function registerContext(pi: ExtensionAPI, { engine, health, settings }: Sextant): void {
+export function registerContext(pi: ExtensionAPI, engine: Engine, health: Health, settings: Settings) {
 	let unreported: Injection[] = [];
 
 	async function compile(prompt: string, ctx: ExtensionContext): Promise<Context | undefined> {
-		health.down = false;
 		if (!settings.injectContext) return;
 		const started = performance.now();
 		const { messages } = ctx.sessionManager.buildSessionProjection();
@@ -47,17 +48,6 @@ export function registerContext(pi: ExtensionAPI, { engine, health, settings }: 
 		}
 	}
 
-	pi.on("before_agent_start", async (event, ctx) => {
-		unreported = [];
-		const context = event.messageType === "user" ? await compile(event.prompt, ctx) : undefined;
-		return context && { message: asMessage(context) };
-	});
-
-	onQueuedPrompt(pi, async (prompt, ctx) => {
-		const sextantContext = await compile(textOf(prompt.content), ctx);
-		return sextantContext && { ...prompt, sextantContext };
-	});
-
 	pi.on("context_with_system", ({ messages }) => {
 		// Only now is the prompt in the session, so that the note about it lands below it.
 		for (const injection of unreported.splice(0)) pi.appendEntry(INJECTION_ENTRY, injection);
@@ -69,6 +59,19 @@ export function registerContext(pi: ExtensionAPI, { engine, health, settings }: 
 		};
 		return { messages: messages.flatMap(unpack) };
 	});
+
+	return {
+		async forPrompt(prompt: string, ctx: ExtensionContext) {
+			unreported = [];
+			const context = await compile(prompt, ctx);
+			return context && asMessage(context);
+		},
+		/** Returns the prompt with its context on board. */
+		async forQueuedPrompt(prompt: UserMessage, ctx: ExtensionContext): Promise<Carrier | undefined> {
+			const sextantContext = health.down || engine.stalled ? undefined : await compile(textOf(prompt.content), ctx);
+			return sextantContext && { ...prompt, sextantContext };
+		},
+	};
 }
 
 function seen(messages: Carrier[]): string[] {

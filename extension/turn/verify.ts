@@ -1,11 +1,11 @@
 /** Checks what the agent's tools changed when the model stops, and sends breakage back for a fix. */
 
 import type { ExtensionAPI, ExtensionContext, TurnEndEvent } from "@earendil-works/pi-coding-agent";
-import { EngineError } from "../engine/client.ts";
-import type { Sextant } from "../index.ts";
+import { type Engine, EngineError } from "../engine/client.ts";
+import type { Health } from "../engine/health.ts";
 import type { Verified } from "../protocol.ts";
 import { MAX_FIX_ROUNDS, VERIFY_REPORT, type VerifyReport } from "../render/messages.ts";
-import { onQueuedPrompt } from "./prompts.ts";
+import type { Settings } from "../settings.ts";
 
 const READ_ONLY_TOOLS = ["read", "grep", "find", "ls", "rp_bind"];
 
@@ -21,11 +21,11 @@ interface Turn {
 	shown: Set<string>;
 }
 
-export function registerVerify(pi: ExtensionAPI, { engine, health, settings }: Sextant): void {
+export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health, settings: Settings) {
 	let turn: Turn | undefined;
 	const writers = new Set<string>();
 
-	function begin(ctx: ExtensionContext): void {
+	function beginTurn(ctx: ExtensionContext): void {
 		turn = undefined;
 		writers.clear();
 		if (!settings.verify) return;
@@ -62,13 +62,11 @@ export function registerVerify(pi: ExtensionAPI, { engine, health, settings }: S
 	const canWrite = (tool: string) =>
 		!READ_ONLY_TOOLS.includes(tool) && !pi.getAllTools().find(({ name }) => name === tool)?.annotations?.readOnlyHint;
 
-	pi.on("before_agent_start", (_event, ctx) => begin(ctx));
-
-	onQueuedPrompt(pi, (_prompt, ctx) => {
-		// Work that is unchecked or still being fixed keeps the baseline it started from.
+	/** For a queued prompt. Work that is unchecked or still being fixed keeps the baseline it started from. */
+	function continueTurn(ctx: ExtensionContext): void {
 		if (turn?.unchecked || turn?.awaitingFix) turn.fixRounds = 0;
-		else begin(ctx);
-	});
+		else beginTurn(ctx);
+	}
 
 	pi.on("tool_execution_start", async ({ toolName, toolCallId }, ctx) => {
 		if (!turn || !canWrite(toolName)) return;
@@ -110,4 +108,6 @@ export function registerVerify(pi: ExtensionAPI, { engine, health, settings }: S
 		if (ctx.mode !== "tui") health.warn(ctx, text.trimEnd());
 		return { entries: [...entries, { type: "custom" as const, customType: VERIFY_REPORT, data: report }] };
 	}
+
+	return { beginTurn, continueTurn };
 }

@@ -1,0 +1,69 @@
+/** Starts everything that Pi's own start-up need not wait for. */
+
+import type {
+	BeforeAgentStartEvent,
+	BeforeAgentStartEventResult,
+	ExtensionAPI,
+	ExtensionContext,
+} from "@earendil-works/pi-coding-agent";
+import type { Engine } from "./engine/client.ts";
+import { Health } from "./engine/health.ts";
+import { registerReadCache } from "./readcache/index.ts";
+import { registerMessageRenderers } from "./render/messages.ts";
+import { registerOverwrites } from "./render/overwrites.ts";
+import { registerToolRows } from "./render/rows.ts";
+import type { Settings } from "./settings.ts";
+import { registerContext } from "./turn/context.ts";
+import { registerVerify } from "./turn/verify.ts";
+
+export interface Sextant {
+	health: Health;
+	engine: Engine;
+	/** Live: `/sextant` flips the switches in place. */
+	settings: Settings;
+	problems: string[];
+	startRun(event: BeforeAgentStartEvent, ctx: ExtensionContext): Promise<BeforeAgentStartEventResult | undefined>;
+}
+
+export function startFeatures(
+	pi: ExtensionAPI,
+	ctx: ExtensionContext,
+	engine: Engine,
+	settings: Settings,
+	problems: string[],
+): Sextant {
+	const health = new Health();
+	for (const problem of problems) health.warn(ctx, problem);
+	engine.listen(health.listener(ctx));
+	if (settings.injectContext || settings.verify) engine.start();
+
+	const context = registerContext(pi, engine, health, settings);
+	const verify = registerVerify(pi, engine, health, settings);
+	registerReadCache(pi, settings);
+	registerToolRows(pi, settings);
+	registerOverwrites(pi);
+	registerMessageRenderers(pi);
+
+	// Pi fires no `before_agent_start` for a steering or follow-up prompt, and `input` is too early: the
+	// text is unexpanded, and the tree may change for minutes yet. So it is met as it reaches the model.
+	let awaitingFirstPrompt = false;
+	pi.on("message_end", async ({ message }, ctx) => {
+		if (message.role !== "user") return;
+		const queued = !awaitingFirstPrompt;
+		awaitingFirstPrompt = false;
+		if (!queued) return;
+		const withContext = await context.forQueuedPrompt(message, ctx);
+		verify.continueTurn(ctx);
+		return withContext && { message: withContext };
+	});
+
+	const startRun: Sextant["startRun"] = async (event, ctx) => {
+		awaitingFirstPrompt = event.messageType === "user";
+		health.down = false;
+		// Context first: the engine answers in order, and only the context holds up the prompt.
+		const message = event.messageType === "user" ? await context.forPrompt(event.prompt, ctx) : undefined;
+		verify.beginTurn(ctx);
+		return message && { message };
+	};
+	return { engine, health, settings, problems, startRun };
+}

@@ -1,0 +1,112 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { bash, edit, Session, sandbox, Terminal } from "./harness/index.ts";
+import { BREAK, DEFINITION, fixRequests, HARMLESS, QUESTION, REPAIR, SHOP } from "./harness/shop.ts";
+
+const BREAK_IN_SHELL = "echo 'def postage_for(grams:' > shop/post.py";
+const inPost = expect.stringContaining("shop/post.py:");
+
+async function start(options = {}) {
+	const box = await sandbox({ files: SHOP, ...options });
+	return { box, session: new Session(box), asked: () => fixRequests(box.model.heard) };
+}
+
+test("the model receives context, breaks a file, and is asked once to fix it", async () => {
+	const box = await sandbox({ files: SHOP });
+	const { stdout } = await box.print(QUESTION, BREAK, "Changed.", REPAIR, "Repaired.");
+	expect(box.model.heard).toEqual([QUESTION, expect.stringContaining(DEFINITION), inPost]);
+	expect(fixRequests(box.model.heard)).toHaveLength(1);
+	expect(stdout).toBe("Repaired.\n");
+});
+
+test("a model that keeps breaking things is asked three times for each prompt, then the user is told", async () => {
+	const { session, asked } = await start();
+	const rounds = (name) => [1, 2, 3, 4].flatMap((n) => [bash(`echo 'def f(:' > ${name}${n}.py`), "Done."]);
+	await session.prompt("go on", ...rounds("a"));
+	expect(asked()).toHaveLength(3);
+	expect(session.notices.join()).toContain("a4.py");
+	await session.prompt("go on", ...rounds("b"));
+	expect(asked()).toHaveLength(6);
+	expect(asked()[3]).not.toContain("a1.py");
+});
+
+test("a round that changes nothing is the last", async () => {
+	const { session, asked } = await start();
+	await session.prompt("go on", BREAK, "Changed.", bash("true"), "Looks fine to me.");
+	expect(asked()).toHaveLength(1);
+});
+
+test("the user's earlier work, and a file saved while the model thinks, are not the agent's", async () => {
+	const { box, session, asked } = await start();
+	box.write("draft.py", "class Draft(:\n");
+	const saveMeanwhile = () => {
+		box.write("saved.py", "def saved(:\n");
+		return BREAK;
+	};
+	await session.prompt("go on", HARMLESS, saveMeanwhile, "Changed.");
+	expect(asked()).toEqual([inPost]);
+	expect(asked()[0]).not.toMatch(/draft|saved/);
+});
+
+test("breakage that the agent commits still counts", async () => {
+	const { session, asked } = await start();
+	await session.prompt("go on", bash(`${BREAK_IN_SHELL} && git commit -am Change`), "Committed.");
+	expect(asked()).toEqual([inPost]);
+});
+
+test.each(["git checkout broken", "git merge broken", "git stash pop"])(
+	"code that arrives by `%s` is not the agent's, but an edit after it is",
+	async (command) => {
+		const { box, session, asked } = await start();
+		box.git("checkout", "-b", "broken");
+		box.write("theirs.py", "def theirs(:\n");
+		box.commit("Break");
+		box.git("checkout", "main");
+		box.write("shop/cart.py", "def theirs(:\n");
+		box.git("stash");
+		await session.prompt("go on", bash(command), BREAK, "Changed.");
+		expect(session.toolEnds.map(({ isError }) => isError)).toEqual([false, false]);
+		expect(asked()).toEqual([inPost]);
+		expect(asked()[0]).not.toContain("theirs");
+	},
+);
+
+test("an aborted turn gets no fix request, then or later", async () => {
+	const { box, session, asked } = await start();
+	const running = session.prompt("go on", bash(`${BREAK_IN_SHELL}; touch ../broke; sleep 60`));
+	await expect.poll(() => existsSync(join(box.home, "broke"))).toBe(true);
+	await session.send("abort");
+	await running;
+	await session.prompt("go on", bash("echo 'def later(:' > later.py"), "Done.");
+	expect(asked()).toEqual([expect.stringContaining("later.py")]);
+	expect(asked()[0]).not.toContain("post.py");
+});
+
+test("steering between a breakage and the stop does not hide it", async () => {
+	const { session, asked } = await start();
+	await session.prompt("go on", async () => {
+		await session.send("prompt", { message: "thanks", streamingBehavior: "steer" });
+		return BREAK;
+	});
+	expect(asked()).toEqual([inPost]);
+});
+
+test("a warning reaches the user and costs no turn; a rule can be switched off", async () => {
+	const swallow = edit("shop/post.py", "return grams * 2", "try:\n        return grams * 2\n    except:\n        pass");
+	const { box, session } = await start({ config: { disabledRules: ["syntax"] } });
+	await session.prompt("go on", swallow, "Changed.");
+	expect(session.notices).toEqual([expect.stringContaining("swallowed-error")]);
+	await session.prompt("go on", bash("echo 'def f(:' > new.py"), "Changed.");
+	expect(box.model.requests).toHaveLength(4);
+});
+
+test("findings read like a compiler's in the terminal, and expand to the source", async () => {
+	const box = await sandbox({ files: SHOP });
+	box.model.script.push(BREAK, "Changed.", REPAIR, "Repaired.");
+	const terminal = new Terminal(box, "go on");
+	const screen = await terminal.waitFor("Repaired.");
+	expect(screen).toMatch(/✗ verify · 1 error · asking for a fix \(1\/3\)\n +shop\/post\.py:\d: error\[syntax\]: /);
+	terminal.press("C-o");
+	await terminal.waitFor((shown) => /✗ verify[\s\S]*--> shop\/post\.py/.test(shown));
+});
