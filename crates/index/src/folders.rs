@@ -14,11 +14,6 @@ pub fn cache() -> Option<PathBuf> {
         .or_else(|| Some(choose_native_strategy().ok()?.cache_dir().join("sextant")))
 }
 
-/// The one folder that Sextant makes in `cache`, which the user may share with other things.
-pub fn indexes(cache: &Path) -> PathBuf {
-    cache.join("indexes")
-}
-
 /// Where the user's own data lives: saved selections and copies of deleted files.
 pub fn state() -> Option<PathBuf> {
     from_env("SEXTANT_STATE_DIR").or_else(|| {

@@ -6,7 +6,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::thread;
+use std::{fs, thread};
 
 use crate::content;
 
@@ -41,6 +41,24 @@ impl Repository {
         let git_dir = if dot_git.is_dir() { dot_git } else { pointer(&dot_git, "gitdir:")? };
         let common_dir = pointer(&git_dir.join("commondir"), "").unwrap_or_else(|| git_dir.clone());
         git_dir.join("HEAD").exists().then_some(Self { git_dir, common_dir })
+    }
+
+    /// The commit at `HEAD`, where plain files say so. That saves most requests a process.
+    fn head(&self) -> Option<String> {
+        let head = fs::read_to_string(self.git_dir.join("HEAD")).ok()?;
+        let id = match head.trim_end().strip_prefix("ref: refs/heads/") {
+            None => head,
+            Some(branch) => {
+                let name = format!("refs/heads/{branch}");
+                fs::read_to_string(self.common_dir.join(&name)).ok().or_else(|| {
+                    let packed = fs::read_to_string(self.common_dir.join("packed-refs")).ok()?;
+                    let id =
+                        packed.lines().find_map(|line| line.strip_suffix(&name)?.strip_suffix(' '));
+                    id.map(str::to_owned)
+                })?
+            }
+        };
+        object_id(&id)
     }
 
     pub(crate) fn is_linked_worktree(&self) -> bool {
@@ -119,14 +137,16 @@ impl<'a> Git<'a> {
         if revision.starts_with('-') || revision.contains('\0') {
             return Ok(None);
         }
+        if let Some(id) = (revision == "HEAD").then(|| self.repository.head()).flatten() {
+            return Ok(Some(id));
+        }
         let commit = format!("{revision}^{{commit}}");
         let output = self.command().args(["rev-parse", "--quiet", "--verify", &commit]).output()?;
         if output.status.code() == Some(1) {
             return Ok(None);
         }
-        let id = String::from_utf8_lossy(&stdout_of(output)?).trim().to_owned();
         // `^main` is a valid answer to `rev-parse`, but names no commit.
-        Ok(id.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(id))
+        Ok(object_id(&String::from_utf8_lossy(&stdout_of(output)?)))
     }
 
     /// Every entry of a commit whose name is UTF-8.
@@ -160,6 +180,11 @@ impl<'a> Git<'a> {
         };
         Ok(ids.iter().map(|_| next()).collect())
     }
+}
+
+fn object_id(line: &str) -> Option<String> {
+    let id = line.trim_end();
+    (id.len() >= 40 && id.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| id.to_owned())
 }
 
 fn stdout_of(output: std::process::Output) -> Result<Vec<u8>, GitError> {

@@ -39,4 +39,5 @@ pub use platform::parent_process_id;
 pub use root::Root;
 pub use scan::MAX_FILES;
 pub use snapshot::Snapshot;
+pub use store::{StoredIndex, stored_indexes};
 pub use tree::{Change, Folder, Tree};

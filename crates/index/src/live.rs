@@ -144,6 +144,7 @@ impl Live {
         let source = Source {
             root,
             catalog: &self.catalog,
+            store_path: self.store.path(),
             reader: self.store.read()?,
             trouble: Default::default(),
         };

@@ -1,6 +1,7 @@
 //! The tree as one request sees it.
 
 use std::any::{Any, TypeId};
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use elsa::sync::FrozenMap;
@@ -34,6 +35,7 @@ pub(crate) struct Trouble {
 pub(crate) struct Source<'i> {
     pub(crate) root: &'i Root,
     pub(crate) catalog: &'i Catalog,
+    pub(crate) store_path: Option<&'i Path>,
     pub(crate) reader: Reader<'i>,
     pub(crate) trouble: Mutex<Trouble>,
 }
@@ -58,6 +60,12 @@ impl<'i> Snapshot<'i> {
     /// The root, and the working folder.
     pub fn root(&self) -> &Root {
         self.source.root
+    }
+
+    /// A private folder for what is costly to work out again. Worktrees share it, and it goes with
+    /// the rest of the cache. None while the index is in memory.
+    pub fn cache_folder(&self) -> Option<&Path> {
+        self.source.store_path?.parent()
     }
 
     /// The files. Clone it to keep a baseline.

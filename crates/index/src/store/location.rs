@@ -9,6 +9,8 @@ use super::{FORMAT, StoreError};
 use crate::folders;
 use crate::platform::Stamp;
 
+/// All that Sextant makes in the cache folder, which the user may share with other things.
+const INDEXES_FOLDER: &str = "indexes";
 /// Names what a folder of stores is for. Locked while one of them is opened or deleted.
 const ORIGIN_FILE: &str = "origin";
 const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
@@ -22,7 +24,7 @@ pub(super) struct Location {
 impl Location {
     /// Makes the folder for the stores of `origin`, and sweeps up if this store is new.
     pub(super) fn prepare(cache: &Path, origin: &Path) -> io::Result<Self> {
-        let indexes = folders::indexes(cache);
+        let indexes = cache.join(INDEXES_FOLDER);
         let folder = indexes.join(folders::name_for(origin));
         let path = folder.join(format!("{FORMAT}-{}.sqlite", sextant_syntax::EXTRACTOR_VERSION));
         if !path.exists() {
@@ -30,7 +32,7 @@ impl Location {
             // Tells backup programs, and our own walk, to pass over the folder.
             fs::write(indexes.join("CACHEDIR.TAG"), CACHE_TAG)?;
             fs::write(folder.join(ORIGIN_FILE), origin.to_string_lossy().as_bytes())?;
-            remove_vanished(&indexes, &folder);
+            remove_vanished(cache, &folder);
             remove_old_versions(&folder, &path);
         }
         Ok(Self { path, inode: None })
@@ -96,12 +98,44 @@ fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-fn remove_vanished(indexes: &Path, own: &Path) {
-    for folder in children(indexes).filter(|folder| folder != own) {
-        let origin = fs::read_to_string(folder.join(ORIGIN_FILE)).unwrap_or_default();
-        if !origin.is_empty() && matches!(Path::new(&origin).try_exists(), Ok(false)) {
-            let _ = fs::remove_dir_all(folder);
-        }
+/// One project's folder in the cache.
+#[derive(Debug)]
+pub struct StoredIndex {
+    /// The repository's git folder, or the root where there is no repository.
+    pub origin: PathBuf,
+    folder: PathBuf,
+}
+
+impl StoredIndex {
+    /// Its size on disk.
+    pub fn bytes(&self) -> u64 {
+        children(&self.folder).filter_map(|file| Some(file.metadata().ok()?.len())).sum()
+    }
+
+    /// Deletes it. A process that is using it builds another.
+    pub fn remove(self) -> io::Result<()> {
+        fs::remove_dir_all(self.folder)
+    }
+}
+
+/// The indexes in `cache`, and nothing else that may be there.
+pub fn stored_indexes(cache: &Path) -> impl Iterator<Item = StoredIndex> {
+    children(&cache.join(INDEXES_FOLDER)).filter_map(|folder| {
+        Some(StoredIndex {
+            origin: fs::read_to_string(folder.join(ORIGIN_FILE)).ok()?.into(),
+            folder,
+        })
+    })
+}
+
+fn remove_vanished(cache: &Path, own: &Path) {
+    // An empty origin is one that another process is about to write.
+    let has_vanished =
+        |origin: &Path| !origin.as_os_str().is_empty() && matches!(origin.try_exists(), Ok(false));
+    for stored in
+        stored_indexes(cache).filter(|stored| stored.folder != own && has_vanished(&stored.origin))
+    {
+        let _ = stored.remove();
     }
 }
 

@@ -23,6 +23,7 @@ use sextant_facts::{Counts, Dialect, Facts, Term, Terms};
 use sextant_syntax::Analysis;
 
 use self::location::Location;
+pub use self::location::{StoredIndex, stored_indexes};
 use self::postings::Directory;
 use crate::file::{ContentId, Summary};
 use crate::{BlobId, Root, Tree};
