@@ -1,1 +1,119 @@
-//! Sextant's one request and response API.
+//! Sextant's one request and response API. The command line, MCP and Pi all go through it.
+//!
+//! ```no_run
+//! # use sextant_engine::{Engine, Request, Settings};
+//! let engine = Engine::new(".".as_ref(), Settings::default())?;
+//! println!("{}", engine.handle(Request::Index {})?.text());
+//! # Ok::<(), sextant_engine::Error>(())
+//! ```
+
+mod api;
+mod background;
+mod cache;
+mod doctor;
+mod error;
+#[cfg(test)]
+mod protocol;
+mod status;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use sextant_index::{Index, Options, Root};
+
+pub use api::{Event, Request, Response};
+pub use cache::CacheReport;
+pub use doctor::Diagnosis;
+pub use error::Error;
+pub use sextant_context::{CompileRequest, CompileResponse};
+pub use sextant_index::parent_process_id;
+pub use status::{IndexReport, Status};
+
+use background::Background;
+
+/// The version of the engine, which the extension expects to match its own.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Set it to make a server scan for each request, as it does on systems without inotify.
+const NO_WATCH_VARIABLE: &str = "SEXTANT_NO_WATCH";
+
+fn may_watch() -> bool {
+    std::env::var_os(NO_WATCH_VARIABLE).is_none_or(|value| value.is_empty())
+}
+
+/// Hears of what happens outside any answer.
+pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
+
+/// How an [`Engine`] behaves.
+#[derive(Clone)]
+pub struct Settings {
+    /// For a server: how long a request may wait for a large tree to be parsed. A server also
+    /// watches the tree, and indexes in the background. None for a single command.
+    pub patience: Option<Duration>,
+    /// The user named this very folder, so it may be the home folder or `/`.
+    pub is_explicit: bool,
+    /// Told of progress and warnings.
+    pub listener: Listener,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { patience: None, is_explicit: false, listener: Arc::new(drop) }
+    }
+}
+
+/// Answers requests about one working tree.
+pub struct Engine {
+    index: Arc<Index>,
+    background: Option<Background>,
+    listener: Listener,
+}
+
+impl Engine {
+    /// An engine for work in `folder`. A server's starts indexing at once.
+    pub fn new(folder: &Path, settings: Settings) -> Result<Self, Error> {
+        let Settings { patience, is_explicit, listener } = settings;
+        let options = Options {
+            watch: patience.is_some() && may_watch(),
+            patience,
+            is_explicit,
+            on_progress: Some(background::reporter(listener.clone())),
+            ..Options::default()
+        };
+        let index = Arc::new(Index::new(Root::find(folder)?, options));
+        let background = patience.map(|_| Background::start(index.clone(), listener.clone()));
+        Ok(Self { index, background, listener })
+    }
+
+    /// Answers a request. A panic ends that request and no other.
+    pub fn handle(&self, request: Request) -> Result<Response, Error> {
+        let answer = catch_unwind(AssertUnwindSafe(|| self.dispatch(request)));
+        for message in self.index.take_warnings() {
+            (self.listener)(Event::Warning { message });
+        }
+        if let Some(background) = &self.background {
+            background.wake();
+        }
+        answer.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))
+    }
+
+    /// Leaves the cache as useful as can be to the next process.
+    pub fn finish(&self) {
+        self.index.save();
+    }
+
+    fn dispatch(&self, request: Request) -> Result<Response, Error> {
+        let index = &*self.index;
+        Ok(match request {
+            Request::Index {} => Response::Index(status::index(index)?),
+            Request::Status {} => Response::Status(status::status(index)?),
+            Request::Doctor {} => Response::Doctor(doctor::diagnose(index)),
+            Request::Cache { clear } => Response::Cache(cache::report(clear)?),
+            Request::Compile(request) => Response::Compile(
+                index.query(|snapshot| sextant_context::compile(snapshot, &request))?,
+            ),
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! The command line's grammar.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::{Parser, Subcommand};
+use clap_complete::Shell;
+
+const EXAMPLES: &str = "\
+Examples:
+  sextant compile 'who calls order_total?'   The code that a prompt is about
+  sextant verify                             What the uncommitted changes broke
+  sextant refs Cart.total                    Every use of a method
+  sextant exec 'structure src'               Signatures, without bodies
+
+Exit status: 0 done; 1 verify found an error, or an exec command failed; 2 could not run.";
+
+/// Code context and post-edit checks for coding agents.
+#[derive(Parser)]
+#[command(name = "sextant", version, after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// Work in this folder
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    pub(crate) folder: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+impl Args {
+    pub(crate) fn working_folder(&self) -> &Path {
+        self.folder.as_deref().unwrap_or(Path::new("."))
+    }
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    #[command(flatten)]
+    Ask(Question),
+    /// Serve MCP on standard input and output
+    Mcp,
+    /// Serve the Pi extension on standard input and output (a private protocol)
+    Serve,
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(sextant completions bash)")]
+    Completions { shell: Shell },
+}
+
+/// The commands that are one request to the engine.
+#[derive(Subcommand)]
+pub(crate) enum Question {
+    /// Bring the index up to date. Every other command does this by itself
+    Index,
+    /// Print the code that a prompt is about, as a model would be given it
+    #[command(after_help = "Examples:
+  sextant compile 'what breaks if I change order_total?'
+  pytest 2>&1 | sextant compile -")]
+    Compile {
+        /// The prompt, or - to read it from standard input
+        #[arg(allow_hyphen_values = true)]
+        prompt: OsString,
+        /// The most characters to print [default: 6000]
+        #[arg(long, value_name = "CHARS")]
+        budget: Option<usize>,
+        /// Also say how the prompt was read, and why each file was chosen
+        #[arg(long)]
+        explain: bool,
+    },
+    /// Say what works here, what does not, and the remedy
+    Doctor,
+    /// List the stored indexes of all projects
+    Cache {
+        /// Delete them. Each is rebuilt when next needed
+        #[arg(long)]
+        clear: bool,
+    },
+}

@@ -1,0 +1,65 @@
+//! Commands that ask one thing, print the answer and exit.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Arc, LazyLock};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use sextant_engine::{CompileRequest, Engine, Error, Event, Request, Settings};
+
+use crate::args::{Args, Question};
+use crate::{Outcome, stdio};
+
+static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
+    let style = ProgressStyle::with_template("indexing {wide_bar} {human_pos}/{human_len} files");
+    ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+});
+
+pub(crate) fn run(args: &Args, question: &Question) -> Result<Outcome, Error> {
+    let settings =
+        Settings { patience: None, is_explicit: args.folder.is_some(), listener: Arc::new(show) };
+    let engine = Engine::new(args.working_folder(), settings)?;
+    let response = engine.handle(request(question)?)?;
+    let output = if args.json {
+        serde_json::to_string(&response).map_err(Error::new)?.into()
+    } else {
+        response.text()
+    };
+    if !output.is_empty() {
+        stdio::print_line(output.trim_end_matches('\n'))?;
+    }
+    engine.finish();
+    Ok(if response.is_failure() { Outcome::BadNews } else { Outcome::Done })
+}
+
+fn request(question: &Question) -> Result<Request, Error> {
+    Ok(match question {
+        Question::Index => Request::Index {},
+        Question::Compile { prompt, budget, explain } => Request::Compile(CompileRequest {
+            prompt: if prompt == "-" {
+                stdio::read_all()?
+            } else {
+                prompt.to_string_lossy().into_owned()
+            },
+            budget: *budget,
+            explain: Some(*explain),
+            ..CompileRequest::default()
+        }),
+        Question::Doctor => Request::Doctor {},
+        Question::Cache { clear } => Request::Cache { clear: *clear },
+    })
+}
+
+/// Shows an event on standard error.
+pub(crate) fn show(event: Event) {
+    match event {
+        Event::Warning { message } => drop(writeln!(io::stderr(), "warning: {message}")),
+        Event::Progress { done, total } if io::stderr().is_terminal() => {
+            BAR.set_length(total as u64);
+            BAR.set_position(done as u64);
+            if done == total {
+                BAR.finish_and_clear();
+            }
+        }
+        Event::Progress { .. } | Event::Hello { .. } => {}
+    }
+}

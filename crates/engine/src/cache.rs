@@ -1,0 +1,62 @@
+//! `cache`: see the stored indexes, or delete them.
+
+use std::fmt;
+
+use serde::Serialize;
+use sextant_index::{folders, stored_indexes};
+use sextant_syntax::printable;
+use ts_rs::TS;
+
+use crate::Error;
+
+/// What the cache holds, or held until it was cleared.
+#[derive(Debug, Serialize, TS)]
+pub struct CacheReport {
+    /// The cache folder.
+    pub folder: String,
+    /// One for each repository, or folder outside a repository.
+    pub indexes: Vec<CachedIndex>,
+    /// They have just been deleted.
+    pub cleared: bool,
+}
+
+/// The stored index of one project.
+#[derive(Debug, Serialize, TS)]
+pub struct CachedIndex {
+    /// What it is the index of.
+    pub origin: String,
+    /// Its size on disk.
+    pub bytes: u64,
+}
+
+pub(crate) fn report(clear: bool) -> Result<CacheReport, Error> {
+    let no_folder =
+        || Error::new("there is no cache folder").with_hint(Some("set SEXTANT_CACHE_DIR"));
+    let folder = folders::cache().ok_or_else(no_folder)?;
+    let mut indexes = Vec::new();
+    for stored in stored_indexes(&folder) {
+        indexes.push(CachedIndex {
+            origin: stored.origin.display().to_string(),
+            bytes: stored.bytes(),
+        });
+        if clear {
+            stored.remove().map_err(|error| {
+                Error::new(format!("cannot clear {}: {error}", folder.display()))
+            })?;
+        }
+    }
+    indexes.sort_by(|a, b| a.origin.cmp(&b.origin));
+    Ok(CacheReport { folder: folder.display().to_string(), indexes, cleared: clear })
+}
+
+impl fmt::Display for CacheReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let megabytes = |bytes: u64| bytes as f64 / 1e6;
+        for CachedIndex { origin, bytes } in &self.indexes {
+            writeln!(f, "{:>8.1} MB  {}", megabytes(*bytes), printable(origin))?;
+        }
+        let total = megabytes(self.indexes.iter().map(|index| index.bytes).sum());
+        let place = if self.cleared { "deleted from" } else { "in" };
+        write!(f, "{total:>8.1} MB  {place} {}", printable(&self.folder))
+    }
+}

@@ -1,0 +1,49 @@
+//! Why a request has no answer.
+
+use std::any::Any;
+use std::fmt::Display;
+
+use serde::Serialize;
+use sextant_syntax::printable;
+use ts_rs::TS;
+
+/// What failed, and what to do next. Both are safe to print.
+#[derive(Clone, Debug, thiserror::Error, Serialize, TS)]
+#[error("{message}")]
+#[ts(rename = "EngineFailure")]
+pub struct Error {
+    /// What failed, and with which value.
+    pub message: String,
+    /// The remedy, where there is one.
+    pub hint: Option<String>,
+}
+
+impl Error {
+    /// An error without a remedy.
+    pub fn new(message: impl Display) -> Self {
+        Self { message: printable(&message.to_string()).into_owned(), hint: None }
+    }
+
+    pub(crate) fn with_hint(self, hint: Option<impl Display>) -> Self {
+        Self { hint: hint.map(|hint| printable(&hint.to_string()).into_owned()), ..self }
+    }
+
+    pub(crate) fn from_panic(panic: &(dyn Any + Send)) -> Self {
+        let message = panic.downcast_ref::<String>().map(String::as_str);
+        let message =
+            message.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
+        Self::new(format!("internal error: {message}")).with_hint(Some("this is a bug in Sextant"))
+    }
+
+    /// The message and the hint, as a command line prints them.
+    pub fn report(&self) -> String {
+        let hint = self.hint.as_ref().map(|hint| format!("\nhint: {hint}")).unwrap_or_default();
+        format!("error: {}{hint}", self.message)
+    }
+}
+
+impl From<sextant_index::Error> for Error {
+    fn from(error: sextant_index::Error) -> Self {
+        Self::new(&error).with_hint(error.hint())
+    }
+}

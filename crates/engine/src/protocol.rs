@@ -1,0 +1,66 @@
+//! Generates the extension's view of [`Request`], its results and [`Event`].
+
+use std::collections::BTreeMap;
+use std::{env, fs};
+
+use ts_rs::{Config, TS, TypeVisitor};
+
+use crate::*;
+
+const HEADER: &str = "\
+// Generated from the engine's types. To update it:
+//   UPDATE_PROTOCOL=1 cargo test -p sextant-engine protocol
+";
+
+struct Declarations {
+    config: Config,
+    by_name: BTreeMap<String, String>,
+}
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        // Only types with a name of their own have a path.
+        if T::output_path().is_some() {
+            let declaration =
+                format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
+            if let Some(earlier) = self.by_name.insert(T::ident(&self.config), declaration.clone())
+            {
+                return assert_eq!(earlier, declaration, "two types have one name");
+            }
+            T::visit_dependencies(self);
+        }
+    }
+}
+
+/// What each method returns.
+#[derive(TS)]
+#[ts(rename_all = "camelCase")]
+#[expect(dead_code, reason = "only its declaration is used")]
+struct Results {
+    index: IndexReport,
+    status: Status,
+    doctor: Diagnosis,
+    cache: CacheReport,
+    compile: CompileResponse,
+}
+
+#[test]
+fn the_extension_has_the_current_types() {
+    let mut all =
+        Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
+    all.visit::<Request>();
+    all.visit::<Results>();
+    all.visit::<Event>();
+    all.visit::<Error>();
+    let text =
+        all.by_name.values().fold(HEADER.to_owned(), |text, declaration| text + "\n" + declaration);
+    let expected: String = text.lines().map(|line| format!("{}\n", line.trim_end())).collect();
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../extension/protocol.ts");
+    if env::var_os("UPDATE_PROTOCOL").is_some() {
+        fs::write(path, &expected).unwrap();
+    }
+    assert!(
+        fs::read_to_string(path).unwrap() == expected,
+        "extension/protocol.ts is out of date; see its header"
+    );
+}
