@@ -10,6 +10,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use sextant_facts::{Counts, Facts, Flags, Kind, MarkKind, NameId, Origin, Term, Terms};
 use smallvec::SmallVec;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// Longer runs are hashes and encoded data.
 const MAX_IDENTIFIER_BYTES: usize = 80;
@@ -33,11 +34,12 @@ impl Words {
     }
 }
 
-/// Stemming is the costly step, and most identifiers recur.
+/// Stemming is the costly step, and most identifiers recur. The keys are 64-bit hashes, which
+/// spares each lookup a visit to the text.
 #[derive(Default)]
 struct Vocabulary {
-    identifiers: FxHashMap<Box<str>, Words>,
-    stems: FxHashMap<Box<str>, Term>,
+    identifiers: FxHashMap<u64, Words>,
+    stems: FxHashMap<u64, Term>,
 }
 
 thread_local! {
@@ -47,20 +49,18 @@ thread_local! {
 /// Calls `visit` with the range and the words of each identifier in `text`.
 #[inline]
 pub fn scan(text: &str, mut visit: impl FnMut(Range<usize>, &Words)) {
-    let mut vocabulary = VOCABULARY.take();
-    for range in identifiers(text) {
-        let identifier = &text[range.clone()];
-        if let Some(words) = vocabulary.identifiers.get(identifier) {
-            visit(range, words);
-        } else {
-            let words = vocabulary.words(identifier);
-            visit(range, &words);
-            vocabulary.identifiers.insert(identifier.into(), words);
-        }
+    let Vocabulary { mut identifiers, mut stems } = VOCABULARY.take();
+    for range in self::identifiers(text) {
+        let known = identifiers.entry(xxh3_64(&text.as_bytes()[range.clone()]));
+        visit(range.clone(), known.or_insert_with(|| words(&text[range], &mut stems)));
     }
-    if vocabulary.identifiers.len() < MAX_REMEMBERED {
-        VOCABULARY.set(vocabulary);
+    if identifiers.len() > MAX_REMEMBERED {
+        identifiers.clear();
     }
+    if stems.len() > MAX_REMEMBERED {
+        stems.clear();
+    }
+    VOCABULARY.set(Vocabulary { identifiers, stems });
 }
 
 /// The terms of `text`, in order and with repeats.
@@ -71,19 +71,71 @@ pub fn words_of(text: &str) -> Vec<Term> {
 }
 
 /// The ranges of the identifiers in `text`. Any non-ASCII letter counts as a lower-case one.
+#[inline]
 pub fn identifiers(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut at = 0;
+    let mut edges =
+        Edges { bytes: text.as_bytes(), next_block: 0, in_block: 0, ends_inside: false };
+    // What is left of the current run, which may hold digits first, or characters of any kind.
+    let mut rest = 0..0;
     std::iter::from_fn(move || {
         loop {
-            let start = at + run(&text[at..], |c| !c.is_alphabetic() && c != '_');
-            at = start + run(&text[start..], |c| c.is_alphanumeric() || c == '_');
-            match at - start {
-                0 => return None,
-                2..=MAX_IDENTIFIER_BYTES => return Some(start..at),
-                _ => {}
+            let found = if rest.is_empty() {
+                rest = edges.next()?..edges.next()?;
+                let bytes = &text.as_bytes()[rest.clone()];
+                if bytes[0].is_ascii_digit() || !bytes.is_ascii() {
+                    continue;
+                }
+                std::mem::take(&mut rest)
+            } else {
+                let start =
+                    rest.start + run(&text[rest.clone()], |c| !c.is_alphabetic() && c != '_');
+                rest.start =
+                    start + run(&text[start..rest.end], |c| c.is_alphanumeric() || c == '_');
+                start..rest.start
+            };
+            if (2..=MAX_IDENTIFIER_BYTES).contains(&found.len()) {
+                return Some(found);
             }
         }
     })
+}
+
+/// The offsets at which runs of letters, digits, underscores and non-ASCII bytes start and end, in
+/// turn. Judging 64 bytes at a time avoids two mispredicted branches for every word.
+struct Edges<'t> {
+    bytes: &'t [u8],
+    next_block: usize,
+    /// One bit for each edge of the current block that is still to be given.
+    in_block: u64,
+    ends_inside: bool,
+}
+
+const IS_WORD_BYTE: [bool; 256] = {
+    let (mut table, mut byte) = ([true; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
+impl Iterator for Edges<'_> {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        while self.in_block == 0 {
+            let block = self.bytes.get(self.next_block..)?.iter().take(64);
+            let inside = block
+                .rfold(0, |bits, &byte| bits << 1 | u64::from(IS_WORD_BYTE[usize::from(byte)]));
+            self.in_block = inside ^ (inside << 1 | u64::from(self.ends_inside));
+            self.ends_inside = inside >> 63 == 1;
+            self.next_block += 64;
+        }
+        let edge = self.next_block - 64 + self.in_block.trailing_zeros() as usize;
+        self.in_block &= self.in_block - 1;
+        Some(edge)
+    }
 }
 
 /// The length of the longest prefix of `text` whose characters all pass.
@@ -114,28 +166,21 @@ pub fn parts(identifier: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-impl Vocabulary {
-    fn words(&mut self, identifier: &str) -> Words {
-        let (mut words, mut joined, mut count) = (Words::default(), String::new(), 0);
-        for part in parts(identifier) {
-            let start = joined.len();
-            joined.push_str(part);
-            joined[start..].make_ascii_lowercase();
-            count += 1;
-            if part.len() > 1 && !is_stop_word(&joined[start..]) {
-                words.parts.push(self.stem(&joined[start..]));
-            }
+fn words(identifier: &str, stems: &mut FxHashMap<u64, Term>) -> Words {
+    let (mut words, mut joined, mut count) =
+        (Words::default(), String::with_capacity(identifier.len()), 0);
+    for part in parts(identifier) {
+        let start = joined.len();
+        joined.push_str(part);
+        joined[start..].make_ascii_lowercase();
+        count += 1;
+        let part = &joined[start..];
+        if part.len() > 1 && !is_stop_word(part) {
+            words.parts.push(*stems.entry(xxh3_64(part.as_bytes())).or_insert_with(|| stem(part)));
         }
-        words.whole = (count > 1).then(|| stem(&joined));
-        words
     }
-
-    fn stem(&mut self, word: &str) -> Term {
-        self.stems
-            .get(word)
-            .copied()
-            .unwrap_or_else(|| *self.stems.entry(word.into()).or_insert(stem(word)))
-    }
+    words.whole = (count > 1).then(|| stem(&joined));
+    words
 }
 
 fn stem(word: &str) -> Term {
@@ -253,6 +298,15 @@ mod tests {
             ("sha256sum", &["sha256", "sum"]),
         ] {
             assert_eq!(parts(identifier).collect::<Vec<_>>(), expected);
+        }
+    }
+
+    #[test]
+    fn identifiers_are_found_wherever_they_fall_in_a_block() {
+        for padding in 0..130 {
+            let text = format!("{}3rd a größe—_x9 42 end", " ".repeat(padding));
+            let found: Vec<_> = identifiers(&text).map(|range| &text[range]).collect();
+            assert_eq!(found, ["rd", "größe", "_x9", "end"]);
         }
     }
 
