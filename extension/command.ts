@@ -1,10 +1,10 @@
 /** `/sextant`: the state of every part with its remedy, the last injection, and switches for this session. */
 
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
-import { engineBinary, packageVersion } from "./engine/binary.ts";
+import { packageVersion } from "./engine/binary.ts";
 import type { Feature } from "./engine/health.ts";
 import type { Sextant } from "./features.ts";
-import type { Status } from "./protocol.ts";
+import { toolOwner } from "./predecessors.ts";
 import { describeSavings } from "./readcache/commands.ts";
 import {
 	describeInjection,
@@ -14,7 +14,7 @@ import {
 	VERIFY_REPORT,
 	type VerifyReport,
 } from "./render/messages.ts";
-import { cleanText, count } from "./render/text.ts";
+import { cleanText } from "./render/text.ts";
 import { settingsPath } from "./settings.ts";
 
 const SWITCHES = {
@@ -50,7 +50,7 @@ export async function runCommand(
 		const rows = [
 			...featureRows(pi, ctx, sextant),
 			["settings", configPath()],
-			...sextant.problems.map((text) => ["", text]),
+			...sextant.problems.map((text) => ["", `✗ ${text}`]),
 		];
 		const table = [...(await engineRows(sextant)), ...rows].map(([name = "", text]) => `${name.padEnd(10)} ${text}`);
 		say([`Sextant ${packageVersion()}`, ...table].join("\n"));
@@ -63,16 +63,10 @@ const configPath = () => settingsPath(getAgentDir());
 
 async function engineRows({ engine, settings }: Sextant): Promise<string[][]> {
 	try {
-		const status = await engine.request<Status>("status", {}, { timeoutMs: settings.compileTimeoutMs });
-		const size = `${count(status.files, "file")}, ${count(status.symbols, "symbol")}`;
-		return [
-			["engine", `${status.version} · ${engineBinary()}`],
-			["index", `${status.root} · ${size}${status.pending ? ` · ${count(status.pending, "file")} to go` : ""}`],
-			["watcher", `${status.watcher}`],
-			["cache", `${status.cache}`],
-		];
+		const { checks } = await engine.request("doctor", {}, { timeoutMs: settings.compileTimeoutMs });
+		return checks.map(({ name, detail, remedy }) => [name, remedy ? `✗ ${detail}; ${remedy}` : detail]);
 	} catch (error) {
-		return [["engine", (error as Error).message]];
+		return [["engine", `✗ ${(error as Error).message}`]];
 	}
 }
 
@@ -101,10 +95,11 @@ function featureRows(pi: ExtensionAPI, ctx: ExtensionContext, { settings, health
 }
 
 function describeBash(pi: ExtensionAPI): string {
-	const owner = pi.getAllTools().find(({ name }) => name === "bash")?.sourceInfo.path;
+	const owner = toolOwner(pi, "bash");
 	if (!owner) return "not loaded";
-	const isOurs = pi.getCommands().some(({ name, sourceInfo }) => name === "sextant" && sourceInfo.path === owner);
-	return isOurs ? "commands get AGENT_SESSION_ID" : `left to ${owner}, so Sextant does not set AGENT_SESSION_ID`;
+	return owner.isOurs
+		? "commands get AGENT_SESSION_ID"
+		: `left to ${owner.source}, so Sextant sets no AGENT_SESSION_ID`;
 }
 
 function latest<Data>(ctx: ExtensionContext, customType: string): Data | undefined {

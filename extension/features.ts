@@ -8,6 +8,7 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { Engine } from "./engine/client.ts";
 import { Health } from "./engine/health.ts";
+import { standAside } from "./predecessors.ts";
 import { registerReadCache } from "./readcache/index.ts";
 import { registerMessageRenderers } from "./render/messages.ts";
 import { registerOverwrites } from "./render/overwrites.ts";
@@ -30,9 +31,10 @@ export function startFeatures(
 	ctx: ExtensionContext,
 	engine: Engine,
 	settings: Settings,
-	problems: string[],
+	settingsProblems: string[],
 ): Sextant {
 	const health = new Health();
+	const problems = [...settingsProblems, ...standAside(pi, ctx, settings)];
 	for (const problem of problems) health.warn(ctx, problem);
 	engine.listen(health.listener(ctx));
 	if (settings.injectContext || settings.verify) engine.start();

@@ -1,13 +1,13 @@
 /**
  * Sextant's entry point in Pi. Pi compiles and runs every file imported here before it starts, so
- * this one declares only the tools and commands, and the rest loads when it is first needed.
+ * this one declares only tools and commands, and the rest loads when it is first needed.
  */
 
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { registerBash } from "./bash.ts";
 import { Engine } from "./engine/client.ts";
 import type { Sextant } from "./features.ts";
-import { loadSettings } from "./settings.ts";
+import { loadSettings, type Settings } from "./settings.ts";
 
 /** Long enough for Pi to draw its first screen before indexing competes with it. */
 const WARM_UP_DELAY_MS = 200;
@@ -25,6 +25,11 @@ export default async function (pi: ExtensionAPI): Promise<void> {
 
 	pi.on("session_start", async (_event, ctx) => {
 		engine.open(ctx.cwd);
+		// Claiming pi-repoprompt-cli's names while it is installed would stop Pi from starting.
+		if (!pi.getAllTools().some(({ name }) => name === "rp_exec")) {
+			registerReadCacheCommands(pi, settings);
+			// workspace
+		}
 		// A session that has messages needs our renderers at once.
 		const hasMessages = ctx.sessionManager.getEntries().some(({ type }) => type === "message");
 		if (hasMessages || problems.length > 0) await features(ctx);
@@ -45,6 +50,9 @@ export default async function (pi: ExtensionAPI): Promise<void> {
 		getArgumentCompletions: async (prefix) => (await import("./command.ts")).completions(prefix),
 		handler: async (args, ctx) => (await import("./command.ts")).runCommand(args, pi, ctx, await features(ctx)),
 	});
+}
+
+function registerReadCacheCommands(pi: ExtensionAPI, settings: Settings): void {
 	pi.registerCommand("rpcli-readcache-status", {
 		description: "Show what the read cache has saved on this branch",
 		handler: async (_args, ctx) => (await import("./readcache/commands.ts")).showStatus(ctx, settings),

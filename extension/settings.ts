@@ -5,13 +5,9 @@ import { join } from "node:path";
 import { type Static, Type } from "typebox";
 import { Check } from "typebox/value";
 
-/** The longest delay a timer can hold. */
-const MAX_DEADLINE_MS = 2 ** 31 - 1;
-
 const toggle = (description: string) => Type.Boolean({ default: true, description });
 const names = (description: string) => Type.Array(Type.String(), { default: [], description });
-const deadline = (ms: number, description: string) =>
-	Type.Integer({ minimum: 1, maximum: MAX_DEADLINE_MS, default: ms, description });
+const deadline = (ms: number, description: string) => Type.Integer({ minimum: 1, default: ms, description });
 
 export const settingsSchema = Type.Object({
 	injectContext: toggle("Give the model the code that each prompt is about."),

@@ -56,7 +56,7 @@ test("/sextant shows the index and switches context off and on", async () => {
 	await session.command("/sextant context on");
 	await session.prompt(QUESTION);
 	expect(box.model.heard).toHaveLength(3);
-	expect(await session.command("/sextant")).toContain(`${box.cwd} · 3 files`);
+	expect(await session.command("/sextant")).toContain(`${box.cwd}: 3 files`);
 	expect(await session.command("/sextant context sideways")).toMatch(/^Usage/);
 });
 

@@ -75,6 +75,6 @@ test("indexing shows in the status line, and an engine of another version is poi
 	);
 	const session = new Session(box);
 	const statuses = () => session.events.filter(({ method }) => method === "setStatus").map((each) => each.statusText);
-	await expect.poll(statuses).toEqual(["sextant: indexing 25% of 2000 files", undefined]);
+	await expect.poll(statuses).toEqual(["sextant: indexing 25% of 2,000 files", undefined]);
 	expect(session.notices).toEqual([expect.stringContaining("its engine is 0.0.1")]);
 });

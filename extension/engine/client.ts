@@ -1,19 +1,23 @@
 /** The `sextant serve` child: requests with deadlines, over a process that may be missing, slow or dead. */
 
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import type { EngineFailure, Event, Request, Results } from "../protocol.ts";
 import { engineBinary, engineRemedy } from "./binary.ts";
 
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** To add to a deadline that the engine itself enforces on another program, so that its report arrives. */
+export const RELAY_MS = 250;
 const STDERR_KEPT = 2000;
 /** How long an idle engine gets to save its index and leave. */
 const EXIT_GRACE_MS = 300;
 
 /** `refused` is the engine's own error reply; the others mean that no reply came. */
-export type EngineFailure = "missing" | "crashed" | "timeout" | "aborted" | "refused";
+type FailureKind = "missing" | "crashed" | "timeout" | "aborted" | "refused";
 
 export class EngineError extends Error {
-	readonly kind: EngineFailure;
+	readonly kind: FailureKind;
 
-	constructor(kind: EngineFailure, message: string) {
+	constructor(kind: FailureKind, message: string) {
 		super(message);
 		this.kind = kind;
 	}
@@ -24,17 +28,16 @@ export interface RequestOptions {
 	signal?: AbortSignal | undefined;
 }
 
+export type Method = keyof Results;
+export type Params<M extends Method> = Extract<Request, { method: M }>["params"];
+
 export interface EngineListener {
-	hello(version: string): void;
-	progress(done: number, total: number): void;
+	heard(event: Event): void;
 	/** The process is gone, or never started. */
 	ended(error: EngineError): void;
 }
 
-type Line =
-	| { event: "hello"; version: string }
-	| { event: "progress"; done: number; total: number }
-	| { event?: undefined; id: number; result?: unknown; error?: { message: string; hint: string | null } };
+type Line = Event | { id: number; result?: unknown; error?: EngineFailure };
 
 export class Engine {
 	#child: ChildProcessWithoutNullStreams | undefined;
@@ -85,7 +88,7 @@ export class Engine {
 	}
 
 	/** Replaces a dead or stalled process first. Rejects with an {@link EngineError}. */
-	request<Result>(method: string, params: object, { timeoutMs, signal }: RequestOptions): Promise<Result> {
+	request<M extends Method>(method: M, params: Params<M>, { timeoutMs, signal }: RequestOptions): Promise<Results[M]> {
 		const aborted = () => new EngineError("aborted", `${method} was aborted`);
 		if (signal?.aborted || this.#cwd === undefined) return Promise.reject(aborted());
 		// An engine that has reported progress since it fell behind is slow, not stuck.
@@ -101,7 +104,7 @@ export class Engine {
 				this.#waiting.get(id)?.(error);
 			};
 			const late = () => new EngineError("timeout", `the engine did not answer ${method} within ${timeoutMs} ms`);
-			const timer = setTimeout(() => giveUp(late()), timeoutMs);
+			const timer = setTimeout(() => giveUp(late()), Math.min(timeoutMs, LONGEST_TIMER_MS));
 			const onAbort = () => giveUp(aborted());
 			signal?.addEventListener("abort", onAbort);
 			this.#waiting.set(id, (outcome) => {
@@ -109,14 +112,13 @@ export class Engine {
 				clearTimeout(timer);
 				signal?.removeEventListener("abort", onAbort);
 				if (outcome instanceof EngineError) reject(outcome);
-				else resolve(outcome.result as Result);
+				else resolve(outcome.result as Results[M]);
 			});
 		});
 	}
 
 	#spawn(cwd: string): ChildProcessWithoutNullStreams {
 		const binary = engineBinary();
-		// No `-C`: naming the folder would lift the engine's refusal to index a home folder.
 		const child = spawn(binary, ["serve"], { cwd, windowsHide: true });
 		const fail = (error: EngineError) => child === this.#child && this.#end(error);
 		let stderr = "";
@@ -148,11 +150,9 @@ export class Engine {
 	}
 
 	#receive(message: Line): void {
-		if (message.event === "hello") {
-			this.#listener?.hello(message.version);
-		} else if (message.event === "progress") {
-			this.#indexing = message.done < message.total;
-			this.#listener?.progress(message.done, message.total);
+		if ("event" in message) {
+			if (message.event === "progress") this.#indexing = message.done < message.total;
+			this.#listener?.heard(message);
 		} else {
 			const { id, result, error } = message;
 			this.#abandoned.delete(id);

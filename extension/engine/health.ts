@@ -1,7 +1,7 @@
 /** Tells the user how the engine is doing: indexing progress, and one warning for each outage. */
 
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { cleanText } from "../render/text.ts";
+import { cleanText, count } from "../render/text.ts";
 import { engineRemedy, packageVersion } from "./binary.ts";
 import { EngineError, type EngineListener } from "./client.ts";
 
@@ -36,14 +36,18 @@ export class Health {
 	listener(ctx: ExtensionContext): EngineListener {
 		const showProgress = (text?: string) => ctx.ui.setStatus("sextant", text);
 		return {
-			hello: (version) => {
-				if (version === packageVersion()) return;
-				this.#once(ctx, version, `the package is ${packageVersion()} but its engine is ${version}. ${engineRemedy()}`);
+			heard: (event) => {
+				if (event.event === "progress") {
+					const { done, total } = event;
+					const share = `${Math.floor((100 * done) / total)}% of ${count(total, "file")}`;
+					showProgress(done < total ? `sextant: indexing ${share}` : undefined);
+				} else if (event.event === "warning") {
+					this.#once(ctx, event.message, event.message);
+				} else if (event.event === "hello" && event.version !== packageVersion()) {
+					const mismatch = `the package is ${packageVersion()} but its engine is ${event.version}.`;
+					this.#once(ctx, mismatch, `${mismatch} ${engineRemedy()}`);
+				}
 			},
-			progress: (done, total) =>
-				showProgress(
-					done < total ? `sextant: indexing ${Math.floor((100 * done) / total)}% of ${total} files` : undefined,
-				),
 			ended: (error) => {
 				showProgress();
 				if (error.kind === "missing") this.#announce(ctx, error);

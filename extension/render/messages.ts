@@ -2,7 +2,7 @@
 
 import type { ExtensionAPI, Theme } from "@earendil-works/pi-coding-agent";
 import { type Component, Container, Text } from "@earendil-works/pi-tui";
-import type { Verified } from "../protocol.ts";
+import type { Results } from "../protocol.ts";
 import { cleanText, count, estimateTokens, FittedLines, inline } from "./text.ts";
 
 export const INJECTION_ENTRY = "sextant-injection";
@@ -18,8 +18,10 @@ export interface Injection {
 	partial: boolean;
 }
 
+export type Verdict = Results["verifyTurn" | "roamVerify"];
+
 /** Stored in sessions: fields may be added, never changed. `round` is set when a fix was asked for. */
-export type VerifyReport = Pick<Verified, "findings" | "skipped" | "text"> & { round?: number };
+export type VerifyReport = Pick<Verdict, "findings" | "skipped" | "text"> & { round?: number };
 
 export function registerMessageRenderers(pi: ExtensionAPI): void {
 	// Pi tells the renderer of an entry nothing about padding.

@@ -1,5 +1,6 @@
 /** Records how many lines a `write` added and removed, which Pi's own result does not say. */
 
+import { existsSync } from "node:fs";
 import { type ExtensionAPI, isToolCallEventType } from "@earendil-works/pi-coding-agent";
 import { readSmallFile, toolPath, unifiedDiff } from "../files.ts";
 import { lineChanges } from "./summaries.ts";
@@ -10,7 +11,8 @@ export function registerOverwrites(pi: ExtensionAPI): void {
 		if (!isToolCallEventType("write", event) || event.parentToolCallId || ctx.mode !== "tui") return;
 		// Another extension's `write` may take other arguments, and a throw here would block it.
 		if (typeof event.input.path !== "string") return;
-		before.set(event.toolCallId, await readSmallFile(toolPath(event.input.path, ctx.cwd)));
+		const path = toolPath(event.input.path, ctx.cwd);
+		before.set(event.toolCallId, existsSync(path) ? await readSmallFile(path) : "");
 	});
 	pi.on("tool_result", ({ toolCallId, input, details, isError }) => {
 		const old = before.get(toolCallId);

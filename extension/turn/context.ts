@@ -3,9 +3,8 @@
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { UserMessage } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Engine } from "../engine/client.ts";
+import { type Engine, RELAY_MS } from "../engine/client.ts";
 import type { Health } from "../engine/health.ts";
-import type { Compiled } from "../protocol.ts";
 import { INJECTION_ENTRY, type Injection } from "../render/messages.ts";
 import { textOf } from "../render/text.ts";
 import type { Settings } from "../settings.ts";
@@ -30,14 +29,21 @@ const asMessage = (context: Context) => ({ customType: CONTEXT_MESSAGE, display:
 export function registerContext(pi: ExtensionAPI, engine: Engine, health: Health, settings: Settings) {
 	let unreported: Injection[] = [];
 
+	function request(prompt: string, { signal, sessionManager }: ExtensionContext) {
+		const { contextBudget: budget, compileTimeoutMs: timeoutMs } = settings;
+		if (settings.analysisBackend === "roam") {
+			return engine.request("roamCompile", { prompt, budget, timeoutMs }, { timeoutMs: timeoutMs + RELAY_MS, signal });
+		}
+		const { messages } = sessionManager.buildSessionProjection();
+		const params = { prompt, budget, recentFiles: recentFiles(messages), seen: seen(messages) };
+		return engine.request("compile", params, { timeoutMs, signal });
+	}
+
 	async function compile(prompt: string, ctx: ExtensionContext): Promise<Context | undefined> {
 		if (!settings.injectContext) return;
 		const started = performance.now();
-		const { messages } = ctx.sessionManager.buildSessionProjection();
-		const { contextBudget: budget, analysisBackend: backend, compileTimeoutMs: timeoutMs } = settings;
-		const params = { prompt, budget, backend, timeoutMs, recentFiles: recentFiles(messages), seen: seen(messages) };
 		try {
-			const compiled = await engine.request<Compiled>("compile", params, { timeoutMs, signal: ctx.signal });
+			const compiled = await request(prompt, ctx);
 			health.answered("context");
 			if (!compiled.inject) return;
 			const { text, shown, partial, keys } = compiled;

@@ -1,10 +1,9 @@
 /** Checks what the agent's tools changed when the model stops, and sends breakage back for a fix. */
 
 import type { ExtensionAPI, ExtensionContext, TurnEndEvent } from "@earendil-works/pi-coding-agent";
-import { type Engine, EngineError } from "../engine/client.ts";
+import { type Engine, EngineError, type Method, type Params, RELAY_MS } from "../engine/client.ts";
 import type { Health } from "../engine/health.ts";
-import type { Verified } from "../protocol.ts";
-import { MAX_FIX_ROUNDS, VERIFY_REPORT, type VerifyReport } from "../render/messages.ts";
+import { MAX_FIX_ROUNDS, VERIFY_REPORT, type Verdict, type VerifyReport } from "../render/messages.ts";
 import type { Settings } from "../settings.ts";
 
 const READ_ONLY_TOOLS = ["read", "grep", "find", "ls", "rp_bind"];
@@ -17,6 +16,7 @@ interface Turn {
 	unchecked: boolean;
 	awaitingFix: boolean;
 	fixRounds: number;
+	lastRequest?: string;
 	/** Warnings and skipped files that the user has been shown. */
 	shown: Set<string>;
 }
@@ -46,14 +46,12 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 	}
 
 	/** A failure leaves the rest of the turn unchecked, so that it costs one deadline and no more. */
-	async function ask<Result>(ctx: ExtensionContext, method: string, params: object, timeoutMs: number) {
+	async function ask<M extends Method>(ctx: ExtensionContext, method: M, params: Params<M>, timeoutMs: number) {
 		if (!turn) return;
 		if (engine.pid !== turn.pid || engine.stalled) {
 			return giveUp(ctx, new EngineError("crashed", "the engine stopped during this turn, which is left unchecked"));
 		}
-		return engine
-			.request<Result>(method, params, { timeoutMs, signal: ctx.signal })
-			.catch((error) => giveUp(ctx, error));
+		return engine.request(method, params, { timeoutMs, signal: ctx.signal }).catch((error) => giveUp(ctx, error));
 	}
 
 	const markWindow = (ctx: ExtensionContext, edge: "toolsStarted" | "toolsFinished") =>
@@ -84,22 +82,25 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 		current.awaitingFix = false;
 		if (!current.unchecked || !settings.verify) return;
 		current.unchecked = false;
-		const { disabledRules, analysisBackend: backend, verifyTimeoutMs: timeoutMs } = settings;
-		const verified = await ask<Verified>(ctx, "verifyTurn", { disabledRules, backend, timeoutMs }, timeoutMs);
+		const { disabledRules, verifyTimeoutMs: timeoutMs } = settings;
+		const verified = await (settings.analysisBackend === "roam"
+			? ask(ctx, "roamVerify", { timeoutMs }, timeoutMs + RELAY_MS)
+			: ask(ctx, "verifyTurn", { disabledRules }, timeoutMs));
 		if (!verified || ctx.signal?.aborted) return;
 		health.answered("verify");
 		return respond(verified, current, event, ctx);
 	});
 
-	function respond(verified: Verified, current: Turn, { entries }: TurnEndEvent, ctx: ExtensionContext) {
+	function respond(verified: Verdict, current: Turn, { entries }: TurnEndEvent, ctx: ExtensionContext) {
 		const { findings, skipped, text, fixRequest } = verified;
 		const report: VerifyReport = { findings, skipped, text };
 		const known = current.shown.size;
 		for (const { rule, path, message } of findings) current.shown.add(`${rule} ${path} ${message}`);
 		for (const { path } of skipped) current.shown.add(path);
 
-		if (fixRequest && current.fixRounds < MAX_FIX_ROUNDS) {
+		if (fixRequest && fixRequest !== current.lastRequest && current.fixRounds < MAX_FIX_ROUNDS) {
 			current.awaitingFix = true;
+			current.lastRequest = fixRequest;
 			const details = { ...report, round: ++current.fixRounds };
 			const request = { customType: VERIFY_REPORT, content: fixRequest, display: true, details };
 			return { entries: [...entries, { type: "custom_message" as const, ...request }], continue: true };

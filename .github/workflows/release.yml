@@ -1,0 +1,77 @@
+# Builds the engine for each platform and packs the npm packages. A version tag also publishes them.
+name: release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  engine:
+    strategy:
+      matrix:
+        include:
+          - { platform: linux-x64, runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { platform: linux-arm64, runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { platform: darwin-x64, runner: macos-15-intel, target: x86_64-apple-darwin }
+          - { platform: darwin-arm64, runner: macos-15, target: aarch64-apple-darwin }
+          - { platform: win32-x64, runner: windows-2025, target: x86_64-pc-windows-msvc }
+    runs-on: ${{ matrix.runner }}
+    defaults:
+      run:
+        shell: bash
+    env:
+      TARGET: ${{ matrix.target }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable --no-self-update
+      - name: Build against glibc 2.17, so that old distributions can run it
+        if: runner.os == 'Linux'
+        run: |
+          python3 -m venv "$RUNNER_TEMP/zig"
+          "$RUNNER_TEMP/zig/bin/pip" install cargo-zigbuild ziglang
+          PATH="$RUNNER_TEMP/zig/bin:$PATH" cargo zigbuild --release --locked --target "$TARGET.2.17"
+      - if: runner.os != 'Linux'
+        run: cargo build --release --locked --target "$TARGET"
+      - name: Try the engine on this repository
+        run: target/"$TARGET"/release/sextant index
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.platform }}
+          path: target/${{ matrix.target }}/release/sextant${{ runner.os == 'Windows' && '.exe' || '' }}
+          if-no-files-found: error
+
+  packages:
+    needs: engine
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: actions/download-artifact@v4
+        with:
+          path: engines
+      - name: Pack
+        run: |
+          engines=()
+          for binary in engines/*/*; do
+            engines+=("$(basename "$(dirname "$binary")")=$binary")
+          done
+          node scripts/pack.ts tarballs "${engines[@]}" > tarballs.txt
+      - uses: actions/upload-artifact@v4
+        with:
+          name: tarballs
+          path: tarballs
+      - name: Publish the engines, then the package that depends on them
+        if: github.ref_type == 'tag'
+        env:
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: |
+          test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
+          registry=$(npm config get registry)
+          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          xargs -n 1 npm publish < tarballs.txt

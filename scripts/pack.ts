@@ -1,0 +1,53 @@
+/**
+ * Makes the npm tarballs: `pi-sextant`, and one package for each engine given.
+ *
+ *   node scripts/pack.ts [--local] OUT PLATFORM-ARCH=BINARY...
+ *
+ * With `--local` the main package finds its engines in OUT, so it installs without being published.
+ */
+
+import { execFileSync } from "node:child_process";
+import { chmodSync, cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { PACKAGE_ROOT } from "../extension/engine/binary.ts";
+
+const { values, positionals } = parseArgs({ options: { local: { type: "boolean" } }, allowPositionals: true });
+const [folder, ...engines] = positionals;
+if (!folder || engines.length === 0) throw new Error("usage: pack.ts [--local] OUT PLATFORM-ARCH=BINARY...");
+const out = resolve(folder);
+const source = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
+const { scripts: _scripts, devDependencies: _tools, allowScripts: _allowed, files, ...published } = source;
+const { name: main, version, license } = published;
+
+/** Returns the tarball's path. */
+function pack(manifest: { name: string } & Record<string, unknown>, fill: (stage: string) => void): string {
+	const stage = mkdtempSync(join(tmpdir(), "sextant-pack-"));
+	writeFileSync(join(stage, "package.json"), `${JSON.stringify(manifest, null, "\t")}\n`);
+	cpSync(join(PACKAGE_ROOT, "LICENSE"), join(stage, "LICENSE"));
+	fill(stage);
+	execFileSync("npm", ["pack", "--silent", "--pack-destination", out], { cwd: stage });
+	rmSync(stage, { recursive: true });
+	const tarball = join(out, `${manifest.name}-${version}.tgz`);
+	console.log(tarball);
+	return tarball;
+}
+
+mkdirSync(out, { recursive: true });
+const optionalDependencies: Record<string, string> = {};
+for (const engine of engines) {
+	const [, os, cpu, binary] = /^(\w+)-(\w+)=(.+)$/.exec(engine) ?? [];
+	if (!binary) throw new Error(`expected PLATFORM-ARCH=BINARY, such as linux-x64=target/release/sextant: ${engine}`);
+	const name = `${main}-${os}-${cpu}`;
+	const description = `The engine of ${main} for ${os} on ${cpu}`;
+	const tarball = pack({ name, version, description, license, os: [os], cpu: [cpu] }, (stage) => {
+		const program = join(stage, os === "win32" ? "sextant.exe" : "sextant");
+		cpSync(binary, program);
+		chmodSync(program, 0o755);
+	});
+	optionalDependencies[name] = values.local ? `file:${tarball}` : version;
+}
+pack({ ...published, optionalDependencies }, (stage) => {
+	for (const path of files) cpSync(join(PACKAGE_ROOT, path), join(stage, path), { recursive: true });
+});

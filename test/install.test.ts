@@ -1,0 +1,80 @@
+/** Both install routes, into an empty Pi outside the checkout and with no SEXTANT_BIN. */
+
+import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, createReadStream, existsSync } from "node:fs";
+import { createServer } from "node:http";
+import { delimiter, join } from "node:path";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+import { PACKAGE_ROOT, packageVersion } from "../extension/engine/binary.ts";
+import { read, sandbox } from "./harness/index.ts";
+import { ENGINE } from "./harness/sandbox.ts";
+import { BREAK, DEFINITION, fixRequests, QUESTION, SHOP } from "./harness/shop.ts";
+
+const run = promisify(execFile);
+const SOURCES = ".gitignore Cargo.toml Cargo.lock crates extension scripts package.json package-lock.json".split(" ");
+/** Stands in for a build of several minutes. The last argument is the target folder. */
+const QUICK_CARGO = `#!/bin/sh\nfor last; do :; done\nmkdir -p "$last/release" && cp "${ENGINE}" "$last/release/"\n`;
+
+function emptyPi(programs, files = SHOP) {
+	return sandbox({ files, programs, settings: { packages: [] }, env: { SEXTANT_BIN: undefined } });
+}
+
+/** With the user's own environment, from which npm and cargo take their configuration. */
+function install(box, source) {
+	const { PI_CODING_AGENT_DIR, PI_TELEMETRY, PATH } = box.env;
+	const cleared = { SEXTANT_BIN: undefined, CARGO_TARGET_DIR: undefined, NODE_ENV: undefined };
+	const ours = { PI_CODING_AGENT_DIR, PI_TELEMETRY, PATH, XDG_CACHE_HOME: join(box.home, ".cache") };
+	const env = { ...process.env, ...cleared, ...ours, npm_config_prefer_offline: "true" };
+	return run(box.program, ["install", source], { cwd: box.cwd, env });
+}
+
+/** Serves the checkout's sources as a git repository on loopback. */
+async function gitSource() {
+	const origin = await sandbox();
+	for (const path of SOURCES) cpSync(join(PACKAGE_ROOT, path), join(origin.cwd, path), { recursive: true });
+	origin.commit("Sources");
+	origin.git("gc");
+	const server = createServer(({ url }, response) =>
+		createReadStream(join(origin.cwd, ".git", url.replace(/^\/owner\/sextant(\.git)?|\?.*/g, "")))
+			.on("error", () => response.writeHead(404).end())
+			.pipe(response),
+	);
+	await once(server.listen(0, "127.0.0.1"), "listening");
+	origin.onDispose(() => server.close());
+	return `git:http://127.0.0.1:${server.address().port}/owner/sextant.git`;
+}
+
+async function expectItWorks(box) {
+	const { stderr } = await box.print(QUESTION, BREAK, "Changed.");
+	expect(stderr).toBe("");
+	expect(box.model.heard[1]).toContain(DEFINITION);
+	expect(fixRequests(box.model.heard)).toHaveLength(1);
+}
+
+test("from git, the engine is built, with cargo's work kept where an update leaves it", async () => {
+	const box = await emptyPi(process.env.REAL_CARGO ? {} : { cargo: QUICK_CARGO });
+	await install(box, await gitSource());
+	await expectItWorks(box);
+	expect(existsSync(join(box.home, ".cache/sextant-build/release"))).toBe(true);
+});
+
+test("from git without Rust, the install succeeds, reads are shortened, and one message gives the remedy", async () => {
+	const box = await emptyPi({ cargo: "#!/bin/sh\nexit 127\n" }, { "a.txt": "some words\n".repeat(50) });
+	await install(box, await gitSource());
+	const withoutEngine = box.env.PATH.split(delimiter).filter((folder) => !existsSync(join(folder, "sextant")));
+	box.env.PATH = withoutEngine.join(delimiter);
+	const { stderr } = await box.print("go", read("a.txt"), read("a.txt"));
+	expect(stderr).toMatch(/^Sextant: .*Install Rust.*\n$/);
+	expect(box.model.results[1]).toContain("[readcache: unchanged");
+});
+
+test("from npm tarballs, it needs neither Rust nor an install script", async () => {
+	const box = await emptyPi({ cargo: "#!/bin/sh\nexit 127\n" });
+	const engine = `${process.platform}-${process.arch}=${ENGINE}`;
+	await run(process.execPath, [join(PACKAGE_ROOT, "scripts/pack.ts"), "--local", box.home, engine]);
+	await install(box, `npm:pi-sextant@file:${box.home}/pi-sextant-${packageVersion()}.tgz`);
+	await expectItWorks(box);
+	expect(JSON.parse(box.read("../agent/npm/node_modules/pi-sextant/package.json")).scripts).toBeUndefined();
+});
