@@ -51,6 +51,14 @@ pub enum Node {
     Map(Expr, Expr),
     /// The type of a function that returns a value of this type.
     Function(Expr),
+    /// The same, with the types of its parameters first.
+    Signature(List, Expr),
+    /// The type of a value: `typeof x`. The literal `[a]` is an instance of a sequence of `a`'s.
+    TypeOf(Expr),
+    /// What a call's callee declares for the positional argument at this index.
+    Expected(CallId, u8),
+    /// What a function value is passed at this position.
+    Passed(Expr, u8),
     /// A tuple of types, or of values.
     Tuple(List),
     /// One of two: a union of types, or the branches of a conditional.
@@ -144,6 +152,8 @@ pub struct Call {
     pub callee: Expr,
     /// How many arguments are passed by position.
     pub positional: u16,
+    /// Their values. Those at the end that tell nothing may be left off.
+    pub arguments: List,
     /// The names of those passed by name.
     pub keywords: Box<[NameId]>,
     /// Some argument may stand for several: `*args`, `...rest`, a lone call in Go.

@@ -55,6 +55,8 @@ pub struct Facts {
     pub marks: Vec<Mark>,
     /// The package that the file declares itself part of, as in Go or Java.
     pub package: Option<NameId>,
+    /// It exports through `module.exports` or `exports`.
+    pub is_commonjs: bool,
     /// The parser had to guess, so a name that seems absent may well be there.
     pub has_syntax_errors: bool,
     /// Why the file was not parsed, if its language is one that we parse.
@@ -130,6 +132,21 @@ impl Facts {
             .collect();
         rows.sort_by_key(|&(id, _)| self[id].at);
         rows
+    }
+
+    /// `List` for `List<T>`; any other expression as it is.
+    pub fn without_arguments(&self, expr: Expr) -> Expr {
+        match expr {
+            Expr::Node(id) if let Node::Apply(generic, _) = self[id] => generic,
+            _ => expr,
+        }
+    }
+
+    /// The call of which a reference is the callee.
+    pub fn call_of(&self, callee: ReferenceId) -> Option<&Call> {
+        self.calls
+            .iter()
+            .find(|call| self.without_arguments(call.callee) == Expr::Reference(callee))
     }
 
     /// The spans of one kind of mark.

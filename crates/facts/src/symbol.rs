@@ -179,5 +179,9 @@ bitflags::bitflags! {
         const POSITIONAL_ONLY = 1 << 17;
         /// The parameter that holds the instance or class: `self`, `cls`, a Go receiver.
         const RECEIVER = 1 << 18;
+        /// A function that yields. Unless annotated, its `value` is a sequence of what it yields.
+        const GENERATOR = 1 << 19;
+        /// A member that only its own type may use.
+        const PRIVATE = 1 << 20;
     }
 }

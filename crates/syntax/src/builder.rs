@@ -129,8 +129,37 @@ impl<'t> Builder<'t> {
     }
 
     pub(crate) fn call(&mut self, call: Call) -> Expr {
+        let (id, arguments) = (CallId::new(self.facts.calls.len()), call.arguments);
         self.facts.calls.push(call);
-        Expr::Call(CallId::new(self.facts.calls.len() - 1))
+        for position in 0..u8::try_from(arguments.len).unwrap_or(u8::MAX) {
+            if let closure @ Expr::Symbol(_) = self.facts[arguments][usize::from(position)] {
+                let expected = self.node(Node::Expected(id, position));
+                self.expect(closure, expected);
+            }
+        }
+        Expr::Call(id)
+    }
+
+    /// Types the bare parameters of `value`, if it is a closure, from the function value that is
+    /// wanted in its place.
+    pub(crate) fn expect(&mut self, value: Expr, wanted: Expr) {
+        let Expr::Symbol(closure) = value else { return };
+        if !self.facts[closure].kind.is_callable() {
+            return;
+        }
+        let mut position = 0_u8;
+        for id in (closure.index() + 1..self.facts.symbols.len()).map(SymbolId::new) {
+            let symbol = self.facts[id];
+            if symbol.at >= self.facts[closure].span.end {
+                break;
+            }
+            if symbol.kind == Kind::Parameter && symbol.parent == Some(closure) {
+                if symbol.value == Expr::Unknown && !symbol.flags.contains(Flags::ANNOTATED) {
+                    self.facts[id].value = self.derive(wanted, |it| Node::Passed(it, position));
+                }
+                position = position.saturating_add(1);
+            }
+        }
     }
 
     pub(crate) fn node(&mut self, node: Node) -> Expr {
