@@ -111,6 +111,48 @@ partial: boolean,
 explanation?: string, };
 
 /**
+ * One definition.
+ */
+export type DefinitionSite = {
+/**
+ * Its file's path from the root.
+ */
+path: string,
+/**
+ * The line of its name.
+ */
+line: number,
+/**
+ * `function`, `method`, `class` and so on.
+ */
+kind: string,
+/**
+ * Its own name.
+ */
+name: string,
+/**
+ * The type or module that it is a member of.
+ */
+owner: string | null, };
+
+/**
+ * Where a symbol is defined.
+ */
+export type Definitions = {
+/**
+ * The best match first.
+ */
+definitions: Array<DefinitionSite>,
+/**
+ * The same, with source lines, and with paths from the working folder.
+ */
+text: string,
+/**
+ * The index was still being built.
+ */
+partial: boolean, };
+
+/**
  * The state of each part.
  */
 export type Diagnosis = {
@@ -175,6 +217,19 @@ symbols: number,
 skipped: Array<Skipped>, };
 
 /**
+ * A symbol to look for.
+ */
+export type Lookup = {
+/**
+ * `name`, `Owner.name`, or the `PATH:LINE[:COLUMN]` of a definition or a use.
+ */
+target: string,
+/**
+ * The most lines to quote in `text`; 100 by default. The list itself is always whole.
+ */
+limit?: number, };
+
+/**
  * What a prompt asks for.
  */
 export type Procedure = "none" | "definition" | "callers" | "impact" | "importers" | "tests" | "outline" | "call_path" | "stack_trace" | "history" | "co_change" | "literal" | "entry_points" | "overview" | "edit" | "unused" | "cycles" | "complexity" | "most_used" | "compare" | "search";
@@ -193,18 +248,56 @@ path: string,
 why?: string, };
 
 /**
+ * One use.
+ */
+export type ReferenceSite = {
+/**
+ * Its file's path from the root.
+ */
+path: string,
+/**
+ * The line of the name.
+ */
+line: number,
+/**
+ * `call`, `read`, `write`, `type`, `inherit`, `decorator` or `import`.
+ */
+kind: string,
+/**
+ * `exact` if resolved through scopes, imports or types; `likely` if only the name fits.
+ */
+confidence: string, };
+
+/**
+ * Where a symbol is used.
+ */
+export type References = {
+/**
+ * By path, then by position.
+ */
+references: Array<ReferenceSite>,
+/**
+ * The same, with source lines, and with paths from the working folder.
+ */
+text: string,
+/**
+ * The index was still being built.
+ */
+partial: boolean, };
+
+/**
  * Something to ask of the engine.
  */
 export type Request = { "method": "index", "params": Record<symbol, never> } | { "method": "status", "params": Record<symbol, never> } | { "method": "doctor", "params": Record<symbol, never> } | { "method": "cache", "params": {
 /**
  * Delete them too.
  */
-clear: boolean, } } | { "method": "compile", "params": CompileRequest };
+clear: boolean, } } | { "method": "compile", "params": CompileRequest } | { "method": "def", "params": Lookup } | { "method": "refs", "params": Lookup };
 
 /**
  * What each method returns.
  */
-export type Results = { index: IndexReport, status: Status, doctor: Diagnosis, cache: CacheReport, compile: CompileResponse, };
+export type Results = { index: IndexReport, status: Status, doctor: Diagnosis, cache: CacheReport, compile: CompileResponse, def: Definitions, refs: References, };
 
 /**
  * A file that an answer leaves out.

@@ -68,6 +68,20 @@ pub(crate) enum Question {
         #[arg(long)]
         explain: bool,
     },
+    /// Find where a symbol is defined
+    #[command(after_help = "Examples:
+  sextant def order_total
+  sextant def src/cart.py:42:17")]
+    Def {
+        /// name, Owner.name, or the PATH:LINE[:COLUMN] of a definition or a use
+        target: String,
+    },
+    /// Find where a symbol is used
+    #[command(after_help = "Example:\n  sextant refs Cart.total")]
+    Refs {
+        /// name, Owner.name, or the PATH:LINE[:COLUMN] of a definition or a use
+        target: String,
+    },
     /// Say what works here, what does not, and the remedy
     Doctor,
     /// List the stored indexes of all projects

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, LazyLock};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use sextant_engine::{CompileRequest, Engine, Error, Event, Request, Settings};
+use sextant_engine::{CompileRequest, Engine, Error, Event, Lookup, Request, Settings};
 
 use crate::args::{Args, Question};
 use crate::{Outcome, stdio};
@@ -18,7 +18,7 @@ pub(crate) fn run(args: &Args, question: &Question) -> Result<Outcome, Error> {
     let settings =
         Settings { patience: None, is_explicit: args.folder.is_some(), listener: Arc::new(show) };
     let engine = Engine::new(args.working_folder(), settings)?;
-    let response = engine.handle(request(question)?)?;
+    let response = engine.handle(request(question, args.json)?)?;
     let output = if args.json {
         serde_json::to_string(&response).map_err(Error::new)?.into()
     } else {
@@ -31,7 +31,10 @@ pub(crate) fn run(args: &Args, question: &Question) -> Result<Outcome, Error> {
     Ok(if response.is_failure() { Outcome::BadNews } else { Outcome::Done })
 }
 
-fn request(question: &Question) -> Result<Request, Error> {
+fn request(question: &Question, json: bool) -> Result<Request, Error> {
+    // In JSON the list is the answer, and the text only a sample of it.
+    let lookup =
+        |target: &String| Lookup { target: target.clone(), limit: (!json).then_some(usize::MAX) };
     Ok(match question {
         Question::Index => Request::Index {},
         Question::Compile { prompt, budget, explain } => Request::Compile(CompileRequest {
@@ -44,6 +47,8 @@ fn request(question: &Question) -> Result<Request, Error> {
             explain: Some(*explain),
             ..CompileRequest::default()
         }),
+        Question::Def { target } => Request::Def(lookup(target)),
+        Question::Refs { target } => Request::Refs(lookup(target)),
         Question::Doctor => Request::Doctor {},
         Question::Cache { clear } => Request::Cache { clear: *clear },
     })

@@ -5,7 +5,10 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{CacheReport, CompileRequest, CompileResponse, Diagnosis, IndexReport, Status};
+use crate::{
+    CacheReport, CompileRequest, CompileResponse, Definitions, Diagnosis, IndexReport, Lookup,
+    References, Status,
+};
 
 /// Something to ask of the engine.
 #[derive(Debug, Deserialize, TS)]
@@ -24,6 +27,10 @@ pub enum Request {
     },
     /// Build the context for a prompt.
     Compile(CompileRequest),
+    /// Find where a symbol is defined.
+    Def(Lookup),
+    /// Find where a symbol is used.
+    Refs(Lookup),
 }
 
 /// The answer to the [`Request`] of the same name.
@@ -36,6 +43,8 @@ pub enum Response {
     Doctor(Diagnosis),
     Cache(CacheReport),
     Compile(CompileResponse),
+    Def(Definitions),
+    Refs(References),
 }
 
 impl Response {
@@ -46,7 +55,9 @@ impl Response {
             Self::Status(status) => status.to_string().into(),
             Self::Doctor(diagnosis) => diagnosis.to_string().into(),
             Self::Cache(report) => report.to_string().into(),
-            Self::Compile(CompileResponse { text, explanation: None, .. }) => text.into(),
+            Self::Def(Definitions { text, .. })
+            | Self::Refs(References { text, .. })
+            | Self::Compile(CompileResponse { text, explanation: None, .. }) => text.into(),
             Self::Compile(CompileResponse { text, explanation: Some(why), .. }) => {
                 format!("{text}\n\n{why}").trim_start().to_owned().into()
             }

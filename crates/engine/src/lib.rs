@@ -12,6 +12,7 @@ mod background;
 mod cache;
 mod doctor;
 mod error;
+mod navigate;
 #[cfg(test)]
 mod protocol;
 mod status;
@@ -27,6 +28,7 @@ pub use api::{Event, Request, Response};
 pub use cache::CacheReport;
 pub use doctor::Diagnosis;
 pub use error::Error;
+pub use navigate::{Definitions, Lookup, References};
 pub use sextant_context::{CompileRequest, CompileResponse};
 pub use sextant_index::parent_process_id;
 pub use status::{IndexReport, Status};
@@ -111,6 +113,8 @@ impl Engine {
             Request::Status {} => Response::Status(status::status(index)?),
             Request::Doctor {} => Response::Doctor(doctor::diagnose(index)),
             Request::Cache { clear } => Response::Cache(cache::report(clear)?),
+            Request::Def(lookup) => Response::Def(navigate::definitions(index, &lookup)?),
+            Request::Refs(lookup) => Response::Refs(navigate::references(index, &lookup)?),
             Request::Compile(request) => Response::Compile(
                 index.query(|snapshot| sextant_context::compile(snapshot, &request))?,
             ),

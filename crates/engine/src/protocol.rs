@@ -42,6 +42,8 @@ struct Results {
     doctor: Diagnosis,
     cache: CacheReport,
     compile: CompileResponse,
+    def: Definitions,
+    refs: References,
 }
 
 #[test]

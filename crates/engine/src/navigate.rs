@@ -1,0 +1,179 @@
+//! `def` and `refs`: where a name is defined, and where it is used.
+
+use std::fmt::Write;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sextant_index::resolve::{Definition, Resolver, Use};
+use sextant_index::{File, Index, Snapshot};
+use sextant_syntax::printable;
+use ts_rs::TS;
+
+use crate::Error;
+
+/// A model rarely needs more, and each line quoted may cost reading a file.
+const DEFAULT_LIMIT: usize = 100;
+const MAX_QUOTED_CHARS: usize = 200;
+const PARTIAL: &str = "The index is still being built, so there may be more.";
+
+/// A symbol to look for.
+#[derive(Clone, Debug, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
+pub struct Lookup {
+    /// `name`, `Owner.name`, or the `PATH:LINE[:COLUMN]` of a definition or a use.
+    pub target: String,
+    /// The most lines to quote in `text`; 100 by default. The list itself is always whole.
+    pub limit: Option<usize>,
+}
+
+/// Where a symbol is defined.
+#[derive(Debug, Serialize, JsonSchema, TS)]
+pub struct Definitions {
+    /// The best match first.
+    pub definitions: Vec<DefinitionSite>,
+    /// The same, with source lines, and with paths from the working folder.
+    pub text: String,
+    /// The index was still being built.
+    pub partial: bool,
+}
+
+/// One definition.
+#[derive(Debug, Serialize, JsonSchema, TS)]
+pub struct DefinitionSite {
+    /// Its file's path from the root.
+    pub path: String,
+    /// The line of its name.
+    pub line: u32,
+    /// `function`, `method`, `class` and so on.
+    pub kind: &'static str,
+    /// Its own name.
+    pub name: String,
+    /// The type or module that it is a member of.
+    pub owner: Option<String>,
+}
+
+/// Where a symbol is used.
+#[derive(Debug, Serialize, JsonSchema, TS)]
+pub struct References {
+    /// By path, then by position.
+    pub references: Vec<ReferenceSite>,
+    /// The same, with source lines, and with paths from the working folder.
+    pub text: String,
+    /// The index was still being built.
+    pub partial: bool,
+}
+
+/// One use.
+#[derive(Debug, Serialize, JsonSchema, TS)]
+pub struct ReferenceSite {
+    /// Its file's path from the root.
+    pub path: String,
+    /// The line of the name.
+    pub line: u32,
+    /// `call`, `read`, `write`, `type`, `inherit`, `decorator` or `import`.
+    pub kind: &'static str,
+    /// `exact` if resolved through scopes, imports or types; `likely` if only the name fits.
+    pub confidence: &'static str,
+}
+
+pub(crate) fn definitions(index: &Index, lookup: &Lookup) -> Result<Definitions, Error> {
+    index.query(|snapshot| {
+        let found = Resolver::new(snapshot).find(&lookup.target).map_err(Error::new)?;
+        let rows = found.iter().map(|definition| {
+            let note = format!("{} {}", definition.kind().label(), definition.qualified_name());
+            (definition.file, definition.line(), Some(note))
+        });
+        let text = listing(snapshot, lookup, rows, "No definition of");
+        let definitions = found.iter().map(DefinitionSite::new).collect();
+        Ok(Definitions { definitions, text, partial: snapshot.is_partial() })
+    })?
+}
+
+pub(crate) fn references(index: &Index, lookup: &Lookup) -> Result<References, Error> {
+    index.query(|snapshot| {
+        let resolver = Resolver::new(snapshot);
+        let targets = resolver.find(&lookup.target).map_err(Error::new)?;
+        let uses = resolver.uses_of_any(&targets);
+        let mut lines: Vec<_> = uses.iter().collect();
+        lines.dedup_by_key(|site| (site.file, site.line()));
+        // If the text is cut, let it be the guesses that go.
+        lines.sort_by_key(|site| !site.is_exact());
+        let rows = lines
+            .iter()
+            .map(|site| (site.file, site.line(), (!site.is_exact()).then(|| "likely".to_owned())));
+        let text = listing(
+            snapshot,
+            lookup,
+            rows,
+            if targets.is_empty() { "No definition of" } else { "No use of" },
+        );
+        let references = uses.iter().map(ReferenceSite::new).collect();
+        Ok(References { references, text, partial: snapshot.is_partial() })
+    })?
+}
+
+impl DefinitionSite {
+    fn new(definition: &Definition<'_>) -> Self {
+        let owner = definition.parent().filter(|parent| parent.kind().has_members());
+        Self {
+            path: definition.file.path().to_owned(),
+            line: definition.line(),
+            kind: definition.kind().label(),
+            name: definition.name().to_owned(),
+            owner: owner.map(|owner| owner.name().to_owned()),
+        }
+    }
+}
+
+impl ReferenceSite {
+    fn new(site: &Use<'_>) -> Self {
+        Self {
+            path: site.file.path().to_owned(),
+            line: site.line(),
+            kind: site.role().label(),
+            confidence: site.confidence.label(),
+        }
+    }
+}
+
+/// `path:line: source  [note]` for each row, up to the lookup's limit.
+fn listing<'s>(
+    snapshot: &Snapshot<'_>,
+    lookup: &Lookup,
+    rows: impl ExactSizeIterator<Item = (&'s File, u32, Option<String>)>,
+    if_none: &str,
+) -> String {
+    let (total, limit) = (rows.len(), lookup.limit.unwrap_or(DEFAULT_LIMIT));
+    let mut text = String::new();
+    for (file, line, note) in rows.take(limit) {
+        let place = format!(
+            "{}:{line}: {}",
+            snapshot.root().display(file.path()),
+            quote(snapshot, file, line)
+        );
+        let note = note.map(|note| format!("  [{note}]")).unwrap_or_default();
+        let _ = writeln!(text, "{}", printable(&(place + &note)));
+    }
+    if total == 0 {
+        let _ = writeln!(text, "{if_none} `{}` was found.", printable(&lookup.target));
+    } else if total > limit {
+        let _ = writeln!(
+            text,
+            "… and {} more. A narrower target, such as Owner.name, gives fewer.",
+            total - limit
+        );
+    }
+    if snapshot.is_partial() {
+        text.push_str(PARTIAL);
+    }
+    text.trim_end().to_owned()
+}
+
+fn quote(snapshot: &Snapshot<'_>, file: &File, line: u32) -> String {
+    let source =
+        snapshot.facts(file).lines.text(line, snapshot.text(file).unwrap_or_default()).trim();
+    match source.char_indices().nth(MAX_QUOTED_CHARS) {
+        Some((end, _)) => format!("{}…", &source[..end]),
+        None => source.to_owned(),
+    }
+}
