@@ -1,0 +1,47 @@
+//! What several rules need to know of a change, each part worked out once and only if asked for.
+
+pub(crate) mod dangling;
+pub(crate) mod fate;
+pub(crate) mod globals;
+pub(crate) mod reach;
+
+use std::cell::OnceCell;
+
+use sextant_facts::{Facts, Reference, Span, Symbol};
+
+use crate::change::{Change, Edit};
+use dangling::Dangling;
+use reach::Reach;
+
+pub(crate) struct Review<'c, 's> {
+    pub(crate) change: &'c Change<'s>,
+    reach: OnceCell<Reach<'c, 's>>,
+    dangling: OnceCell<Vec<Dangling<'c, 's>>>,
+}
+
+impl<'c, 's> Review<'c, 's> {
+    pub(crate) fn new(change: &'c Change<'s>) -> Self {
+        Self { change, reach: OnceCell::new(), dangling: OnceCell::new() }
+    }
+
+    /// The edited source files whose facts can be trusted.
+    pub(crate) fn parsed_edits(&self) -> impl Iterator<Item = &'c Edit<'s>> + use<'c, 's> {
+        self.change.edits.iter().filter(|edit| edit.new.file.dialect().is_source() && edit.parses())
+    }
+
+    pub(crate) fn reach(&self) -> &Reach<'c, 's> {
+        self.reach.get_or_init(|| Reach::new(self.change))
+    }
+
+    pub(crate) fn dangling(&self) -> &[Dangling<'c, 's>] {
+        self.dangling.get_or_init(|| dangling::find(self.change, self.reach()))
+    }
+}
+
+pub(crate) fn name_span(facts: &Facts, symbol: &Symbol) -> Span {
+    Span::new(symbol.at, symbol.at + facts[symbol.name].len() as u32)
+}
+
+pub(crate) fn use_span(facts: &Facts, used: &Reference) -> Span {
+    Span::new(used.at, used.at + facts[used.name].len() as u32)
+}

@@ -1,0 +1,174 @@
+//! Remembers what each file held, so that its text is still to be had after it is overwritten.
+//!
+//! Git holds the texts of `HEAD`. The rest are kept in memory. Nothing here waits for parsing.
+
+use std::fs;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sextant_index::{BlobId, File, Index, Root, Skip, Tree};
+use sextant_syntax::decode;
+
+use super::is_read;
+use crate::Error;
+
+/// How long one look at the tree may spend reading. What is left is read by the next.
+const READING_TIME: Duration = Duration::from_secs(2);
+const MAX_KEPT_BYTES: usize = 512 << 20;
+
+/// What a file holds.
+#[derive(Clone, Debug)]
+pub(super) enum Content {
+    /// With no `kept` copy, the text is git's to give.
+    Text { id: BlobId, kept: Option<Arc<str>> },
+    /// Not text that a rule reads.
+    Opaque,
+    /// Not read in time.
+    Unread,
+}
+
+impl Content {
+    pub(super) fn of(text: &str) -> Self {
+        Self::Text { id: BlobId::of(text.as_bytes()), kept: Some(text.into()) }
+    }
+
+    pub(super) fn id(&self) -> Option<BlobId> {
+        if let Self::Text { id, .. } = self { Some(*id) } else { None }
+    }
+
+    fn kept_bytes(&self) -> usize {
+        if let Self::Text { kept: Some(text), .. } = self { text.len() } else { 0 }
+    }
+}
+
+/// Whether both are the same text, or both are no file.
+pub(super) fn is_same(a: Option<&Content>, b: Option<&Content>) -> bool {
+    match (a, b) {
+        (Some(a), Some(b)) => a.id().is_some() && a.id() == b.id(),
+        _ => a.is_none() && b.is_none(),
+    }
+}
+
+/// The text of each content, where it can be had.
+pub(super) fn texts(root: &Root, contents: &[&Content]) -> Vec<Option<String>> {
+    let in_git = |content: &&Content| match content {
+        Content::Text { id, kept: None } => Some(id.to_string()),
+        _ => None,
+    };
+    let ids: Vec<_> = contents.iter().filter_map(in_git).collect();
+    let blobs =
+        root.git().and_then(|git| git.blobs(&ids.iter().map(String::as_str).collect_vec()).ok());
+    let mut blobs = blobs.unwrap_or_default().into_iter();
+    let text = |content: &&Content| match content {
+        Content::Text { kept: Some(text), .. } => Some(text.to_string()),
+        Content::Text { .. } => Some(decode(&blobs.next()??)?.into_owned()),
+        Content::Opaque | Content::Unread => None,
+    };
+    contents.iter().map(text).collect()
+}
+
+/// One file's change between two looks at the tree. None stands for no file.
+pub(super) struct Step {
+    pub(super) path: String,
+    pub(super) before: Option<Content>,
+    pub(super) after: Option<Content>,
+}
+
+#[derive(Default)]
+pub(super) struct Ledger {
+    tree: Tree,
+    contents: FxHashMap<String, Content>,
+    /// Files to read again whatever their stamps say: unread, or written a moment before a look.
+    doubtful: Vec<String>,
+    /// The commit at `HEAD`, and the ids of its files.
+    head: Option<String>,
+    in_git: FxHashSet<BlobId>,
+    kept_bytes: AtomicUsize,
+}
+
+impl Ledger {
+    pub(super) fn content(&self, path: &str) -> Option<&Content> {
+        self.contents.get(path)
+    }
+
+    /// Looks at the tree, and gives what changed since the last look.
+    pub(super) fn advance(&mut self, index: &Index) -> Result<Vec<Step>, Error> {
+        let tree = index.listing()?;
+        let changes = tree.changes_since(&self.tree);
+        let mut paths: FxHashMap<_, _> =
+            self.doubtful.drain(..).map(|path| (path, false)).collect();
+        paths.extend(changes.iter().map(|change| (change.path().to_owned(), true)));
+        if !paths.is_empty() {
+            self.follow_head(index.root());
+        }
+        let deadline = Instant::now() + READING_TIME;
+        let read = |(path, is_restamped): (String, bool)| {
+            let after = tree.file(&path).map(|file| self.read(index.root(), file, deadline));
+            (path, is_restamped, after)
+        };
+        // Waking the thread pool costs more than reading a few files.
+        let paths = paths.into_iter().collect_vec();
+        let looks: Vec<_> = if paths.len() < 32 {
+            paths.into_iter().map(read).collect()
+        } else {
+            paths.into_par_iter().map(read).collect()
+        };
+
+        let mut steps = Vec::new();
+        for (path, is_restamped, after) in looks {
+            let is_unsettled = tree.file(&path).is_some_and(|file| file.version().is_none());
+            if matches!(after, Some(Content::Unread))
+                || (is_unsettled && after.as_ref().is_some_and(|c| c.id().is_some()))
+            {
+                self.doubtful.push(path.clone());
+            }
+            let before = match &after {
+                Some(content) => self.contents.insert(path.clone(), content.clone()),
+                None => self.contents.remove(&path),
+            };
+            *self.kept_bytes.get_mut() -= before.as_ref().map_or(0, Content::kept_bytes);
+            let was_read = before.as_ref().is_some_and(|content| content.id().is_some());
+            if !is_same(before.as_ref(), after.as_ref()) && (is_restamped || was_read) {
+                steps.push(Step { path, before, after });
+            }
+        }
+        self.tree = tree;
+        Ok(steps)
+    }
+
+    fn follow_head(&mut self, root: &Root) {
+        let Some(git) = root.git() else { return };
+        let head = git.commit("HEAD").ok().flatten();
+        if head != self.head {
+            let entries = head.iter().flat_map(|commit| git.files_at(commit)).flatten();
+            self.in_git = entries.filter_map(|entry| BlobId::from_hex(&entry.id)).collect();
+            self.head = head;
+        }
+    }
+
+    fn read(&self, root: &Root, file: &File, deadline: Instant) -> Content {
+        if !is_read(file.dialect())
+            || !matches!(file.skip(), None | Some(Skip::Pending | Skip::Unparsed(_)))
+        {
+            return Content::Opaque;
+        }
+        if let Some(id) = file.hash().filter(|id| self.in_git.contains(id)) {
+            return Content::Text { id, kept: None };
+        }
+        if Instant::now() > deadline {
+            return Content::Unread;
+        }
+        let Ok(bytes) = fs::read(root.path().join(file.path())) else { return Content::Opaque };
+        let id = BlobId::of(&bytes);
+        if self.in_git.contains(&id) || self.kept_bytes.load(Ordering::Relaxed) > MAX_KEPT_BYTES {
+            return Content::Text { id, kept: None };
+        }
+        let Some(text) = decode(&bytes) else { return Content::Opaque };
+        self.kept_bytes.fetch_add(text.len(), Ordering::Relaxed);
+        Content::Text { id, kept: Some(text.into()) }
+    }
+}

@@ -1,0 +1,54 @@
+//! What the changed files held before: at a git revision, or when an agent's turn began.
+
+mod arrivals;
+mod ledger;
+pub(crate) mod revision;
+#[cfg(test)]
+mod tests;
+pub(crate) mod turn;
+
+use std::path::Path;
+
+use sextant_facts::Dialect;
+use sextant_index::{Root, Skipped};
+
+/// The input of a check.
+#[derive(Clone, Default)]
+pub(crate) struct Baseline {
+    /// Each changed path with its earlier text; none if the file is new.
+    pub(crate) old_texts: Vec<(String, Option<String>)>,
+    /// The present texts of changed files that the index leaves out.
+    pub(crate) unindexed: Vec<(String, Option<String>)>,
+    pub(crate) skipped: Vec<Skipped>,
+}
+
+impl Baseline {
+    /// Records a changed file whose earlier text is not to be had.
+    fn add_unknown(&mut self, path: &str) {
+        if is_code(sextant_syntax::dialect_of(path)) {
+            self.skipped.push(Skipped::new(path, "its earlier text is not available"));
+        }
+    }
+}
+
+/// Whether some rule reads files of this kind. Of the others, only the path matters.
+pub(crate) fn is_read(dialect: Dialect) -> bool {
+    !matches!(dialect, Dialect::Binary | Dialect::Data)
+}
+
+/// Whether users are told when a file of this kind goes unchecked.
+pub(crate) fn is_code(dialect: Dialect) -> bool {
+    dialect.is_source() || matches!(dialect, Dialect::Json | Dialect::Toml | Dialect::Yaml)
+}
+
+/// The submodule or clone that starts at the root's `folder`, if one does.
+fn nested_repository(root: &Path, folder: &str) -> Option<Root> {
+    let top = root.join(folder);
+    let is_top = !folder.is_empty() && top.join(".git").exists();
+    is_top.then(|| Root::find(&top).ok()).flatten().filter(|nested| nested.path() == top)
+}
+
+/// The folders above `path`, innermost first, short of the root.
+fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(move |(slash, _)| &path[..slash])
+}

@@ -1,0 +1,99 @@
+//! Differences between texts, by line, and between names.
+
+use std::ops::Range;
+
+pub(crate) use imara_diff::Hunk;
+use imara_diff::{Algorithm, Diff, InternedInput};
+
+/// The runs of lines that differ. Lines count from 0, and a final newline makes no difference.
+pub(crate) fn hunks(before: &str, after: &str) -> Vec<Hunk> {
+    let mut input = InternedInput::default();
+    input.update_before(before.lines());
+    input.update_after(after.lines());
+    let mut diff = Diff::compute(Algorithm::Histogram, &input);
+    diff.postprocess_lines(&input);
+    diff.hunks().collect()
+}
+
+/// `theirs`, with those of our changes to `ancestor` that overlap none of their own.
+pub(crate) fn merge(ancestor: &str, ours: &str, theirs: &str) -> String {
+    let their_hunks = hunks(ancestor, theirs);
+    let our_lines: Vec<_> = ours.lines().collect();
+    let their_lines: Vec<_> = theirs.lines().collect();
+    let mut merged = Vec::new();
+    let mut copied = 0;
+    for Hunk { before, after } in hunks(ancestor, ours) {
+        let next = their_hunks.partition_point(|hunk| {
+            hunk.before.end <= before.start && hunk.before.start < before.start
+        });
+        if their_hunks
+            .get(next)
+            .is_some_and(|hunk| hunk.before.start < before.end.max(before.start + 1))
+        {
+            continue;
+        }
+        let shifted = |line: u32| match next.checked_sub(1).map(|last| &their_hunks[last]) {
+            Some(hunk) => (line - hunk.before.end + hunk.after.end) as usize,
+            None => line as usize,
+        };
+        merged.extend(&their_lines[copied..shifted(before.start)]);
+        merged.extend(&our_lines[indexes(&after)]);
+        copied = shifted(before.end);
+    }
+    merged.extend(&their_lines[copied..]);
+    merged.into_iter().flat_map(|line: &&str| [*line, "\n"]).collect()
+}
+
+fn indexes(lines: &Range<u32>) -> Range<usize> {
+    lines.start as usize..lines.end as usize
+}
+
+/// The candidate that `name` is most likely a slip for, if any is close.
+pub(crate) fn near_miss<'c>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'c str>,
+) -> Option<&'c str> {
+    let folded = |name: &str| name.to_lowercase().replace('_', "");
+    let wanted = folded(name);
+    let limit = wanted.chars().count() / 3;
+    candidates
+        .into_iter()
+        .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= limit + 3)
+        .map(|candidate| (strsim::osa_distance(&wanted, &folded(candidate)), candidate))
+        .filter(|&(distance, _)| distance <= limit)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_merge_keeps_both_sides_and_theirs_wins_a_conflict() {
+        assert_eq!(
+            merge("a\nb\nc\nd\n", "A\nb\nc\nours\n", "a\nb\nnew\nc\ntheirs\n"),
+            "A\nb\nnew\nc\ntheirs\n"
+        );
+    }
+
+    #[test]
+    fn a_near_miss_is_close_or_absent() {
+        assert_eq!(near_miss("mian", ["main", "topic"]), Some("main"));
+        assert_eq!(near_miss("getUser", ["get_user", "getUsers"]), Some("get_user"));
+        assert_eq!(near_miss("x", ["y"]), None);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_side_that_changed_nothing_adds_nothing(a in "([a-d]\n){0,9}", b in "([a-d]\n){0,9}", c in "([a-d]\n){0,9}") {
+            prop_assert_eq!(merge(&a, &a, &b), b.as_str());
+            prop_assert_eq!(merge(&a, &b, &a), b.as_str());
+            prop_assert!(merge(&a, &b, &c).len() <= b.len() + c.len());
+        }
+    }
+}

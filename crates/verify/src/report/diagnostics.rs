@@ -1,0 +1,63 @@
+//! Findings as a compiler would print them.
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use sextant_index::Root;
+use sextant_syntax::printable;
+
+use super::{Finding, Report, Severity, counted};
+
+/// Nobody reads more than this. The JSON has them all.
+const MAX_SHOWN: usize = 100;
+
+pub(super) fn render(report: &Report, root: &Root) -> String {
+    let mut parts: Vec<_> =
+        report.findings.iter().take(MAX_SHOWN).map(|f| diagnostic(f, root) + "\n").collect();
+    if let Some(more @ 1..) = report.findings.len().checked_sub(MAX_SHOWN) {
+        parts.push(format!("{more} more not shown; --json lists them all"));
+    }
+    for skipped in &report.skipped {
+        parts.push(format!(
+            "skipped {}: {}",
+            printable(&root.display(&skipped.path)),
+            skipped.reason
+        ));
+    }
+    parts.push(summary(report));
+    parts.join("\n")
+}
+
+fn diagnostic(finding: &Finding, root: &Root) -> String {
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+    };
+    let snippet = Snippet::source(&finding.source)
+        .line_start(finding.line as usize)
+        .path(printable(&root.display(&finding.path)).into_owned())
+        .annotation(AnnotationKind::Primary.span(finding.underlined.clone()));
+    let help = finding.help.iter().map(|help| Level::HELP.message(help));
+    let group = level
+        .primary_title(&finding.message)
+        .id(finding.rule.name())
+        .element(snippet)
+        .elements(help);
+    Renderer::plain().render(&[group])
+}
+
+fn summary(report: &Report) -> String {
+    let errors = report.errors().count();
+    let files = counted(report.changed_files, "changed file");
+    match (errors, report.findings.len() - errors) {
+        (0, 0) if report.changed_files == 0 && report.skipped.is_empty() => {
+            "no changes to check".into()
+        }
+        (0, 0) => format!("no problems found in {files}"),
+        (0, warnings) => format!("{} in {files}", counted(warnings, "warning")),
+        (_, 0) => format!("{} from {files}", counted(errors, "error")),
+        (_, warnings) => format!(
+            "{} and {} from {files}",
+            counted(errors, "error"),
+            counted(warnings, "warning")
+        ),
+    }
+}

@@ -1,0 +1,103 @@
+//! Reasons to drop or soften a finding, whichever rule made it.
+
+use rustc_hash::FxHashSet;
+
+use super::{Issue, Rule};
+use crate::Severity;
+use crate::change::Change;
+
+/// Folders of inputs to tests and generators, which are often broken on purpose.
+const SPECIMEN_FOLDERS: [&str; 14] = [
+    "fixtures",
+    "fixture",
+    "testdata",
+    "testfixtures",
+    "testcases",
+    "snapshots",
+    "golden",
+    "corpus",
+    "compilefail",
+    "invalid",
+    "broken",
+    "malformed",
+    "templates",
+    "template",
+];
+
+pub(super) fn apply<'s>(change: &Change<'s>, mut issues: Vec<Issue<'s>>) -> Vec<Issue<'s>> {
+    let place = |issue: &Issue<'s>| (issue.source.file, issue.source.line_of(issue.span.start));
+    let of = |rule| issues.iter().filter(move |issue| issue.rule == rule);
+    let conflicted: FxHashSet<_> =
+        of(Rule::ConflictMarker).map(|issue| issue.source.file).collect();
+    // Some parsers also reject a second declaration, or an export of an undefined name.
+    let explained: FxHashSet<_> = of(Rule::DuplicateDefinition)
+        .chain(of(Rule::UndefinedName))
+        .chain(of(Rule::RemovedName))
+        .map(place)
+        .collect();
+    issues.retain(|issue| match issue.rule {
+        Rule::ConflictMarker | Rule::Secret => true,
+        _ if conflicted.contains(issue.source.file) => false,
+        Rule::Syntax => !explained.contains(&place(issue)),
+        _ => !is_waived(issue),
+    });
+    for issue in &mut issues {
+        let path = issue.source.file.path();
+        // A specimen that was well formed, and no longer is, was not meant to be broken.
+        let was_spoiled = matches!(
+            issue.rule,
+            Rule::Syntax | Rule::BrokenConfig | Rule::ConflictMarker | Rule::Placeholder
+        ) && change.edit(path).is_some_and(|edit| edit.old.is_some());
+        if !was_spoiled && is_specimen(path) {
+            issue.severity = Severity::Warning;
+        }
+    }
+    issues
+}
+
+/// Whether a comment tells the language's own checker to expect this fault.
+fn is_waived(issue: &Issue<'_>) -> bool {
+    let source = issue.source;
+    let number = source.line_of(issue.span.start);
+    let (line, above) = (source.line(number), source.line(number - 1));
+    let by_typescript = || {
+        let head = &source.text[..source.text.floor_char_boundary(2000)];
+        above.contains("@ts-expect-error")
+            || above.contains("@ts-ignore")
+            || head.contains("@ts-nocheck")
+    };
+    let by_python = || {
+        line.contains("type: ignore")
+            || line.contains("pyright: ignore")
+            || line.contains("pylint: disable")
+    };
+    let by_linter = || {
+        let is_about_names =
+            |codes: &str| !codes.starts_with(':') || codes.contains("F8") || codes.contains("F405");
+        line.split_once("noqa")
+            .or(line.split_once("NOQA"))
+            .is_some_and(|(_, codes)| is_about_names(codes))
+            || [line, above].iter().any(|line| line.contains("eslint-disable"))
+    };
+    match issue.rule {
+        Rule::MissingModule | Rule::RemovedName => above.contains("@ts-expect-error"),
+        Rule::MissingName | Rule::CallMismatch => by_typescript() || by_python(),
+        Rule::UndefinedName | Rule::DuplicateDefinition => {
+            by_typescript() || by_python() || by_linter()
+        }
+        _ => false,
+    }
+}
+
+fn is_specimen(path: &str) -> bool {
+    let plain = |part: &str| part.to_ascii_lowercase().replace(['_', '-', '.'], "");
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let in_tests = folders.split('/').any(|folder| plain(folder).starts_with("test"));
+    let says_broken = ["invalid", "broken", "malformed", "syntaxerror", "bad"]
+        .iter()
+        .any(|word| plain(name).contains(word));
+    folders.split('/').any(|folder| SPECIMEN_FOLDERS.contains(&plain(folder).as_str()))
+        || path.contains("{{")
+        || (path.contains("tests/ui/") && name.ends_with(".rs"))
+        || (in_tests && says_broken && !name.starts_with("test_") && !name.contains(".test."))
+}

@@ -1,0 +1,263 @@
+//! `missing-module`: an import of a project module that does not exist, or no longer does.
+//!
+//! Libraries are never reported, since they need not be installed. Nor is an import that the code
+//! can do without, or a file that is on disk but ignored, as generated files are.
+
+use std::cell::LazyCell;
+
+use rayon::prelude::*;
+use sextant_facts::{ImportId, Language};
+use sextant_index::resolve::{Module, Resolution};
+
+use super::Found;
+use crate::Severity;
+use crate::analysis::Review;
+use crate::analysis::reach::Site;
+use crate::baseline::revision::sparse_paths;
+use crate::change::{Change, Source};
+use crate::diff::near_miss;
+
+pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
+    let change = review.change;
+    let broken: Vec<_> = review
+        .reach()
+        .sites
+        .par_iter()
+        .flat_map_iter(|site| {
+            (0..site.facts.imports.len())
+                .map(ImportId::new)
+                .filter_map(move |id| Some((site, id, newly_missing(change, site, id)?)))
+        })
+        .collect();
+    let is_sparse = LazyCell::new(|| {
+        change.now.snapshot.root().git().is_some_and(|git| !sparse_paths(git).is_empty())
+    });
+    for (site, id, was) in broken {
+        let (Some(source), import) = (change.now.source(site.file), &site.facts[id]) else {
+            continue;
+        };
+        let specifier = &site.facts[import.specifier];
+        // A `cfg` only decides when a Rust module is built; its file must be there for that.
+        let is_optional =
+            import.is_optional && (site.file.language() != Some(Language::Rust) || was.is_none());
+        let Some(module) = was else {
+            if !is_optional {
+                let severity = if *is_sparse { Severity::Warning } else { Severity::Error };
+                let issue = found.add(
+                    severity,
+                    source,
+                    import.span,
+                    format!("there is no module `{specifier}`"),
+                );
+                issue.help = similar_module(change, source, specifier);
+            }
+            continue;
+        };
+        let (path, severity) =
+            (module.path(), if is_optional { Severity::Warning } else { Severity::Error });
+        if exists(change, module) {
+            let issue = found.add(
+                severity,
+                source,
+                import.span,
+                format!("there is no module `{specifier}` here"),
+            );
+            issue.help = Some(format!("before the move, this named {}", change.shown(path)));
+            continue;
+        }
+        let moved = change
+            .moved_to(path)
+            .map(|edit| format!("the change moved it to {}", change.shown(edit.new.file.path())));
+        let issue = found.add(
+            severity,
+            source,
+            import.span,
+            format!("{} is gone, but is still imported", change.shown(path)),
+        );
+        issue.help = moved.or_else(|| Some("the change deleted it".into()));
+    }
+}
+
+fn exists(change: &Change<'_>, module: Module<'_>) -> bool {
+    match module {
+        Module::File(file) => change.now.snapshot.file(file.path()).is_some(),
+        Module::Folder(folder) => change
+            .now
+            .snapshot
+            .folder(folder.path())
+            .is_some_and(|folder| folder.all_files().next().is_some()),
+    }
+}
+
+/// Some if the import fails and did not before, with the module that it led to then.
+fn newly_missing<'s>(
+    change: &Change<'s>,
+    site: &Site<'_, 's>,
+    id: ImportId,
+) -> Option<Option<Module<'s>>> {
+    let is_missing = match change.now.resolver.import(site.file, id) {
+        Resolution::Missing => true,
+        // With the project's own module gone, its name looks like a library's.
+        Resolution::External
+            if !change.deleted.is_empty() && site.file.language() == Some(Language::Python) =>
+        {
+            false
+        }
+        _ => return None,
+    };
+    let specifier = &site.facts[site.facts[id].specifier];
+    let before = match site.edit {
+        None => Some(change.before.resolver.import(site.file, id)),
+        Some(edit) => edit.old.and_then(|old| {
+            let position = old
+                .facts
+                .imports
+                .iter()
+                .position(|import| old.facts[import.specifier] == *specifier);
+            let is_unknown = old.facts.has_syntax_errors && !edit.wrote(site.facts[id].span.start);
+            position
+                .map(|index| change.before.resolver.import(old.file, ImportId::new(index)))
+                .or(is_unknown.then_some(Resolution::Unknown))
+        }),
+    };
+    match before {
+        Some(Resolution::Module(module))
+            if is_missing || (!exists(change, module) && !may_be_library(change, specifier)) =>
+        {
+            Some(Some(module))
+        }
+        None if is_missing => Some(None),
+        _ => None,
+    }
+}
+
+/// Whether the name of a deleted Python module may now mean the standard library's or a package's.
+fn may_be_library(change: &Change<'_>, specifier: &str) -> bool {
+    let top = specifier.split('.').next().unwrap_or(specifier);
+    let is_manifest = |name: &str| {
+        name.starts_with("requirements")
+            || matches!(name, "pyproject.toml" | "setup.py" | "setup.cfg" | "Pipfile")
+    };
+    let is_required =
+        |text: &str| text.to_lowercase().replace('-', "_").contains(&top.to_lowercase());
+    let moved_within = change.edits.iter().any(|edit| {
+        edit.old.is_none_or(|old| old.file != edit.new.file)
+            && edit.new.file.path().split(['/', '.']).any(|part| part == top)
+            && edit.new.file.name() == "__init__.py"
+    });
+    ruff_python_stdlib::sys::is_known_standard_library(13, top)
+        || moved_within
+        || change
+            .edits
+            .iter()
+            .any(|edit| is_manifest(edit.new.file.name()) && is_required(edit.new.text))
+}
+
+/// A source file or folder in the project whose name is close to the specifier's last part.
+fn similar_module(change: &Change<'_>, source: Source<'_>, specifier: &str) -> Option<String> {
+    let last = specifier.rsplit('/').next()?;
+    let wanted = if source.file.language() == Some(Language::Python) {
+        last.rsplit('.').next()?
+    } else {
+        last.split('.').next()?
+    };
+    let stem = |name: &'_ str| name.split('.').next().unwrap_or_default().to_owned();
+    let files: Vec<_> = change
+        .now
+        .snapshot
+        .files()
+        .filter(|file| file.language() == source.file.language() && *file != source.file)
+        .collect();
+    let is_go = source.file.language() == Some(Language::Go);
+    let names: Vec<_> = files
+        .iter()
+        .map(|file| {
+            stem(if is_go {
+                file.folder().rsplit('/').next().unwrap_or_default()
+            } else {
+                file.name()
+            })
+        })
+        .collect();
+    let best = names
+        .iter()
+        .find(|name| *name == wanted)
+        .map(String::as_str)
+        .or_else(|| near_miss(wanted, names.iter().map(String::as_str)))?;
+    let shared = |path: &str| {
+        path.bytes().zip(source.file.path().bytes()).take_while(|(a, b)| a == b).count()
+    };
+    let (file, _) = files
+        .iter()
+        .zip(&names)
+        .filter(|(_, name)| *name == best)
+        .max_by_key(|(file, _)| shared(file.path()))?;
+    Some(format!("did you mean {}?", change.shown(if is_go { file.folder() } else { file.path() })))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check_change;
+
+    #[test]
+    fn an_import_of_no_file_is_an_error() {
+        check_change(
+            r#"
+=== shop/__init__.py
+=== shop/shipping.py
+=== shop/bill.py (after)
+from .shiping import fee
+#^ error missing-module: did you mean shop/shipping.py?
+=== helpers.py (before)
+x = 1
+=== run.py
+import helpers
+#^ error missing-module: helpers.py is gone
+=== web/sleep.ts (before)
+export function sleep() {}
+=== web/util/sleep.ts (after)
+export function sleep() {}
+=== web/app.ts
+import { sleep } from "./sleep.js";
+//^ error missing-module: moved it to web/util/sleep.ts
+=== go.mod
+module example.com/shop
+=== bill.go (after)
+package shop
+import _ "example.com/shop/tax"
+//^ error missing-module
+=== Cargo.toml
+[package]
+name = 'shop'
+=== src/lib.rs (after)
+mod cache;
+//^ error missing-module
+"#,
+        );
+    }
+
+    #[test]
+    fn libraries_optional_imports_and_generated_files_pass() {
+        check_change(
+            r#"
+=== .gitignore
+generated.*
+=== shop/__init__.py
+=== shop/generated.py
+=== shop/bill.py (after)
+import not_installed
+from .generated import table
+try:
+    from .speedups import fee
+except ImportError:
+    fee = None
+=== generated.ts
+=== style.css
+=== app.ts (after)
+import "left-pad";
+import "./generated";
+import "./style.css";
+"#,
+        );
+    }
+}

@@ -1,0 +1,165 @@
+//! The rules, one to a file. To add one, write its file and give it a line below.
+
+mod excuses;
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use sextant_facts::Span;
+use ts_rs::TS;
+
+use crate::analysis::Review;
+use crate::change::{Change, Source};
+use crate::{Error, Severity};
+
+macro_rules! rules {
+    ($($(#[$doc:meta])* $rule:ident $name:literal $module:ident,)*) => {
+        /// A kind of fault. Those that can hide others come first.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema, TS)]
+        #[serde(rename_all = "kebab-case")]
+        pub enum Rule {
+            $($(#[$doc])* $rule,)*
+        }
+
+        impl Rule {
+            /// Every rule.
+            pub const ALL: &[Self] = &[$(Self::$rule),*];
+
+            /// Its name in output and settings.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$rule => $name,)*
+                }
+            }
+
+            fn check<'s>(self, review: &Review<'_, 's>, found: &mut Found<'s>) {
+                match self {
+                    $(Self::$rule => $module::check(review, found),)*
+                }
+            }
+        }
+    };
+}
+
+mod broken_config;
+mod call_mismatch;
+mod complexity;
+mod conflict_marker;
+mod duplicate_definition;
+mod import_cycle;
+mod missing_module;
+mod missing_name;
+mod placeholder;
+mod removed_name;
+mod secret;
+mod swallowed_error;
+mod syntax;
+mod undefined_name;
+mod unused_function;
+mod unused_import;
+mod weakened_test;
+
+rules! {
+    /// A merge's markers are left in a file.
+    ConflictMarker "conflict-marker" conflict_marker,
+    /// Source that the language's compiler would reject.
+    Syntax "syntax" syntax,
+    /// JSON, TOML or YAML that does not parse.
+    BrokenConfig "broken-config" broken_config,
+    /// A comment stands in for code that was deleted.
+    Placeholder "placeholder" placeholder,
+    /// An import of a project module that does not exist.
+    MissingModule "missing-module" missing_module,
+    /// A use left behind by a removed, renamed or moved definition.
+    RemovedName "removed-name" removed_name,
+    /// A name that a project module or type does not have.
+    MissingName "missing-name" missing_name,
+    /// A bare name that nothing defines.
+    UndefinedName "undefined-name" undefined_name,
+    /// A call that cannot fit its function's signature.
+    CallMismatch "call-mismatch" call_mismatch,
+    /// A second definition of a name in one scope.
+    DuplicateDefinition "duplicate-definition" duplicate_definition,
+    /// A Go import that nothing uses.
+    UnusedImport "unused-import" unused_import,
+    /// A credential written into a file.
+    Secret "secret" secret,
+    /// A new import that closes a cycle.
+    ImportCycle "import-cycle" import_cycle,
+    /// A function that nothing uses any more.
+    UnusedFunction "unused-function" unused_function,
+    /// A handler that catches every error and does nothing.
+    SwallowedError "swallowed-error" swallowed_error,
+    /// A sharp rise in a function's branches.
+    Complexity "complexity" complexity,
+    /// A test newly skipped, or left with no assertion.
+    WeakenedTest "weakened-test" weakened_test,
+}
+
+impl Rule {
+    pub(crate) fn all_but(disabled: &[String]) -> Result<Vec<Self>, Error> {
+        let is_known = |name: &&String| Self::ALL.iter().any(|rule| rule.name() == *name);
+        if let Some(unknown) = disabled.iter().find(|name| !is_known(name)) {
+            return Err(Error::NoSuchRule(unknown.clone()));
+        }
+        Ok(Self::ALL
+            .iter()
+            .copied()
+            .filter(|rule| !disabled.iter().any(|name| name == rule.name()))
+            .collect())
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A fault, before it is made safe to show.
+pub(crate) struct Issue<'s> {
+    pub(crate) rule: Rule,
+    pub(crate) severity: Severity,
+    pub(crate) source: Source<'s>,
+    pub(crate) span: Span,
+    pub(crate) message: String,
+    pub(crate) help: Option<String>,
+}
+
+/// Where a rule puts what it finds.
+struct Found<'s> {
+    rule: Rule,
+    issues: Vec<Issue<'s>>,
+}
+
+impl<'s> Found<'s> {
+    fn error(&mut self, source: Source<'s>, span: Span, message: String) -> &mut Issue<'s> {
+        self.add(Severity::Error, source, span, message)
+    }
+
+    fn warning(&mut self, source: Source<'s>, span: Span, message: String) -> &mut Issue<'s> {
+        self.add(Severity::Warning, source, span, message)
+    }
+
+    fn add(
+        &mut self,
+        severity: Severity,
+        source: Source<'s>,
+        span: Span,
+        message: String,
+    ) -> &mut Issue<'s> {
+        self.issues.push_mut(Issue { rule: self.rule, severity, source, span, message, help: None })
+    }
+}
+
+pub(crate) fn run<'s>(change: &Change<'s>, rules: &[Rule]) -> Vec<Issue<'s>> {
+    let review = Review::new(change);
+    let mut issues = Vec::new();
+    for &rule in rules {
+        let mut found = Found { rule, issues };
+        rule.check(&review, &mut found);
+        issues = found.issues;
+    }
+    excuses::apply(change, issues)
+}
