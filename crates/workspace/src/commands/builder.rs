@@ -1,0 +1,59 @@
+//! `context_builder`: selects the files that the ranker finds for a task.
+
+use super::refusal;
+use super::selected::Selected;
+use crate::args::Args;
+use crate::embedded::{Context, Output};
+use crate::failure::{Failure, Result, fail};
+use crate::language::tools::BUILDER;
+use crate::markdown::Page;
+use crate::selection::{Mode, Selection};
+use crate::{codemap, contents};
+
+/// About 40,000 tokens of whole files. Source ranked past that is selected as codemaps.
+const FULL_TEXT_BYTES: u64 = 150_000;
+
+pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
+    let response = args.keyword("response_type", &["clarify", "plan", "question", "review"])?;
+    if response != "clarify" {
+        let alternative = "Run `builder TASK && context --files`, and work from that";
+        return Err(refusal::needs_app(&format!("A `{response}` response"), alternative));
+    }
+    if args.is_on("export_response")? || args.is_on("export")? {
+        let alternative = "Run `builder TASK && prompt export PATH`";
+        return Err(refusal::needs_app("Exporting a response", alternative));
+    }
+    let names: Vec<_> = BUILDER.parameters.iter().map(|&(name, _)| name).collect();
+    let Some(task) = args.any_text(&names)?.filter(|task| !task.trim().is_empty()) else {
+        fail!("`instructions` is missing; usage: {}", BUILDER.usage);
+    };
+
+    let index = cx.site.analysis.index();
+    let ranked = cx.site.analysis.rank(&task).map_err(Failure)?;
+    let mut selection = Selection::default();
+    let mut room = FULL_TEXT_BYTES;
+    for place in ranked.iter().filter_map(|path| cx.roots.confine(index.root().path().join(path))) {
+        let size = place.real.metadata().map_or(contents::MAX_BYTES, |found| found.len());
+        if size <= room || selection.0.is_empty() {
+            room = room.saturating_sub(size);
+            selection.add(&place.name, Mode::Full);
+        } else if codemap::is_possible(&place.name) {
+            selection.add(&place.name, Mode::CodemapOnly);
+        }
+    }
+
+    let mut page = Page::new("Context Builder");
+    if selection.0.is_empty() {
+        page.line("No file matches the task, so the selection is unchanged.");
+    } else {
+        let tab = cx.tab();
+        (tab.selection, tab.managed) = (selection, Selection::default());
+    }
+    cx.tab().prompt.clone_from(&task);
+    let selection = cx.tab().selection.clone();
+    let selected = Selected::new(cx, &selection, false)?;
+    selected.totals(&mut page);
+    selected.list(page.line(""));
+    page.section("Prompt").line(task);
+    Ok(cx.output(page.finish(), || selected.data(false)))
+}

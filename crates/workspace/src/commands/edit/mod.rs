@@ -1,0 +1,103 @@
+//! `apply_edits`: search and replace, or a whole rewrite. All or nothing.
+
+mod nearest;
+mod replace;
+
+use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
+use itertools::Itertools;
+use serde_json::json;
+
+use self::replace::{Edit, Replaced};
+use crate::args::Args;
+use crate::change::Change;
+use crate::embedded::{Context, Output};
+use crate::failure::{Result, fail};
+use crate::markdown::Page;
+use crate::roots::Place;
+use crate::{contents, gates};
+
+enum Plan {
+    Rewrite(String),
+    Edits(Vec<Edit>),
+}
+
+fn edit(args: Args<'_>) -> Result<Edit> {
+    let search = args.required("search")?;
+    if search.trim().is_empty() {
+        fail!("`search` is blank; give text that is in the file, or use `rewrite`");
+    }
+    let Some(replace) = args.any_text(&["replace", "with", "content"])? else {
+        fail!("`replace` is missing; an empty one removes the match");
+    };
+    Ok(Edit { search, replace, all: args.is_on("all")? || args.is_on("replace_all")? })
+}
+
+fn plan(args: Args<'_>) -> Result<Plan> {
+    match [args.has("search"), args.has("edits"), args.has("rewrite")] {
+        [true, false, false] => Ok(Plan::Edits(vec![edit(args)?])),
+        [false, true, false] => match args.objects("edits")?.as_slice() {
+            [] => fail!("`edits` is empty"),
+            edits => edits.iter().copied().map(edit).try_collect().map(Plan::Edits),
+        },
+        [false, false, true] => args.required("rewrite").map(Plan::Rewrite),
+        _ => fail!("give exactly one of `search` with `replace`, `edits`, or `rewrite`"),
+    }
+}
+
+pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
+    let plan = plan(args)?;
+    let is_verbose = args.is_on("verbose")?;
+    let creates = args.keyword("on_missing", &["error", "create"])? == "create";
+    let place = cx.roots.writable(&args.required("path")?)?;
+    let before = contents::bytes_if_present(&place)?;
+    let requested = if let Plan::Edits(edits) = &plan { edits.len() } else { 1 };
+    let after = match (plan, &before) {
+        (Plan::Rewrite(text), _) if creates || before.is_some() => text.into_bytes(),
+        (Plan::Edits(edits), Some(before)) => match replace::apply(&place, before, &edits)? {
+            Replaced::All(after) => after,
+            Replaced::NoneFound(why) => return no_op(cx, &place, requested, &why),
+        },
+        _ => fail!("`{place}` does not exist; `file create` makes a file"),
+    };
+    if before.as_ref() == Some(&after) {
+        return no_op(cx, &place, requested, "the result is the same as the original.");
+    }
+    cx.writer.apply(&Change::Write { place: &place, before: before.as_deref(), after: &after })?;
+
+    let before = String::from_utf8_lossy(before.as_deref().unwrap_or_default());
+    let after = String::from_utf8_lossy(&after);
+    let input = InternedInput::new(&*before, &*after);
+    let mut diff = Diff::compute(Algorithm::Histogram, &input);
+    diff.postprocess_lines(&input);
+    let changed: usize = diff.hunks().map(|hunk| hunk.before.len().max(hunk.after.len())).sum();
+    let mut page = report(&place, requested, requested);
+    page.field("Lines changed", changed);
+    let patch = is_verbose.then(|| {
+        let printer = BasicLineDiffPrinter(&input.interner);
+        let hunks = diff.unified_diff(&printer, UnifiedDiffConfig::default(), &input).to_string();
+        format!("--- a/{place}\n+++ b/{place}\n{}", hunks.replace("\r\n", "\n"))
+    });
+    if let Some(patch) = &patch {
+        page.line("").code("diff", patch);
+    }
+    Ok(cx.output(page.finish(), || {
+        json!({ "path": place.name, "applied": requested, "lines_changed": changed, "diff": patch })
+    }))
+}
+
+fn report(place: &Place, requested: usize, applied: usize) -> Page {
+    let mut page = Page::new("Apply Edits");
+    page.path("Path", place).field("Requested", requested).field("Applied", applied);
+    page
+}
+
+fn no_op(cx: &mut Context<'_>, place: &Place, requested: usize, why: &str) -> Result<Output> {
+    cx.outcome.edit_noop = true;
+    let verdict = gates::noop_verdict(cx.manner.request, cx.manner.caller);
+    if cx.manner.request.fail_on_noop_edits {
+        fail!("{why}\n\n{verdict}");
+    }
+    let mut page = report(place, requested, 0);
+    page.field("Lines changed", 0).line(format_args!("\n{verdict} The cause: {why}"));
+    Ok(cx.output(page.finish(), || json!({ "path": place.name, "applied": 0, "message": why })))
+}

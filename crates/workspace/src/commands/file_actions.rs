@@ -1,0 +1,82 @@
+//! `file_actions`: create, move and delete.
+
+use crate::args::Args;
+use crate::change::Change;
+use crate::embedded::{Context, Output};
+use crate::failure::{Result, fail};
+use crate::markdown::Page;
+use crate::roots::Place;
+use crate::selection::Mode;
+
+pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
+    let Some(action) = args.choice("action", &["create", "move", "rename", "delete"])? else {
+        fail!("`action` is missing; it takes create, move or delete");
+    };
+    let path = args.required("path")?;
+    let mut page = Page::new("File Action");
+    page.field("Action", action);
+    match action {
+        "create" => create(cx, &path, args, &mut page)?,
+        "delete" => delete(cx, &path, &mut page)?,
+        _ => rename(cx, &path, &args.required("new_path")?, &mut page)?,
+    }
+    Ok(page.finish().into())
+}
+
+fn create(cx: &mut Context<'_>, path: &str, args: Args<'_>, page: &mut Page) -> Result<()> {
+    let place = cx.roots.writable(path)?;
+    let content = args.text("content")?.unwrap_or_default();
+    if args.keyword("if_exists", &["error", "overwrite"])? == "overwrite" {
+        cx.write(&place, content.as_bytes())?;
+    } else if place.exists() {
+        fail!("`{place}` already exists; `edit` it, or call file_actions with if_exists=overwrite");
+    } else {
+        cx.writer.apply(&Change::Write {
+            place: &place,
+            before: None,
+            after: content.as_bytes(),
+        })?;
+    }
+    let tab = cx.tab();
+    tab.selection.add(&place.name, Mode::Full);
+    tab.managed.remove_under(&place.name);
+    page.path("Path", place);
+    Ok(())
+}
+
+fn existing_entry(cx: &Context<'_>, path: &str) -> Result<Place> {
+    let place = cx.roots.entry(path)?;
+    if !place.exists() {
+        fail!("`{place}` does not exist");
+    }
+    Ok(place)
+}
+
+fn rename(cx: &mut Context<'_>, path: &str, new_path: &str, page: &mut Page) -> Result<()> {
+    let (from, to) = (existing_entry(cx, path)?, cx.roots.entry(new_path)?);
+    if to.exists() {
+        fail!("`{to}` already exists, and a move never overwrites; give the full new path");
+    }
+    if to.real.starts_with(&from.real) {
+        fail!("`{from}` cannot be moved into itself");
+    }
+    cx.writer.apply(&Change::Move { from: &from, to: &to })?;
+    for tab in cx.desk.all_tabs_mut() {
+        tab.selection.rename(&from.name, &to.name);
+        tab.managed.rename(&from.name, &to.name);
+    }
+    page.path("Path", from).path("New path", to);
+    Ok(())
+}
+
+fn delete(cx: &mut Context<'_>, path: &str, page: &mut Page) -> Result<()> {
+    let place = existing_entry(cx, path)?;
+    let copy = cx.site.state.keep_copy(&place)?;
+    cx.writer.apply(&Change::Delete(&place))?;
+    for tab in cx.desk.all_tabs_mut() {
+        tab.selection.remove_under(&place.name);
+        tab.managed.remove_under(&place.name);
+    }
+    page.path("Path", place).path("Copy, kept for seven days", copy.display());
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! The embedded backend's commands, one module each.
+
+mod builder;
+mod context;
+mod edit;
+mod file_actions;
+mod git;
+mod help;
+mod prompt;
+mod read;
+mod refusal;
+pub(crate) mod search;
+mod select;
+mod selected;
+mod structure;
+mod tree;
+mod workspaces;
+
+use crate::args::Args;
+use crate::embedded::{Context, Output};
+use crate::failure::{Failure, Result};
+use crate::language::Call;
+use crate::site::Site;
+
+pub(crate) fn run(cx: &mut Context<'_>, call: &Call, args: Args<'_>) -> Result<Output> {
+    match call.tool.as_str() {
+        "read_file" => read::run(cx, args),
+        "file_search" => search::run(cx, args),
+        "get_file_tree" => tree::run(cx, args),
+        "get_code_structure" => structure::run(cx, args),
+        "manage_selection" => select::run(cx, args),
+        "workspace_context" => context::run(cx, args),
+        "prompt" => prompt::run(cx, args),
+        "apply_edits" => edit::run(cx, args),
+        "file_actions" => file_actions::run(cx, args),
+        "context_builder" => builder::run(cx, args),
+        "git" => git::run(cx, args, &call.ignored_words),
+        "bind_context" => workspaces::bind_context(cx, args),
+        "manage_workspaces" => workspaces::manage(cx, args),
+        ":def" | ":refs" => look_up(cx.site, &call.tool, args).map(Output::from),
+        ":help" | ":tools" => Ok(help::overview().into()),
+        ":describe" => help::describe(&args.required("tool")?).map(Output::from),
+        ":refresh" => Ok(help::REFRESHED.to_owned().into()),
+        ":status" => Ok(workspaces::status(cx)),
+        ":pwd" => Ok(cx.roots.path(0).display().to_string().into()),
+        other => Err(refusal::of_tool(other)),
+    }
+}
+
+/// `def` or `refs`, which the engine answers on either backend.
+pub(crate) fn look_up(site: &Site, tool: &str, args: Args<'_>) -> Result<String> {
+    let target = args.required("target")?;
+    let analysis = &site.analysis;
+    if tool == ":def" { analysis.definitions(&target) } else { analysis.references(&target) }
+        .map_err(Failure)
+}
+
+/// Whether a call is sure to leave the desk as it is.
+pub(crate) fn only_looks(call: &Call) -> bool {
+    let looking = ["read_file", "file_search", "get_file_tree", "get_code_structure", "git"];
+    call.is_builtin() || looking.contains(&call.tool.as_str())
+}

@@ -1,0 +1,26 @@
+//! Commands that only the app can serve, each refused with an alternative.
+
+use crate::failure::{Failure, failure};
+use crate::language::tools;
+
+pub(super) fn needs_app(what: &str, alternative: &str) -> Failure {
+    failure!("{what} needs the RepoPrompt app, and this is the embedded backend. {alternative}.")
+}
+
+pub(super) fn of_tool(tool: &str) -> Failure {
+    let alternative = match tool {
+        "ask_user" => "Ask in your reply instead",
+        _ if tool.contains("oracle") || tool.starts_with("agent_") => {
+            "Gather the code with `builder TASK && context --files`, and work from that"
+        }
+        "manage_worktree" => "Run `git worktree` in a shell instead",
+        "app_settings" | ":set" => "Sextant's own settings are in its config.json",
+        ":snapshot" => "`help > FILE` saves the list of commands",
+        ":cd" => "Give paths from the root, which `pwd` shows",
+        ":clear" => "`select clear` and `prompt clear` empty the tab",
+        ":clear-window" => "`windows` lists what there is to bind",
+        ":history" | ":exit" => "Each line stands alone here; `help` lists the commands",
+        _ => &format!("Otherwise, {}", tools::suggestion(tool)),
+    };
+    needs_app(&format!("`{}`", tool.trim_start_matches(':')), alternative.trim_end_matches('?'))
+}

@@ -1,0 +1,179 @@
+//! Runs a parsed line on the embedded backend.
+
+use std::time::Instant;
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+use sextant_syntax::printable;
+
+use crate::args::Args;
+use crate::change::{Change, Writer};
+use crate::desk::{Desk, Tab, Window};
+use crate::failure::{Result, fail};
+use crate::language::{Line, Redirect, Segment};
+use crate::protocol::{Blocked, Caller, DeliveredRead, ExecRequest};
+use crate::roots::{Place, Roots};
+use crate::site::Site;
+use crate::{commands, contents, gates};
+
+pub(crate) const SEPARATOR: &str = "\n\n---\n\n";
+
+/// How a line is to be run.
+#[derive(Clone, Copy)]
+pub(crate) struct Manner<'a> {
+    pub(crate) request: &'a ExecRequest,
+    pub(crate) caller: Caller,
+    pub(crate) raw_json: bool,
+    pub(crate) fail_fast: bool,
+    pub(crate) deadline: Option<Instant>,
+}
+
+impl Manner<'_> {
+    pub(crate) fn check_deadline(&self) -> Result<()> {
+        if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            fail!("timed out; narrow the command, or raise timeoutMs");
+        }
+        Ok(())
+    }
+}
+
+/// What a line came to, on either backend.
+#[derive(Debug, Default)]
+pub(crate) struct Outcome {
+    pub(crate) ok: bool,
+    pub(crate) text: String,
+    /// `rp-cli`'s, if it ran.
+    pub(crate) exit_code: Option<i32>,
+    pub(crate) edit_noop: bool,
+    /// The last read. Its `body_line` is 0 where the text does not hold the lines as they are.
+    pub(crate) read: Option<DeliveredRead>,
+    pub(crate) blocked: Option<Blocked>,
+}
+
+impl Outcome {
+    pub(crate) fn blocked(gate: Blocked) -> Self {
+        Self { text: gate.message(Caller::Tool), blocked: Some(gate), ..Self::default() }
+    }
+}
+
+/// What one command prints.
+pub(crate) struct Output {
+    pub(crate) text: String,
+    /// The same as data, where `rawJson` asked for it and the command has more than a message.
+    pub(crate) data: Option<Value>,
+}
+
+impl From<String> for Output {
+    fn from(text: String) -> Self {
+        Self { text, data: None }
+    }
+}
+
+/// Everything that a command may use.
+pub(crate) struct Context<'a> {
+    pub(crate) site: &'a Site,
+    pub(crate) roots: &'a Roots,
+    pub(crate) writer: &'a dyn Writer,
+    pub(crate) manner: Manner<'a>,
+    pub(crate) desk: &'a mut Desk,
+    /// Where commands act. A call may override it, so the desk's own window can differ.
+    pub(crate) window: Window,
+    pub(crate) outcome: Outcome,
+}
+
+impl Context<'_> {
+    pub(crate) fn tab(&mut self) -> &mut Tab {
+        self.desk.tab_mut(&self.window.workspace, &self.window.tab)
+    }
+
+    pub(crate) fn output(&self, text: String, data: impl FnOnce() -> Value) -> Output {
+        Output { text, data: self.manner.raw_json.then(data) }
+    }
+
+    /// Replaces a file or creates it.
+    pub(crate) fn write(&self, place: &Place, after: &[u8]) -> Result<()> {
+        let before = contents::bytes_if_present(place)?;
+        self.writer.apply(&Change::Write { place, before: before.as_deref(), after })
+    }
+
+    pub(crate) fn run(mut self, line: &Line) -> Outcome {
+        if gates::writes(line) {
+            self.site.state.drop_old_copies();
+        }
+        let result = match &line.redirect {
+            Some(redirect) => self.run_redirected(&line.segments, redirect),
+            None => Ok(self.run_segments(&line.segments)),
+        };
+        let (ok, text) = result.unwrap_or_else(|failure| (false, format!("Error: {failure}")));
+        Outcome { ok, text, ..self.outcome }
+    }
+
+    fn run_redirected(&mut self, segments: &[Segment], to: &Redirect) -> Result<(bool, String)> {
+        self.roots.writable(&to.path)?;
+        let (ok, text) = self.run_segments(segments);
+        // Asked again, since the line may have moved a link there.
+        let place = self.roots.writable(&to.path)?;
+        if !ok {
+            return Ok((false, format!("{text}\n\nNothing was written to `{place}`.")));
+        }
+        let before = contents::bytes_if_present(&place)?;
+        let kept = before.as_deref().filter(|_| to.append).unwrap_or_default();
+        let after = [kept, text.as_bytes(), b"\n"].concat();
+        self.writer.apply(&Change::Write {
+            place: &place,
+            before: before.as_deref(),
+            after: &after,
+        })?;
+        Ok((
+            true,
+            format!("Output {} to `{place}`", if to.append { "appended" } else { "written" }),
+        ))
+    }
+
+    fn run_segments(&mut self, segments: &[Segment]) -> (bool, String) {
+        let (mut all_ok, mut texts) = (true, Vec::new());
+        for segment in segments {
+            let result = self.manner.check_deadline().and_then(|()| {
+                let (values, spelled) = segment.call.innermost();
+                commands::run(self, &segment.call, Args::new(&values, Some(&spelled)))
+            });
+            let ok = result.is_ok();
+            texts.push(self.present(segment, result));
+            all_ok &= ok;
+            if !ok && (self.manner.fail_fast || segment.guards_next) {
+                break;
+            }
+        }
+        (all_ok, texts.join(if self.manner.raw_json { "\n" } else { SEPARATOR }))
+    }
+
+    fn present(&self, segment: &Segment, result: Result<Output>) -> String {
+        let note = note(segment);
+        if !self.manner.raw_json {
+            let text = result.map_or_else(|failure| format!("Error: {failure}"), |it| it.text);
+            return text + &note.map(|note| format!("\n\nNote: {note}")).unwrap_or_default();
+        }
+        let mut object = match &result {
+            Ok(output) => output.data.clone().unwrap_or_else(|| json!({ "message": output.text })),
+            Err(failure) => json!({ "error": failure.0 }),
+        };
+        object["tool"] = segment.call.tool.trim_start_matches(':').into();
+        object["ok"] = result.is_ok().into();
+        if let Some(note) = note {
+            object["note"] = note.into();
+        }
+        object.to_string()
+    }
+}
+
+pub(crate) const NO_PIPES: &str = "there are no pipes here; `|` is an ordinary word";
+
+fn note(segment: &Segment) -> Option<String> {
+    if segment.has_pipe {
+        return Some(NO_PIPES.to_owned());
+    }
+    let ignored = segment.call.ignored_words.iter().take(8).join(" ");
+    let ignored: String = printable(&ignored).chars().take(200).collect();
+    let command = segment.source.split_whitespace().next().unwrap_or_default();
+    (!ignored.is_empty()).then(|| format!("ignored `{ignored}`; see `describe {command}`"))
+}

@@ -1,0 +1,70 @@
+//! `edit` and `file`. Their operands go by position, so text may be empty or look like a flag.
+
+use super::call;
+use crate::language::flags::flag_name;
+use crate::language::split::Word;
+use crate::language::{Call, ParseError, Result, tools};
+
+fn texts<'a>(words: impl IntoIterator<Item = &'a Word>) -> Vec<&'a str> {
+    words.into_iter().map(|word| word.text.as_str()).collect()
+}
+
+fn finish(call: Call, spare: &[&str]) -> Call {
+    let ignored_words = spare.iter().map(|&word| word.to_owned()).collect();
+    Call { is_addition: true, ignored_words, ..call }
+}
+
+/// A spare word after text means missing quotes, and running on would write only part of it.
+fn check_quoting(spare: &[&str], usage: &str) -> Result<()> {
+    match spare.iter().find(|word| flag_name(word).is_none()) {
+        Some(word) => Err(ParseError::InvalidArgument(format!(
+            "unexpected word {word:?}; quote text that holds spaces. Usage: {usage}"
+        ))),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn edit(words: &[Word]) -> Result<Call> {
+    let has = |flag| words.iter().any(|word| word.is_bare(flag));
+    let operands =
+        texts(words.iter().filter(|it| !it.is_bare("--all") && !it.is_bare("--verbose")));
+    let [path, search, replace, ref spare @ ..] = operands[..] else {
+        return Err(ParseError::MissingArgument(tools::EDIT.usage));
+    };
+    check_quoting(spare, tools::EDIT.usage)?;
+    let call = call!("apply_edits",
+        "path": path,
+        "search": search,
+        "replace": replace,
+        "all": has("--all").then_some(true),
+        "verbose": has("--verbose").then_some(true),
+    );
+    Ok(finish(call, spare))
+}
+
+pub(super) fn file(words: &[Word]) -> Result<Call> {
+    const TOOL: &str = "file_actions";
+    let missing = ParseError::MissingArgument(tools::FILE.usage);
+    let words = texts(words);
+    let Some((action, operands)) = words.split_first() else { return Err(missing) };
+    match (action.to_lowercase().as_str(), operands) {
+        ("create", [path]) => {
+            Ok(finish(call!(TOOL, "action": "create", "path": *path, "content": ""), &[]))
+        }
+        ("create", [path, content, spare @ ..]) => {
+            check_quoting(spare, tools::FILE.usage)?;
+            Ok(finish(call!(TOOL, "action": "create", "path": *path, "content": *content), spare))
+        }
+        ("move" | "rename", [path, to, spare @ ..]) => {
+            Ok(finish(call!(TOOL, "action": "move", "path": *path, "new_path": *to), spare))
+        }
+        ("delete", [path, spare @ ..]) => {
+            Ok(finish(call!(TOOL, "action": "delete", "path": *path), spare))
+        }
+        ("create" | "move" | "rename" | "delete", _) => Err(missing),
+        _ => Err(ParseError::InvalidArgument(format!(
+            "`file` has no action {action:?}; usage: {}",
+            tools::FILE.usage
+        ))),
+    }
+}

@@ -1,0 +1,133 @@
+//! Cuts a line into its redirect, segments and words.
+
+use super::{ParseError, Result};
+
+#[derive(Debug)]
+pub(crate) struct Redirect {
+    pub(crate) path: String,
+    pub(crate) append: bool,
+    /// From the `>` to the end of the line.
+    pub(crate) source: String,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Word {
+    pub(super) text: String,
+    pub(super) quoted: bool,
+}
+
+impl Word {
+    pub(super) fn is_bare(&self, text: &str) -> bool {
+        !self.quoted && self.text == text
+    }
+}
+
+/// The characters outside quotes, with their offsets.
+fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut quote = None;
+    let mut escaped = false;
+    text.char_indices().filter(move |&(_, c)| {
+        match (quote, c) {
+            _ if escaped => escaped = false,
+            (Some('"'), '\\') => escaped = true,
+            (Some(open), _) if open == c => quote = None,
+            (Some(_), _) => {}
+            (None, '"' | '\'') => quote = Some(c),
+            (None, _) => return true,
+        }
+        false
+    })
+}
+
+pub(super) fn redirect(line: &str) -> Result<(&str, Option<Redirect>)> {
+    let arrows: Vec<usize> = unquoted(line).filter(|&(_, c)| c == '>').map(|(at, _)| at).collect();
+    let (start, last) = match arrows[..] {
+        [] => return Ok((line, None)),
+        [only] => (only, only),
+        [first, second] if second == first + 1 => (first, second),
+        _ => return Err(ParseError::StrayRedirect),
+    };
+    let path = target(line[last + 1..].trim()).ok_or(ParseError::StrayRedirect)?;
+    let redirect = Redirect { path, append: start != last, source: line[start..].to_owned() };
+    Ok((&line[..start], Some(redirect)))
+}
+
+fn target(text: &str) -> Option<String> {
+    let mut chars = text.chars();
+    let quote = chars.next()?;
+    if !matches!(quote, '"' | '\'') {
+        let is_one_word = !text.contains(|c: char| c.is_whitespace() || c == ';');
+        return (is_one_word && !text.contains("&&")).then(|| text.to_owned());
+    }
+    let mut path = String::new();
+    loop {
+        match chars.next()? {
+            '\\' if quote == '"' => path.push(chars.next()?),
+            c if c == quote => break,
+            c => path.push(c),
+        }
+    }
+    (chars.as_str().is_empty() && !path.is_empty()).then_some(path)
+}
+
+/// Each segment, and whether `&&` follows it.
+pub(super) fn segments(line: &str) -> Vec<(&str, bool)> {
+    let mut found = Vec::new();
+    let mut start = 0;
+    for (at, c) in unquoted(line) {
+        let is_and = at >= start && line[at..].starts_with("&&");
+        if is_and || c == ';' {
+            found.push((line[start..at].trim(), is_and));
+            start = at + 1 + usize::from(is_and);
+        }
+    }
+    found.push((line[start..].trim(), false));
+    found.retain(|(source, _)| !source.is_empty());
+    found
+}
+
+/// The words of a segment, empty quoted ones included.
+pub(super) fn words(segment: &str) -> Vec<Word> {
+    let mut found = Vec::new();
+    let mut current: Option<Word> = None;
+    let mut quote = None;
+    let mut chars = segment.chars();
+    while let Some(c) = chars.next() {
+        if quote.is_none() && c.is_whitespace() {
+            found.extend(current.take());
+            continue;
+        }
+        let word = current.get_or_insert_default();
+        match (quote, c) {
+            (Some('"'), '\\') => match chars.next() {
+                Some('n') => word.text.push('\n'),
+                Some('t') => word.text.push('\t'),
+                Some('r') => word.text.push('\r'),
+                Some(itself @ ('"' | '\\')) => word.text.push(itself),
+                other => word.text.extend(std::iter::once('\\').chain(other)),
+            },
+            (Some(open), _) if open == c => quote = None,
+            (None, '"' | '\'') => {
+                quote = Some(c);
+                word.quoted = true;
+            }
+            _ => word.text.push(c),
+        }
+    }
+    found.extend(current);
+    found
+}
+
+/// The raw text after the first word. Like `rp-cli`, this sees quotes but no escapes.
+pub(super) fn after_first_word(text: &str) -> &str {
+    let mut quote = None;
+    let end = text.find(|c: char| {
+        match quote {
+            Some(open) if open == c => quote = None,
+            None if matches!(c, '"' | '\'') => quote = Some(c),
+            _ => {}
+        }
+        quote.is_none() && c.is_whitespace()
+    });
+    end.map_or("", |end| text[end..].trim_start())
+}

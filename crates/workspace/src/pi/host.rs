@@ -1,0 +1,145 @@
+//! What an action can ask of Pi.
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::mpsc::{Receiver, Sender};
+
+use serde_json::json;
+
+use super::Progress;
+use crate::change::{Change, Writer, is_real_folder};
+use crate::contents;
+use crate::failure::{Cannot, Failure, Result, fail, failure};
+use crate::protocol::{
+    HostAnswer, PlannedFile, ProgramExit, SessionHistory, WorkspaceSetup, WorkspaceStep,
+};
+use crate::roots::{Place, with_slashes};
+use crate::site::Site;
+
+pub(crate) struct Host<'a> {
+    pub(crate) site: &'a Site,
+    pub(crate) setup: WorkspaceSetup,
+    steps: Sender<Progress>,
+    answers: Receiver<HostAnswer>,
+}
+
+fn unanswered() -> Failure {
+    failure!("the extension did not answer")
+}
+
+fn quoted(path: &Path) -> String {
+    format!("'{}'", with_slashes(path).replace('\'', r"'\''"))
+}
+
+impl<'a> Host<'a> {
+    pub(super) fn new(
+        site: &'a Site,
+        setup: WorkspaceSetup,
+        steps: Sender<Progress>,
+        answers: Receiver<HostAnswer>,
+    ) -> Self {
+        Self { site, setup, steps, answers }
+    }
+
+    fn ask(&self, step: WorkspaceStep) -> Option<HostAnswer> {
+        self.steps.send((step, None)).ok()?;
+        self.answers.recv().ok()
+    }
+
+    pub(crate) fn has_tool(&self, name: &str) -> bool {
+        self.setup.tools.iter().any(|tool| tool == name)
+    }
+
+    pub(super) fn history(&self) -> Result<SessionHistory> {
+        match self.ask(WorkspaceStep::History) {
+            Some(HostAnswer::History(history)) => Ok(history),
+            _ => Err(unanswered()),
+        }
+    }
+
+    pub(crate) fn run(
+        &self,
+        program: &str,
+        args: Vec<String>,
+        timeout_ms: f64,
+    ) -> Result<ProgramExit> {
+        match self.ask(WorkspaceStep::Run { program: program.to_owned(), args, timeout_ms }) {
+            Some(HostAnswer::Run(exit)) => Ok(exit),
+            _ => Err(unanswered()),
+        }
+    }
+
+    fn tool(
+        &self,
+        name: &str,
+        args: serde_json::Value,
+        unchanged: Option<PlannedFile>,
+    ) -> Result<()> {
+        if !self.has_tool(name) {
+            fail!("this change goes through Pi's `{name}` tool, which is switched off");
+        }
+        match self.ask(WorkspaceStep::Tool { name: name.to_owned(), args, unchanged }) {
+            Some(HostAnswer::Tool { error: None }) => Ok(()),
+            Some(HostAnswer::Tool { error: Some(why) }) => {
+                fail!("Pi's `{name}` tool did not make the change: {why}")
+            }
+            _ => Err(unanswered()),
+        }
+    }
+
+    fn write(&self, place: &Place, before: Option<&[u8]>, after: &[u8]) -> Result<()> {
+        let path = place.real.to_string_lossy().into_owned();
+        let text = before.map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        let unchanged = Some(PlannedFile { path: path.clone(), text });
+        if let Ok(content) = str::from_utf8(after) {
+            return self.tool("write", json!({ "path": path, "content": content }), unchanged);
+        }
+        // `write` takes only text. Copying over the file keeps its mode, as `write` does.
+        let staging = self.site.state.folder("staged")?;
+        let mut staged = tempfile::NamedTempFile::new_in(staging).cannot("stage", place)?;
+        staged.write_all(after).cannot("stage", place)?;
+        let command = format!("cp -- {} {}", quoted(staged.path()), quoted(&place.real));
+        self.tool("bash", json!({ "command": command }), unchanged)
+    }
+
+    /// Runs a command after which nothing may be left at `place`.
+    fn take_away(&self, place: &Place, command: &str) -> Result<()> {
+        self.tool("bash", json!({ "command": command }), None)?;
+        if place.exists() {
+            fail!("`{place}` is still there after `{command}`");
+        }
+        Ok(())
+    }
+}
+
+/// Changes go through Pi's own tools, where other extensions' permission hooks see them.
+impl Writer for Host<'_> {
+    fn apply(&self, change: &Change<'_>) -> Result<()> {
+        let (Change::Write { place, .. }
+        | Change::Move { from: place, .. }
+        | Change::Delete(place)) = *change;
+        if place.real.to_str().is_none() {
+            fail!("the name of `{place}` is not UTF-8, which Pi's tools cannot express");
+        }
+        match *change {
+            // An abort can be reported after the bytes were written.
+            Change::Write { before, after, .. } => {
+                self.write(place, before, after).or_else(|why| {
+                    let is_written =
+                        before != Some(after) && contents::bytes(place).is_ok_and(|it| it == after);
+                    if is_written { Ok(()) } else { Err(why) }
+                })
+            }
+            Change::Move { to, .. } => {
+                let missing_folder = to.real.parent().filter(|parent| !parent.is_dir());
+                let mkdir = missing_folder.map(|it| format!("mkdir -p -- {} && ", quoted(it)));
+                let (from, to) = (quoted(&place.real), quoted(&to.real));
+                self.take_away(place, &format!("{}mv -n -- {from} {to}", mkdir.unwrap_or_default()))
+            }
+            Change::Delete(_) => {
+                let flags = if is_real_folder(&place.real) { "-rf" } else { "-f" };
+                self.take_away(place, &format!("rm {flags} -- {}", quoted(&place.real)))
+            }
+        }
+    }
+}

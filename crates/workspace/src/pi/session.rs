@@ -1,0 +1,210 @@
+//! What belongs to a Pi session, rebuilt from its entries and saved as more of them.
+//!
+//! The binding and what reads selected follow the branch. The embedded backend's prompts and
+//! manual selections belong to the whole session, as the app's own do to the app.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::auto_select::{Snapshot, replay};
+use crate::bridge::Link;
+use crate::desk::{DEFAULT_NAME, Desk, FIRST_WINDOW, Window};
+use crate::protocol::{Binding, SessionEntry, SessionHistory};
+use crate::roots::Roots;
+use crate::selection::Selection;
+
+const BINDING: &str = "repoprompt-binding";
+const AUTO_SELECTION: &str = "repoprompt-cli-auto-selection";
+const DESK: &str = "sextant-workspace";
+/// The extension lists the details of `rp_bind` results under this type.
+const BIND_RESULT: &str = "rp_bind";
+/// Starts an embedded workspace's id, so that neither backend takes up the other's entries.
+const EMBEDDED_ID: &str = "embedded:";
+
+pub(super) enum Backend {
+    Embedded { desk: Desk, window: u32 },
+    Bridge(Link),
+}
+
+pub(super) struct Session {
+    pub(super) backend: Backend,
+    saved: Saved,
+}
+
+/// What the session's entries say.
+#[derive(Default)]
+struct Saved {
+    binding: Option<Binding>,
+    desk: Desk,
+    snapshots: BTreeMap<TabKey, Snapshot>,
+}
+
+/// A workspace and a tab. Windows come and go.
+pub(crate) type TabKey = (String, String);
+
+impl Binding {
+    pub(crate) fn tab_key(&self) -> TabKey {
+        let workspace = self.workspace_id.as_ref().or(self.workspace_name.as_ref());
+        (workspace.cloned().unwrap_or_default(), self.tab.clone())
+    }
+
+    fn embedded_workspace(&self) -> Option<&str> {
+        self.workspace_id.as_deref()?.strip_prefix(EMBEDDED_ID)
+    }
+
+    fn embedded(window: &Window, roots: &Roots) -> Self {
+        Self {
+            window_id: window.id,
+            tab: window.tab.clone(),
+            workspace_id: Some(format!("{EMBEDDED_ID}{}", window.workspace)),
+            workspace_name: Some(window.workspace.clone()),
+            workspace_roots: roots.absolute_names(),
+        }
+    }
+}
+
+fn data_of<'a, T: Deserialize<'a>>(
+    entries: &'a [SessionEntry],
+    custom_type: &'a str,
+) -> impl DoubleEndedIterator<Item = T> {
+    let of_type = entries.iter().filter(move |entry| entry.custom_type == custom_type);
+    of_type.filter_map(|entry| T::deserialize(&entry.data).ok())
+}
+
+fn last_binding(branch: &[SessionEntry], is_embedded: bool) -> Option<Binding> {
+    let last = |custom_type| {
+        data_of::<Option<Binding>>(branch, custom_type).rfind(|binding| {
+            binding.as_ref().is_some_and(|it| it.embedded_workspace().is_some()) == is_embedded
+        })
+    };
+    last(BINDING).or_else(|| last(BIND_RESULT))?
+}
+
+fn last_snapshots(entries: &[SessionEntry], is_embedded: bool) -> BTreeMap<TabKey, Snapshot> {
+    data_of::<Snapshot>(entries, AUTO_SELECTION)
+        .filter(|snapshot| snapshot.binding.embedded_workspace().is_some() == is_embedded)
+        .map(|snapshot| (snapshot.binding.tab_key(), snapshot))
+        .collect()
+}
+
+impl Session {
+    pub(super) fn embedded(history: &SessionHistory, roots: &Roots) -> Self {
+        let own: Desk = data_of(&history.session, DESK).next_back().unwrap_or_default();
+        let mut desk = data_of(&history.parent, DESK).next_back().unwrap_or_else(|| own.clone());
+        let is_inherited = desk != own;
+
+        let bound = last_binding(&history.branch, true).and_then(|binding| {
+            let workspace = binding.embedded_workspace()?.to_owned();
+            Some(Window { id: binding.window_id, workspace, tab: binding.tab })
+        });
+        let is_there = |window: &Window| desk.workspace(&window.workspace).is_ok();
+        let window = bound.filter(is_there).unwrap_or_else(|| {
+            let first = desk.workspace(DEFAULT_NAME).ok().and(Some(Window::first()));
+            first.or_else(|| desk.window(FIRST_WINDOW).ok()).unwrap_or_else(Window::first)
+        });
+        let id = window.id;
+        desk.show(window);
+
+        let wanted = last_snapshots(&history.branch, true);
+        for workspace in &mut desk.workspaces {
+            for tab in &mut workspace.tabs {
+                let key = (format!("{EMBEDDED_ID}{}", workspace.name), tab.name.clone());
+                let wanted = wanted.get(&key).map(Snapshot::managed).unwrap_or_default();
+                replay(&mut tab.selection, &mut tab.managed, &wanted);
+            }
+        }
+        let mut session =
+            Self { backend: Backend::Embedded { desk, window: id }, saved: Saved::default() };
+        // All of that follows from entries that are already there, but for a fork's inheritance.
+        session.new_entries(roots);
+        if is_inherited {
+            session.saved.desk = own;
+        }
+        session
+    }
+
+    pub(super) fn bridge(history: &SessionHistory) -> Self {
+        let binding = last_binding(&history.branch, false);
+        let snapshots = last_snapshots(&history.session, false);
+        let mut in_app = snapshots.clone();
+        in_app.extend(last_snapshots(&history.parent, false));
+        let on_branch = last_snapshots(&history.branch, false);
+        let wanted = |key: &TabKey| {
+            (key.clone(), on_branch.get(key).map(Snapshot::managed).unwrap_or_default())
+        };
+        let link = Link {
+            binding: binding.clone(),
+            checked: None,
+            wanted: in_app.keys().map(wanted).collect(),
+            managed: in_app,
+        };
+        Self {
+            backend: Backend::Bridge(link),
+            saved: Saved { binding, snapshots, ..Saved::default() },
+        }
+    }
+
+    pub(super) fn binding(&self, roots: &Roots) -> Option<Binding> {
+        match &self.backend {
+            Backend::Embedded { desk, window } => {
+                Some(Binding::embedded(&desk.window(*window).ok()?, roots))
+            }
+            Backend::Bridge(link) => link.binding.clone(),
+        }
+    }
+
+    fn snapshots(&self, roots: &Roots) -> Vec<Snapshot> {
+        match &self.backend {
+            Backend::Embedded { desk, window } => {
+                let of_tab = |workspace: &str, tab: &crate::desk::Tab| {
+                    let window = Window {
+                        id: *window,
+                        workspace: workspace.to_owned(),
+                        tab: tab.name.clone(),
+                    };
+                    Snapshot::new(Binding::embedded(&window, roots), &tab.managed)
+                };
+                desk.workspaces
+                    .iter()
+                    .flat_map(|it| it.tabs.iter().map(|tab| of_tab(&it.name, tab)))
+                    .collect()
+            }
+            Backend::Bridge(link) => {
+                let settled = link.managed.iter().filter(|(key, _)| !link.wanted.contains_key(key));
+                settled.map(|(_, snapshot)| snapshot.clone()).collect()
+            }
+        }
+    }
+
+    /// The entries that record what has changed since the last call.
+    pub(super) fn new_entries(&mut self, roots: &Roots) -> Vec<SessionEntry> {
+        let mut entries = Vec::new();
+        let mut add = |custom_type: &str, data| {
+            entries.push(SessionEntry { custom_type: custom_type.to_owned(), data });
+        };
+        if let Backend::Embedded { desk, .. } = &self.backend {
+            let manual = desk.manual_part();
+            if manual != self.saved.desk {
+                add(DESK, json!(manual));
+                self.saved.desk = manual;
+            }
+        }
+        let binding = self.binding(roots);
+        if binding != self.saved.binding {
+            add(BINDING, json!(binding));
+            self.saved.binding = binding;
+        }
+        for snapshot in self.snapshots(roots) {
+            let key = snapshot.binding.tab_key();
+            let saved: Selection =
+                self.saved.snapshots.get(&key).map(Snapshot::managed).unwrap_or_default();
+            if snapshot.managed() != saved {
+                add(AUTO_SELECTION, json!(snapshot));
+                self.saved.snapshots.insert(key, snapshot);
+            }
+        }
+        entries
+    }
+}

@@ -1,0 +1,328 @@
+//! What callers send and get back.
+//!
+//! In Pi one request may take several round trips: the engine decides what to do, and asks the
+//! extension for each thing that only Pi may do, such as writing a file.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sextant_syntax::printable;
+use ts_rs::TS;
+
+/// Who is asking, which decides how a refusal names its override.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caller {
+    /// `sextant exec`, which takes flags and runs one line.
+    CommandLine,
+    /// A model's tool call, which takes parameters.
+    Tool,
+}
+
+impl Caller {
+    pub(crate) fn pick<T>(self, flag: T, parameter: T) -> T {
+        if self == Self::CommandLine { flag } else { parameter }
+    }
+}
+
+fn yes() -> bool {
+    true
+}
+
+/// One command line, and what it is allowed to do.
+#[derive(Clone, Debug, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ExecRequest {
+    /// A command line, such as `search retry src && read src/net.py 10 40`. `help` lists them all.
+    pub cmd: String,
+    /// Let the line delete files or workspaces.
+    #[serde(default)]
+    pub allow_delete: bool,
+    /// Let the line switch the current window to another workspace.
+    #[serde(default)]
+    pub allow_workspace_switch_in_place: bool,
+    /// Treat an edit that changes nothing as an error.
+    #[serde(default = "yes")]
+    pub fail_on_noop_edits: bool,
+}
+
+impl ExecRequest {
+    /// `cmd`, with every gate shut.
+    pub fn new(cmd: impl Into<String>) -> Self {
+        Self {
+            cmd: cmd.into(),
+            allow_delete: false,
+            allow_workspace_switch_in_place: false,
+            fail_on_noop_edits: true,
+        }
+    }
+}
+
+/// What a command line came to.
+#[derive(Clone, Debug, Serialize, JsonSchema, TS)]
+pub struct ExecResponse {
+    /// Whether every command of the line succeeded.
+    pub ok: bool,
+    /// Their output, as Markdown.
+    pub text: String,
+}
+
+impl ExecResponse {
+    /// The text for a terminal, which must not obey escapes that a file holds.
+    pub fn printable_text(&self) -> String {
+        self.text.lines().map(|line| printable(line) + "\n").collect()
+    }
+}
+
+/// The parameters of Pi's `rp_exec` tool, with the defaults filled in.
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RpExecParams {
+    /// The line and its gates.
+    #[serde(flatten)]
+    pub line: ExecRequest,
+    /// JSON in place of Markdown.
+    pub raw_json: bool,
+    /// No connection chatter from `rp-cli`.
+    pub quiet: bool,
+    /// A failure ends the line even before `;`.
+    pub fail_fast: bool,
+    /// How long the line may take.
+    pub timeout_ms: f64,
+    /// Where the output is cut.
+    pub max_output_chars: f64,
+    /// Another window, for this call only.
+    #[ts(optional)]
+    pub window_id: Option<u32>,
+    /// Another tab, for this call only.
+    #[ts(optional)]
+    pub tab: Option<String>,
+}
+
+/// Which backend the user asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum WorkspaceBackend {
+    /// The bridge if RepoPrompt's command is on `PATH`, else the embedded backend.
+    Auto,
+    /// The engine itself.
+    Embedded,
+    /// The bridge to the app.
+    RepoPrompt,
+}
+
+/// The user's settings and Pi's state, as of this request.
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct WorkspaceSetup {
+    /// The `workspaceBackend` setting.
+    pub backend: WorkspaceBackend,
+    /// Whether what is read joins the selection.
+    pub auto_select: bool,
+    /// Roots besides the working folder.
+    pub extra_roots: Vec<String>,
+    /// The names of Pi's tools that are switched on.
+    pub tools: Vec<String>,
+}
+
+/// The parameters of the serve method `workspace`.
+#[derive(Debug, Deserialize, TS)]
+#[serde(tag = "op", rename_all = "camelCase")]
+pub enum WorkspaceRequest {
+    /// Begins an action, and abandons any that is unfinished.
+    Start {
+        /// What to do.
+        action: WorkspaceAction,
+        /// Under which settings.
+        setup: WorkspaceSetup,
+    },
+    /// Carries on with the action that asked for something.
+    Resume {
+        /// What it asked for.
+        answer: HostAnswer,
+    },
+}
+
+/// Something that the extension wants done.
+#[derive(Debug, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum WorkspaceAction {
+    /// `rp_exec`.
+    Exec {
+        /// Its parameters.
+        params: RpExecParams,
+    },
+    /// `rp_bind` or `/rpbind`.
+    Bind {
+        /// The window.
+        window_id: u32,
+        /// The tab's name or id.
+        tab: String,
+    },
+    /// The session started, or moved to another branch.
+    Restore,
+}
+
+/// The result of the serve method `workspace`.
+#[derive(Debug, Serialize, TS)]
+#[serde(tag = "step", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum WorkspaceStep {
+    /// The action is over.
+    Done {
+        /// How it went.
+        reply: WorkspaceReply,
+    },
+    /// Send the session's entries.
+    History,
+    /// Call one of Pi's own tools, so that other extensions' hooks see it.
+    Tool {
+        /// `write` or `bash`.
+        name: String,
+        /// Its arguments.
+        #[ts(type = "Record<string, string>")]
+        args: Value,
+        /// A file that must stay as it was until the tool writes it.
+        unchanged: Option<PlannedFile>,
+    },
+    /// Run a program, with no shell.
+    Run {
+        /// `rp-cli` or `rpce-cli`.
+        program: String,
+        /// Its arguments.
+        args: Vec<String>,
+        /// When to stop it.
+        timeout_ms: f64,
+    },
+}
+
+/// A file as a change to it was planned.
+#[derive(Debug, Serialize, TS)]
+pub struct PlannedFile {
+    /// Its absolute path.
+    pub path: String,
+    /// Its text, decoded lossily; none if it did not exist.
+    pub text: Option<String>,
+}
+
+/// The extension's answer to a [`WorkspaceStep`].
+#[derive(Debug, Deserialize, TS)]
+#[serde(tag = "step", rename_all = "camelCase")]
+pub enum HostAnswer {
+    /// The session's entries.
+    History(SessionHistory),
+    /// The tool ended.
+    Tool {
+        /// Why it failed or was blocked.
+        error: Option<String>,
+    },
+    /// The program ended.
+    Run(ProgramExit),
+}
+
+/// Custom entries, each list oldest first.
+#[derive(Debug, Default, Deserialize, TS)]
+pub struct SessionHistory {
+    /// Those of the current branch. An `rp_bind` result counts as an entry of that type.
+    pub branch: Vec<SessionEntry>,
+    /// Those of every branch.
+    pub session: Vec<SessionEntry>,
+    /// Those of the session that this one was just forked from.
+    pub parent: Vec<SessionEntry>,
+}
+
+/// A custom entry of a Pi session.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SessionEntry {
+    /// Its type.
+    pub custom_type: String,
+    /// Its data.
+    #[serde(default)]
+    #[ts(type = "unknown")]
+    pub data: Value,
+}
+
+/// How a program ended.
+#[derive(Debug, Default, Deserialize, TS)]
+pub struct ProgramExit {
+    /// What it printed.
+    pub stdout: String,
+    /// What it complained of.
+    pub stderr: String,
+    /// Its exit status.
+    pub code: i32,
+    /// Why it was stopped, or never started.
+    pub stopped: Option<String>,
+}
+
+/// A window and tab, and the workspace that they showed when they were bound.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Binding {
+    /// The window.
+    pub window_id: u32,
+    /// The tab's name or id.
+    pub tab: String,
+    /// The workspace's id.
+    pub workspace_id: Option<String>,
+    /// Its name.
+    pub workspace_name: Option<String>,
+    /// Its folders.
+    #[serde(default)]
+    pub workspace_roots: Vec<String>,
+}
+
+/// The gate that stopped a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Blocked {
+    /// It deletes.
+    Delete,
+    /// It changes the workspace of a window.
+    WorkspaceSwitchInPlace,
+    /// It needs a window and tab.
+    Unbound,
+}
+
+/// The lines of a file that a reply holds.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct DeliveredRead {
+    /// The file's absolute path.
+    pub path: String,
+    /// The first line delivered.
+    pub first_line: u32,
+    /// The last.
+    pub last_line: u32,
+    /// How many the file has.
+    pub total_lines: u32,
+    /// How many lines of the reply's text come before them.
+    pub body_line: u32,
+    /// Whether the read cache may shorten this reply, or a later one against it.
+    pub cacheable: bool,
+}
+
+/// What an action came to.
+#[derive(Debug, Default, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct WorkspaceReply {
+    /// Whether it succeeded.
+    pub ok: bool,
+    /// What to tell the model or the user.
+    pub text: String,
+    /// `rp-cli`'s exit status, or its like on the embedded backend. None if nothing ran.
+    pub exit_code: Option<i32>,
+    /// The text was cut.
+    pub truncated: bool,
+    /// An edit changed nothing.
+    pub edit_noop: bool,
+    /// A line that can write was run.
+    pub writes: bool,
+    /// The gate that stopped the line.
+    pub blocked: Option<Blocked>,
+    /// Present if the line did nothing but read one file.
+    pub read: Option<DeliveredRead>,
+    /// The binding from now on.
+    pub binding: Option<Binding>,
+    /// What to append to the session.
+    pub entries: Vec<SessionEntry>,
+}
