@@ -1,9 +1,11 @@
 //! One module per language, and the choice between them.
 
+mod c;
 mod go;
 mod grammar;
 mod python;
 mod rust;
+mod shallow;
 #[cfg(test)]
 mod testing;
 mod tree;
@@ -20,7 +22,9 @@ pub(crate) fn extract(dialect: Dialect, text: &str) -> Facts {
         Some(Language::TypeScript) => typescript::extract(dialect, text),
         Some(Language::Go) => go::extract(text).unwrap_or_else(|why| unparsed(text, why)),
         Some(Language::Rust) => rust::extract(text),
-        _ => Builder::new(text).finish(),
+        Some(Language::C) => c::extract(dialect, text),
+        None => Builder::new(text).finish(),
+        Some(other) => shallow::extract(other, text).unwrap_or_else(|why| unparsed(text, why)),
     }
 }
 
@@ -30,7 +34,9 @@ pub(crate) fn syntax_errors(dialect: Dialect, text: &str) -> Vec<SyntaxError> {
         Some(Language::TypeScript) => typescript::syntax_errors(dialect, text),
         Some(Language::Go) => go::syntax_errors(text).unwrap_or_default(),
         Some(Language::Rust) => rust::syntax_errors(text),
-        _ => Vec::new(),
+        Some(Language::C) => c::syntax_errors(dialect, text),
+        None => Vec::new(),
+        Some(other) => shallow::syntax_errors(other, text).unwrap_or_default(),
     }
 }
 

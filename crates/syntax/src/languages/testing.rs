@@ -1,8 +1,10 @@
 //! Facts as text, for tests to compare.
 
+use std::collections::BTreeMap;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use sextant_facts::{Dialect, Expr, Facts, Node, Origin, Role};
+use sextant_facts::{Dialect, Expr, Facts, Flags, Node, Origin, Role};
 
 pub(super) fn facts(dialect: Dialect, text: &str) -> Facts {
     let facts = crate::analyze(dialect, text).facts;
@@ -26,6 +28,39 @@ pub(super) fn free_names(facts: &Facts) -> String {
     names.sort_unstable();
     names.dedup();
     names.join(" ")
+}
+
+/// The outline, the imports and the uses of all but local names, to be read by eye.
+/// A star marks a name that the file itself binds.
+pub(super) fn summary(facts: &Facts) -> String {
+    let mut lines = Vec::from_iter(facts.package.map(|name| format!("package {}", &facts[name])));
+    lines.extend(facts.imports.iter().map(|import| format!("import {}", &facts[import.specifier])));
+    for (id, depth) in facts.outline() {
+        let (symbol, indent) = (&facts[id], "  ".repeat(depth));
+        let shown = Flags::EXPORTED | Flags::TEST | Flags::OVERLOAD;
+        let flags = (symbol.flags & shown).iter_names().map(|(name, _)| format!(" {name}"));
+        let bases = facts[symbol.bases].iter().map(|&base| format!(" < {}", show(facts, base)));
+        let notes: String = bases.chain(flags).collect();
+        lines.push(format!("{indent}{} {}{notes}", symbol.kind.label(), facts.qualified_name(id)));
+    }
+    let mut uses = BTreeMap::<_, Vec<_>>::new();
+    for (id, used) in facts.references() {
+        let sign = match used.origin {
+            Origin::Bound(symbol) if facts[symbol].flags.contains(Flags::LOCAL) => continue,
+            Origin::Bound(_) => "*",
+            _ => "",
+        };
+        let shown = format!("{} {}{sign}", used.role.label(), show(facts, Expr::Reference(id)));
+        uses.entry(facts.lines.line_of(used.at)).or_default().push(shown);
+    }
+    lines.extend(uses.iter().map(|(line, uses)| format!("{line}: {}", uses.join(", "))));
+    lines.extend(
+        facts
+            .marks
+            .iter()
+            .map(|mark| format!("{:?} at {}", mark.kind, facts.lines.line_of(mark.span.start))),
+    );
+    lines.join("\n")
 }
 
 /// The value of the last symbol called `name`.
