@@ -1,0 +1,274 @@
+//! From the names in a prompt to definitions.
+
+use itertools::Itertools;
+use sextant_facts::Flags;
+use sextant_index::resolve::Definition;
+
+use super::{Anchors, Subject, World, spelling};
+use crate::paths::{Finder, Part};
+use crate::prompt::{Cue, Name, Strength};
+
+const MAX_SUBJECTS: usize = 4;
+/// How many names of one prompt are looked up.
+const MAX_TRIED: usize = 12;
+/// A report mentions many names in passing. One defined in more files than this says little.
+const MAX_HOMES_IN_REPORT: usize = 3;
+
+/// The cues whose words say what to do, and so are not what to do it to.
+pub(crate) const LOOKUP_CUES: &[Cue] = &[
+    Cue::Definition,
+    Cue::Callers,
+    Cue::Impact,
+    Cue::Importers,
+    Cue::Tests,
+    Cue::Explain,
+    Cue::CallPath,
+    Cue::History,
+    Cue::CoChange,
+    Cue::Compare,
+    Cue::Edit,
+    Cue::Project,
+];
+
+impl<'s> Anchors<'s> {
+    /// `paths` are the parts of the prompt already known to be files.
+    pub(super) fn add_symbols(&mut self, world: World<'_, 's>, paths: &[&str]) {
+        let prompt = world.prompt;
+        let is_in_path = |name: &Name| {
+            paths.iter().any(|path| {
+                path.split('/').any(|part| {
+                    part == name.text
+                        || (part.contains(['-', ' ']) && part.contains(&name.text))
+                        || part.strip_prefix('.') == Some(&name.text)
+                })
+            })
+        };
+        let names = prompt.names.iter().filter(|name| !is_in_path(name)).collect_vec();
+        let named_files = self.files.len();
+        let topic = prompt.wording.topic(LOOKUP_CUES);
+        let is_marked = |name: &&&Name| match name.strength {
+            Strength::Code => true,
+            Strength::Labelled => {
+                prompt.is_short
+                    && topic.len() <= 4
+                    && !prompt.wording.has(Cue::General)
+                    && topic.contains(&name.text.to_lowercase().as_str())
+            }
+            Strength::Capitalised => prompt.is_short && topic.len() <= 4,
+            Strength::Word => false,
+        };
+        for name in names.iter().filter(is_marked).take(MAX_TRIED) {
+            self.add_name(world, name);
+        }
+        if prompt.is_short && !prompt.wording.has(Cue::General) && !prompt.wording.has(Cue::Aside) {
+            self.add_plain_words(world, &names, &topic);
+        }
+        // A file that only says which definition is meant needs no outline of its own.
+        let mut position = 0;
+        self.files.retain(|file| {
+            position += 1;
+            position > named_files
+                || !self.subjects.iter().any(|subject| subject.best().file == *file)
+        });
+    }
+
+    fn add_name(&mut self, world: World<'_, 's>, name: &Name) {
+        let is_report = !world.prompt.is_short;
+        if self.subjects.len() == MAX_SUBJECTS
+            || (is_report && world.snapshot.files_defining(name.last()).len() > MAX_HOMES_IN_REPORT)
+        {
+            return;
+        }
+        let finder = Finder::new(world.snapshot);
+        let modules = || if is_report { Vec::new() } else { finder.module(&name.text) };
+        let wants_module =
+            world.prompt.wording.says(&format!("{} module|module {0}", name.text.to_lowercase()));
+        let mut found = if wants_module { Vec::new() } else { definitions(world, name) };
+        found.retain(|definition| name.strength == Strength::Code || is_prominent(definition));
+        if self.add_subject(world, found) || is_report || name.strength == Strength::Capitalised {
+            return;
+        }
+        let modules = modules().into_iter().min_set_by_key(|file| world.distance(file));
+        if (1..=3).contains(&modules.len()) {
+            self.files.extend(modules);
+        } else if name.strength < Strength::Code || world.prompt.wording.has(Cue::General) {
+            // An ordinary word, or a name from some other code base.
+        } else if spelling::may_be_written(world.snapshot, name.last()) {
+            self.literals.push(name.text.clone());
+        } else if !self.add_correction(world, name) && !name.text.contains('.') {
+            self.unknown.push(name.text.clone());
+        }
+    }
+
+    fn add_correction(&mut self, world: World<'_, 's>, name: &Name) -> bool {
+        let Some(meant) = spelling::nearest(world.snapshot, name.last()) else { return false };
+        let text = [&name.text[..name.text.len() - name.last().len()], &meant].concat();
+        let is_added =
+            self.add_subject(world, definitions(world, &Name { text, strength: Strength::Code }));
+        self.corrections.extend(is_added.then(|| (name.last().to_owned(), meant)));
+        is_added
+    }
+
+    /// Most words are defined somewhere, so one counts only where the prompt has little else.
+    fn add_plain_words(&mut self, world: World<'_, 's>, names: &[&Name], topic: &[&str]) {
+        let wording = &world.prompt.wording;
+        let wants_two = wording.has(Cue::CallPath) || wording.has(Cue::Compare);
+        let wants_a_name = wording.says("caller*|call site*|calls|called|calling|usages|references|defined|definition|declared|signature|renam*|blast radius");
+        let is_asking =
+            wording.is_lookup || wording.is_foreign || wants_a_name || wording.has(Cue::Edit);
+        let is_topical = |name: &&&Name| {
+            topic.contains(&name.text.to_lowercase().as_str())
+                || (wants_a_name && topic.is_empty() && !wording.has(Cue::Pronoun))
+        };
+        for name in names
+            .iter()
+            .filter(|name| name.strength < Strength::Code)
+            .filter(is_topical)
+            .take(MAX_TRIED)
+        {
+            let lacks_subject = self.subjects.len() < if wants_two { 2 } else { 1 };
+            if !lacks_subject || !is_asking || !self.literals.is_empty() || !self.frames.is_empty()
+            {
+                return;
+            }
+            let mut found = world.resolver.named(&name.text);
+            found.retain(|definition| {
+                is_prominent(definition)
+                    && (self.files.is_empty() || self.files.contains(&definition.file))
+            });
+            let is_alone = topic.len() <= if wants_two { 2 } else { 1 };
+            if is_alone
+                || (wants_a_name && topic.len() <= 3)
+                || (!self.files.is_empty() && topic.len() <= 3)
+                || wording.is_foreign && topic.len() <= 4
+            {
+                let is_found = self.add_subject(world, found);
+                if !is_found
+                    && is_alone
+                    && self.files.is_empty()
+                    && self.subjects.is_empty()
+                    && wording.is_lookup
+                {
+                    self.add_lone_word(world, name, wants_a_name);
+                }
+            }
+        }
+    }
+
+    /// The one word of a question may be a file's stem, a folder, or a slip of the fingers.
+    fn add_lone_word(&mut self, world: World<'_, 's>, name: &Name, wants_a_name: bool) {
+        let finder = Finder::new(world.snapshot);
+        let mut files = finder.with_stem(&name.text);
+        files.retain(|file| {
+            Part::of(file) == Part::Product || world.prompt.wording.has(Cue::Documents)
+        });
+        let files = files.into_iter().min_set_by_key(|file| {
+            (world.distance(file), file.folder().matches('/').count(), !file.folder().is_empty())
+        });
+        if let Some(folder) = finder
+            .folder(&name.text)
+            .filter(|folder| files.iter().all(|file| file.path().starts_with(folder.path())))
+        {
+            self.folders.push(folder);
+        } else if files.len() == 1 {
+            self.files.extend(files);
+        } else if (wants_a_name || name.strength > Strength::Word)
+            && !spelling::may_be_written(world.snapshot, &name.text)
+        {
+            self.add_correction(world, name);
+        }
+    }
+
+    /// Chooses among the definitions of one name. Returns whether there were any.
+    fn add_subject(&mut self, world: World<'_, 's>, found: Vec<Definition<'s>>) -> bool {
+        let Some(first) = found.first() else { return false };
+        if self
+            .subjects
+            .iter()
+            .any(|subject| subject.definitions.contains(first) || subject.rivals.contains(first))
+        {
+            return true;
+        }
+        let is_placed = |definition: &Definition<'_>| {
+            self.files.contains(&definition.file)
+                || self.spots.iter().any(|spot| spot.file == definition.file)
+                || self
+                    .folders
+                    .iter()
+                    .any(|folder| definition.file.path().starts_with(folder.path()))
+        };
+        let found = if found.iter().any(is_placed) {
+            found.into_iter().filter(is_placed).collect()
+        } else {
+            found
+        };
+        let standing = |definition: &Definition<'_>| {
+            let is_owner_named = definition.parent().is_some_and(|owner| {
+                world.prompt.names.iter().any(|name| name.text.eq_ignore_ascii_case(owner.name()))
+            });
+            let is_kind_named = world.prompt.wording.says(definition.kind().label());
+            (
+                definition.is_test(),
+                !is_owner_named,
+                !is_prominent(definition),
+                world.distance(definition.file),
+                !is_kind_named,
+            )
+        };
+        let mut definitions = found.iter().copied().min_set_by_key(standing);
+        // Of a function's several signatures, the one with the body says most.
+        definitions.sort_by_key(|definition| definition.symbol().flags.contains(Flags::OVERLOAD));
+        let rivals =
+            found.into_iter().filter(|definition| !definitions.contains(definition)).collect();
+        self.subjects.push(Subject { definitions, rivals });
+        true
+    }
+}
+
+/// Whether a bare word could well mean it.
+fn is_prominent(definition: &Definition<'_>) -> bool {
+    let kind = definition.kind();
+    let is_named_thing = kind.is_callable() || kind.is_type() || kind == sextant_facts::Kind::Macro;
+    let is_global = definition.parent().is_none() && kind != sextant_facts::Kind::Module;
+    (is_named_thing || is_global)
+        && !definition.symbol().flags.contains(Flags::LOCAL)
+        && !definition.is_test()
+        && Part::of(definition.file) == Part::Product
+}
+
+fn definitions<'s>(world: World<'_, 's>, name: &Name) -> Vec<Definition<'s>> {
+    let mut found = world.resolver.named(&name.text);
+    // The file of a module says more than the line that declares it.
+    found.retain(|definition| {
+        definition.kind() != sextant_facts::Kind::Module
+            || definition.symbol().header_end < definition.symbol().span.end
+    });
+    let Some((qualifiers, last)) = name.text.rsplit_once('.').filter(|_| found.is_empty()) else {
+        return found;
+    };
+    // `cart.total` may be written for `Cart.total`, and a subclass for the base that has the member.
+    let qualifier = qualifiers.rsplit('.').next().unwrap_or(qualifiers);
+    let lower = qualifier.to_lowercase();
+    let all = world.resolver.named(last);
+    let is_fitting = |definition: &Definition<'_>| {
+        let owner =
+            definition.parent().map(|owner| owner.name().to_lowercase()).unwrap_or_default();
+        owner.contains(&lower)
+            || (lower.len() > 2
+                && definition.file.path().split(['/', '.']).any(|part| part == lower))
+    };
+    let is_distinctive = sextant_syntax::terms::parts(last).nth(1).is_some();
+    let is_ours = matches!(qualifier, "self" | "this" | "cls")
+        || !world.snapshot.files_defining(qualifier).is_empty();
+    match all.iter().any(is_fitting) {
+        true => all.into_iter().filter(is_fitting).collect(),
+        false
+            if is_distinctive
+                || (is_ours
+                    && sextant_syntax::dialect_of(&name.text) == sextant_facts::Dialect::Text) =>
+        {
+            all
+        }
+        false => Vec::new(),
+    }
+}

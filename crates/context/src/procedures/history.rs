@@ -1,0 +1,214 @@
+//! The commits that changed a file, a definition or the repository, and the files that change together.
+
+use std::io::Read;
+use std::process::Stdio;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use itertools::Itertools;
+use sextant_index::File;
+use sextant_index::git::Git;
+use sextant_index::resolve::Definition;
+
+use super::{Job, definition};
+use crate::anchors::committed;
+use crate::draft::{Draft, clip};
+use crate::history::History;
+use crate::prompt::Cue;
+use crate::source::lines_of;
+
+const COMMITS: &str = "--max-count=6";
+const FORMAT: &str = "--format=%x01%h %ad %an: %s%x02%b%x02";
+/// A path that seldom changes makes git walk the whole history.
+const DEADLINE: Duration = Duration::from_millis(1500);
+
+pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
+    let anchors = &job.anchors;
+    for subject in anchors.subjects.iter().take(2) {
+        of_definition(job, draft, subject.best());
+        definition::quote(job, draft, subject.best(), 700);
+        if job.has(Cue::CoChange) {
+            companions(job, draft, subject.best().file, true);
+        }
+    }
+    for spot in anchors.spots.iter().take(2) {
+        of_lines(job, draft, spot.file, spot.line, spot.line, &format!("line {}", spot.line));
+    }
+    for &file in anchors.files.iter().take(3) {
+        of_file(job, draft, file);
+        companions(job, draft, file, false);
+    }
+    for folder in anchors.folders.iter().take(2) {
+        let path = draft.path(folder.path());
+        log(
+            job,
+            draft,
+            &format!("{path}/"),
+            &["--name-only", "--", folder.path()],
+            &format!("`git log -- {path}`"),
+        );
+    }
+    if anchors.subjects.is_empty()
+        && anchors.spots.is_empty()
+        && anchors.files.is_empty()
+        && anchors.folders.is_empty()
+    {
+        log(job, draft, "the repository", &["--name-only"], "`git log`");
+    }
+}
+
+pub(super) fn of_file<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, file: &'s File) {
+    let path = draft.name(file);
+    log(job, draft, &path, &["--", file.path()], &format!("`git log -- {path}`"));
+}
+
+fn of_definition<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, subject: Definition<'s>) {
+    // Git counts lines as the last commit has them.
+    let name = subject.qualified_name();
+    let lines = committed(job.snapshot, subject.file).and_then(|(_, facts)| {
+        let twins =
+            facts.symbols_named(subject.name()).filter(|&(id, _)| facts.qualified_name(id) == name);
+        twins
+            .map(|(_, symbol)| lines_of(&facts, symbol.span))
+            .min_by_key(|lines| lines.start().abs_diff(subject.line()))
+    });
+    match lines {
+        Some(lines) => of_lines(job, draft, subject.file, *lines.start(), *lines.end(), &name),
+        None => of_file(job, draft, subject.file),
+    }
+}
+
+fn of_lines<'s>(
+    job: &Job<'_, 's>,
+    draft: &mut Draft<'s>,
+    file: &'s File,
+    first: u32,
+    last: u32,
+    name: &str,
+) {
+    let (path, range) = (draft.name(file), format!("-L{first},{last}:{}", file.path()));
+    log(
+        job,
+        draft,
+        &format!("{name} in {path}"),
+        &["--no-patch", &range],
+        &format!("`git log -L{first},{last}:{path}`"),
+    );
+}
+
+fn log(job: &Job<'_, '_>, draft: &mut Draft<'_>, subject: &str, selection: &[&str], rest: &str) {
+    let Some(git) = job.snapshot.root().git() else {
+        return draft.note("This is not a git repository, so it has no history");
+    };
+    let options = [
+        "log",
+        COMMITS,
+        FORMAT,
+        "--date=short",
+        "--no-ext-diff",
+        "--no-textconv",
+        "--no-renames",
+        "--no-notes",
+    ];
+    let (output, is_whole) = run_briefly(&git, &[&options, selection].concat());
+    let mut lines = Vec::new();
+    for (index, entry) in output.split('\x01').skip(1).enumerate() {
+        let Some((header, body, paths)) = entry.splitn(3, '\x02').collect_tuple() else { continue };
+        lines.push(header.to_owned());
+        // The newest commits come with their reasons.
+        let is_trailer = |line: &&str| {
+            line.split_once(": ").is_some_and(|(key, _)| key.to_lowercase().ends_with("-by"))
+        };
+        let reason = body
+            .lines()
+            .filter(|line| !is_trailer(line))
+            .flat_map(str::split_whitespace)
+            .take(120)
+            .join(" ");
+        let reason = sextant_syntax::secrets::redact("", &reason);
+        lines
+            .extend((index < 2 && !reason.is_empty()).then(|| format!("  {}", clip(&reason, 300))));
+        let paths = paths
+            .lines()
+            .filter(|path| !path.is_empty() && selection.contains(&"--name-only"))
+            .collect_vec();
+        let more =
+            if paths.len() > 3 { format!(" and {} more", paths.len() - 3) } else { String::new() };
+        lines.extend((!paths.is_empty()).then(|| {
+            format!("  in {}{more}", paths.iter().take(3).map(|path| draft.path(path)).join(", "))
+        }));
+    }
+    let title = match (lines.is_empty(), is_whole) {
+        (true, true) => format!("No commit has changed {subject}"),
+        (true, false) => format!("Git gave no history of {subject} in time: try {rest}"),
+        (false, _) => format!("Latest commits to {subject} (older ones: {rest})"),
+    };
+    draft.lines(&title, &lines, "", 2200);
+}
+
+/// What git prints before the deadline, and whether that was all.
+fn run_briefly(git: &Git<'_>, args: &[&str]) -> (String, bool) {
+    let spawned = git
+        .command()
+        .args(args)
+        .env("GIT_FLUSH", "1")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn();
+    let Ok(mut child) = spawned else { return (String::new(), false) };
+    let (stdout, (finished, wait)) = (child.stdout.take(), mpsc::channel::<()>());
+    let mut output = Vec::new();
+    let is_whole = thread::scope(|scope| {
+        scope.spawn(|| {
+            stdout.and_then(|mut stdout| stdout.read_to_end(&mut output).ok());
+            drop(finished);
+        });
+        let is_late = wait.recv_timeout(DEADLINE) == Err(mpsc::RecvTimeoutError::Timeout);
+        !(is_late && child.kill().is_ok())
+    });
+    let is_whole = child.wait().is_ok() && is_whole;
+    (String::from_utf8_lossy(&output).into_owned(), is_whole)
+}
+
+/// The files that tend to change with `file`. Unless asked for, only those that seldom fail to.
+pub(super) fn companions<'s>(
+    job: &Job<'_, 's>,
+    draft: &mut Draft<'s>,
+    file: &'s File,
+    is_asked: bool,
+) {
+    let history = History::of(job.snapshot);
+    let (commits, companions) = history.companions(file.path());
+    let is_habit = |together: usize| {
+        if is_asked {
+            together > 1 || commits < 4
+        } else {
+            together >= 3 && together * 3 >= commits
+        }
+    };
+    let present = companions
+        .into_iter()
+        .filter(|&(path, together)| is_habit(together) && job.snapshot.file(path).is_some());
+    let lines = present
+        .take(if is_asked { 12 } else { 3 })
+        .map(|(path, together)| format!("{} ({together} of {commits})", draft.path(path)))
+        .collect_vec();
+    let path = draft.name(file);
+    if !lines.is_empty() {
+        draft.lines(
+            &format!(
+                "Changed in the same commits as {path}, among the last {}",
+                history.commits.len()
+            ),
+            &lines,
+            "",
+            1200,
+        );
+    } else if is_asked {
+        draft.note(&format!(
+            "No file has a habit of changing with {path} in the last {} commits",
+            history.commits.len()
+        ));
+    }
+}

@@ -1,0 +1,238 @@
+//! Where a setting, an option or a message stands in the text, and where a constant that holds it is used.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use sextant_facts::{Kind, MarkKind};
+use sextant_index::{File, Snapshot};
+use sextant_syntax::terms;
+
+use super::{Job, uses};
+use crate::anchors::{Subject, holder_of_line};
+use crate::draft::{Draft, Excerpt, Row, clip, count};
+use crate::paths::Part;
+use crate::{Procedure, source};
+
+const MAX_LITERALS: usize = 3;
+/// How many files are opened for one literal, and how many for one that only matches in part.
+const MAX_FILES: usize = 40;
+const MAX_PARTIAL_FILES: usize = 6;
+const MAX_HITS_PER_FILE: usize = 40;
+const MAX_WORDS: usize = 24;
+
+/// Returns whether any of the prompt's literals was found.
+pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, room: usize) -> bool {
+    let is_main = room > 2000;
+    let mut found = 0;
+    for literal in &job.anchors.literals {
+        if found < MAX_LITERALS && one(job, draft, literal, room / (found + 1), is_main) {
+            found += 1;
+        }
+    }
+    if found > 0 && is_main && crate::classify::has_more_to_it(job) && !job.prompt.wording.is_lookup
+    {
+        super::search::supplement(job, draft);
+    }
+    found > 0
+}
+
+/// Looks for the first message that a report quotes. Its other quotations are mostly code.
+pub(super) fn write_message<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
+    let is_message = |text: &&String| {
+        text.split(' ').filter(|word| word.chars().all(char::is_alphabetic)).count() >= 4
+    };
+    if let Some(message) = job.anchors.literals.iter().find(is_message) {
+        one(job, draft, message, 700, false);
+    }
+}
+
+struct Hit<'s> {
+    file: &'s File,
+    at: u32,
+}
+
+fn one<'s>(
+    job: &Job<'_, 's>,
+    draft: &mut Draft<'s>,
+    literal: &str,
+    room: usize,
+    is_main: bool,
+) -> bool {
+    let is_phrase = literal.contains(' ');
+    let is_plain_word = literal.chars().all(char::is_lowercase);
+    let (mut hits, unopened) = exact(job.snapshot, literal);
+    let mut title = format!("\"{}\" is written at", clip(literal, 80));
+    if hits.iter().all(|hit| Part::of(hit.file) > Part::Aside) {
+        let bare = literal.trim_start_matches("--");
+        let nearly = if is_phrase {
+            partial(job.snapshot, literal)
+        } else if bare != literal {
+            exact(job.snapshot, &format!("\"{bare}\"")).0
+        } else {
+            Vec::new()
+        };
+        if !nearly.is_empty() {
+            title = format!("\"{}\", or the most of it, is written at", clip(literal, 80));
+            hits.splice(..0, nearly);
+        }
+    }
+    // A common word in quotes is being mentioned, not looked for.
+    if hits.is_empty() || ((is_plain_word || !is_main) && (hits.len() > 25 || unopened > 0)) {
+        return false;
+    }
+    let is_in_comment = |hit: &Hit<'_>| {
+        job.snapshot.facts(hit.file).marks.iter().any(|mark| {
+            matches!(mark.kind, MarkKind::Comment | MarkKind::Docstring)
+                && mark.span.contains(hit.at)
+        })
+    };
+    let part = |hit: &Hit<'_>| {
+        let facts = job.snapshot.facts(hit.file);
+        if facts.enclosing(hit.at).is_some_and(|id| source::is_test(facts, id)) {
+            Part::Test
+        } else {
+            Part::of(hit.file)
+        }
+    };
+    hits.sort_by_cached_key(|hit| (part(hit), is_in_comment(hit)));
+    let places = hits
+        .iter()
+        .map(|hit| (hit, job.snapshot.facts(hit.file).lines.line_of(hit.at)))
+        .unique_by(|&(hit, line)| (hit.file, line))
+        .collect_vec();
+    let holder = |hit: &Hit<'s>, line| {
+        holder_of_line(job.snapshot.facts(hit.file), line)
+            .map(|id| job.resolver.definition(hit.file, id))
+    };
+    let rows = places.iter().map(|&(hit, line)| {
+        Row::within(
+            hit.file,
+            line,
+            holder(hit, line)
+                .filter(|holder| holder.line() != line)
+                .map(|holder| holder.qualified_name()),
+        )
+    });
+    title.extend(
+        (unopened > 0).then(|| format!(" (with {} still to search)", count(unopened, "file"))),
+    );
+    let in_code = places
+        .iter()
+        .take_while(|(hit, _)| part(hit) <= Part::Aside && !is_in_comment(hit))
+        .collect_vec();
+    let rest = format!(
+        "`search '{}'`",
+        literal.split('\'').max_by_key(|piece| piece.len()).unwrap_or_default()
+    );
+    draft.rows(
+        &title,
+        &rows.collect_vec(),
+        if literal.len() < 60 { &rest } else { "" },
+        (500 + 130 * in_code.len()).clamp(room / 3, room * 2 / 3),
+    );
+    for &&(hit, line) in in_code.iter().take(2) {
+        let facts = job.snapshot.facts(hit.file);
+        let constant = facts.enclosing(hit.at).filter(|&id| {
+            matches!(facts[id].kind, Kind::Constant | Kind::Variable) && facts[id].span.len() < 400
+        });
+        match constant {
+            Some(id) => uses::write(
+                job,
+                draft,
+                &Subject::only(job.resolver.definition(hit.file, id)),
+                Procedure::Literal,
+                room / 3,
+            ),
+            None if is_main && in_code.len() <= 3 => {
+                let holder = holder(hit, line);
+                let title = holder
+                    .map(|holder| format!("in {}", holder.qualified_name()))
+                    .unwrap_or_default();
+                draft.code(
+                    &title,
+                    &Excerpt::around(facts, hit.file, line, holder.map(|holder| holder.id)),
+                    room / 4,
+                );
+            }
+            None => {}
+        }
+    }
+    true
+}
+
+/// The files that hold any of the words of `literal`, each with the rarity of those it holds.
+fn holders<'s>(
+    snapshot: &'s Snapshot<'s>,
+    literal: &str,
+) -> (FxHashMap<&'s File, (usize, f32)>, usize) {
+    let words = terms::words_of(literal).into_iter().unique().take(MAX_WORDS).collect_vec();
+    let mut files: FxHashMap<&File, (usize, f32)> = FxHashMap::default();
+    for &word in &words {
+        let postings = snapshot.postings(word);
+        let rarity = 1.0 / (2.0 + postings.len() as f32).ln();
+        for (file, _) in postings {
+            let (held, worth) = files.entry(file).or_default();
+            (*held, *worth) = (*held + 1, *worth + rarity);
+        }
+    }
+    (files, words.len())
+}
+
+/// Where `literal` stands as it is, and how many files that may hold it were not opened.
+fn exact<'s>(snapshot: &'s Snapshot<'s>, literal: &str) -> (Vec<Hit<'s>>, usize) {
+    let (holders, words) = holders(snapshot, literal);
+    let complete =
+        holders.into_iter().filter(|&(_, (held, _))| held == words).map(|(file, _)| file);
+    let files = complete.sorted_by_cached_key(|&file| (Part::of(file), file)).collect_vec();
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let hits = files.iter().take(MAX_FILES).flat_map(|&file| {
+        let text = snapshot.text(file).unwrap_or_default();
+        let starts = memchr::memmem::find_iter(text.as_bytes(), literal.as_bytes());
+        let stands_alone = move |&at: &usize| {
+            !(literal.starts_with(is_word) && text[..at].ends_with(is_word)
+                || literal.ends_with(is_word) && text[at + literal.len()..].starts_with(is_word))
+        };
+        starts
+            .filter(stands_alone)
+            .take(MAX_HITS_PER_FILE)
+            .map(move |at| Hit { file, at: at as u32 })
+    });
+    (hits.collect(), files.len().saturating_sub(MAX_FILES))
+}
+
+/// Where the longest run of a message's words stands. The code may break it across lines, or fill
+/// in part of it.
+fn partial<'s>(snapshot: &'s Snapshot<'s>, message: &str) -> Vec<Hit<'s>> {
+    let words =
+        terms::identifiers(message).map(|range| &message[range]).take(MAX_WORDS).collect_vec();
+    let source =
+        holders(snapshot, message).0.into_iter().filter(|(file, _)| Part::of(file) <= Part::Aside);
+    let files =
+        source.k_largest_by(MAX_PARTIAL_FILES, |a, b| a.1.1.total_cmp(&b.1.1).then(b.0.cmp(a.0)));
+    let mut runs = Vec::new();
+    for (file, _) in files {
+        let text = snapshot.text(file).unwrap_or_default();
+        // For each word of the message, the longest run that ends there: its length and its start.
+        let mut ending = vec![(0, 0); words.len()];
+        for range in terms::identifiers(text) {
+            for (index, word) in words.iter().enumerate().rev() {
+                let (length, start) = index.checked_sub(1).map_or((0, 0), |before| ending[before]);
+                let matches = word.eq_ignore_ascii_case(&text[range.clone()]);
+                ending[index] = if matches {
+                    (length + 1, if length == 0 { range.start } else { start })
+                } else {
+                    (0, 0)
+                };
+                runs.extend(
+                    (ending[index].0 >= 3.min(words.len()).max(2))
+                        .then(|| (ending[index].0, Hit { file, at: ending[index].1 as u32 })),
+                );
+            }
+        }
+    }
+    let longest = runs.into_iter().max_set_by_key(|&(length, _)| length).into_iter();
+    longest
+        .filter(|&(length, _)| length >= 5 || length * 3 >= words.len())
+        .map(|(_, hit)| hit)
+        .take(MAX_HITS_PER_FILE)
+        .collect()
+}

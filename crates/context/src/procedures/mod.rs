@@ -1,0 +1,247 @@
+//! One module for each kind of answer. Each adds its sections to the draft, best first.
+
+mod call_path;
+mod complexity;
+mod cycles;
+mod definition;
+mod entry_points;
+mod history;
+mod importers;
+mod literal;
+mod most_used;
+mod outline;
+mod overview;
+mod search;
+mod stack_trace;
+mod tests_of;
+mod unused;
+mod uses;
+
+use std::cell::OnceCell;
+use std::ops::Deref;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use sextant_index::File;
+
+use crate::Procedure;
+use crate::anchors::{Anchors, Subject, World};
+use crate::draft::Draft;
+use crate::paths::Part;
+use crate::prompt::Cue;
+use crate::rank::{Effort, Ranking, SHORTLIST};
+
+/// The most files that a question about the whole repository opens.
+const MAX_SURVEYED: usize = 3000;
+
+/// What every procedure reads.
+pub(crate) struct Job<'a, 's> {
+    world: World<'a, 's>,
+    pub(crate) anchors: Anchors<'s>,
+    /// Worked out only for a prompt that its anchors do not answer.
+    pub(crate) ranking: OnceCell<Ranking<'s>>,
+}
+
+impl<'a, 's> Deref for Job<'a, 's> {
+    type Target = World<'a, 's>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.world
+    }
+}
+
+impl<'a, 's> Job<'a, 's> {
+    pub(crate) fn new(world: World<'a, 's>, anchors: Anchors<'s>) -> Self {
+        Self { world, anchors, ranking: OnceCell::new() }
+    }
+
+    pub(crate) fn ranking(&self) -> &Ranking<'s> {
+        self.ranking.get_or_init(|| {
+            Ranking::new(self.snapshot, self.prompt, self.recent, Effort::Read(SHORTLIST))
+        })
+    }
+
+    pub(crate) fn has(&self, cue: Cue) -> bool {
+        self.prompt.wording.has(cue)
+    }
+
+    /// The product's source files in the files and folders named, or else everywhere, with their
+    /// facts loaded; and the words for that scope.
+    fn survey(&self, draft: &Draft<'s>) -> (Vec<&'s File>, String) {
+        let Anchors { files, folders, .. } = &self.anchors;
+        let named =
+            files.iter().copied().chain(folders.iter().flat_map(|folder| folder.all_files()));
+        let mut scope = named.filter(|file| Part::of(file) <= Part::Aside).collect_vec();
+        let paths =
+            files.iter().map(|file| file.path()).chain(folders.iter().map(|folder| folder.path()));
+        let mut words = format!(" in {}", paths.map(|path| draft.path(path)).join(", "));
+        if scope.is_empty() {
+            scope = product_files(self.snapshot.files());
+            words.clear();
+        }
+        if scope.len() > MAX_SURVEYED {
+            words.push_str(&format!(
+                " (of the {MAX_SURVEYED} largest of {} files; name a folder to narrow it)",
+                scope.len()
+            ));
+            scope = scope
+                .into_iter()
+                .k_largest_by_key(MAX_SURVEYED, |file| file.symbol_count())
+                .collect();
+        }
+        let snapshot = self.snapshot;
+        scope.par_iter().for_each(|file| _ = snapshot.facts(file));
+        (scope, words)
+    }
+}
+
+/// The product's own source among `files`; all their source if none of it seems to be that.
+fn product_files<'s>(files: impl Iterator<Item = &'s File>) -> Vec<&'s File> {
+    files.filter(|file| file.dialect().is_source()).min_set_by_key(|file| Part::of(file))
+}
+
+/// Writes the answer, and returns the procedure that it came to.
+pub(crate) fn run<'s>(procedure: Procedure, job: &Job<'_, 's>, draft: &mut Draft<'s>) -> Procedure {
+    let anchors = &job.anchors;
+    if procedure == Procedure::None {
+        return procedure;
+    }
+    for (written, meant) in &anchors.corrections {
+        draft.note(&format!("There is no {written}; the nearest is {meant}"));
+    }
+    let mut outcome = procedure;
+    match procedure {
+        Procedure::None => {}
+        Procedure::StackTrace => stack_trace::write(job, draft),
+        Procedure::Literal => {
+            outcome = if literal::write(job, draft, 3000) { procedure } else { Procedure::None }
+        }
+        Procedure::EntryPoints => entry_points::write(job, draft, 2500),
+        Procedure::Overview => overview::write(job, draft),
+        Procedure::Unused => unused::write(job, draft),
+        Procedure::Cycles => cycles::write(job, draft),
+        Procedure::Complexity => complexity::write(job, draft),
+        Procedure::MostUsed => most_used::write(job, draft),
+        Procedure::History => history::write(job, draft),
+        Procedure::Search => search::write(job, draft),
+        _ => {
+            // Two functions in one question are worth joining up, however it is put.
+            let has_path = call_path::write(job, draft, procedure == Procedure::CallPath);
+            if has_path && matches!(procedure, Procedure::Callers | Procedure::Definition) {
+                outcome = Procedure::CallPath;
+            }
+            named_things(outcome, job, draft);
+        }
+    }
+    if outcome == Procedure::None && crate::classify::fits_the_code(job) {
+        search::write(job, draft);
+        outcome = Procedure::Search;
+    }
+    if let Some(subject) = anchors.subjects.first() {
+        draft.memory.learn_subject(&subject.best().qualified_name(), subject.best().file.path());
+    }
+    outcome
+}
+
+/// Everything that the prompt names gets its due, whatever the wording. That only sets the room.
+fn named_things<'s>(procedure: Procedure, job: &Job<'_, 's>, draft: &mut Draft<'s>) {
+    let anchors = &job.anchors;
+    let things = (anchors.subjects.len() + anchors.files.len() + anchors.spots.len()).max(1);
+    // Two things get three quarters of the room of one each, and so on down.
+    let share = |room: usize| room * 3 / (things + 2);
+    let mut subjects: Vec<&Subject<'s>> = anchors.subjects.iter().collect();
+    let pointed = anchors
+        .spots
+        .iter()
+        .filter_map(|spot| Some(job.resolver.definition(spot.file, spot.holder?)));
+    let pointed = pointed.map(Subject::only).collect_vec();
+    for spot in &anchors.spots {
+        stack_trace::quote(job, draft, spot, share(2200));
+    }
+    if subjects.is_empty() && procedure != Procedure::Definition {
+        subjects.extend(&pointed);
+    }
+    let (for_code, for_uses) = match procedure {
+        Procedure::Callers => (450, 3600),
+        Procedure::Impact => (if job.has(Cue::Edit) { 1200 } else { 600 }, 3400),
+        Procedure::Tests => (if job.has(Cue::Edit) { 2000 } else { 500 }, 0),
+        Procedure::CallPath => (0, 0),
+        Procedure::Compare => (2800, 0),
+        Procedure::Edit => (2800, 900),
+        _ if job.has(Cue::Explain)
+            || job.has(Cue::Fault)
+            || job.prompt.wording.says("show|why|how") =>
+        {
+            (2600, 700)
+        }
+        _ => (1300, 800),
+    };
+    for subject in &subjects {
+        definition::write(job, draft, subject, share(for_code));
+    }
+    for subject in &subjects {
+        uses::write(job, draft, subject, procedure, share(for_uses));
+        if matches!(procedure, Procedure::Tests | Procedure::Edit) || job.has(Cue::Tests) {
+            tests_of::subject(job, draft, subject, procedure == Procedure::Tests, share(1800));
+        }
+    }
+    for &file in &anchors.files {
+        named_file(procedure, job, draft, file, &share);
+    }
+    for &folder in anchors.folders.iter().filter(|_| subjects.is_empty()).take(2) {
+        match procedure {
+            Procedure::Importers | Procedure::Impact => importers::folder(job, draft, folder),
+            Procedure::Tests => tests_of::folder(job, draft, folder),
+            _ => overview::folder(
+                job,
+                draft,
+                folder,
+                if procedure == Procedure::Outline { 2500 } else { 800 },
+            ),
+        }
+    }
+    literal::write(job, draft, 1200);
+    if crate::classify::has_more_to_it(job) {
+        search::supplement(job, draft);
+    }
+}
+
+fn named_file<'s>(
+    procedure: Procedure,
+    job: &Job<'_, 's>,
+    draft: &mut Draft<'s>,
+    file: &'s File,
+    share: &dyn Fn(usize) -> usize,
+) {
+    match procedure {
+        Procedure::CoChange => {
+            history::companions(job, draft, file, true);
+            importers::brief(job, draft, file);
+        }
+        Procedure::Importers => importers::write(job, draft, file, share(3000)),
+        Procedure::Callers | Procedure::Impact => {
+            importers::write(job, draft, file, share(1600));
+            uses::of_file(job, draft, file, share(2400));
+            if procedure == Procedure::Impact {
+                history::companions(job, draft, file, false);
+            }
+        }
+        Procedure::Tests => {
+            tests_of::file(job, draft, file, share(2200));
+            outline::write(job, draft, file, share(1200));
+        }
+        Procedure::Edit => {
+            let is_quoted = crate::classify::has_more_to_it(job)
+                && search::within(job, draft, file, share(2200));
+            outline::write(job, draft, file, share(if is_quoted { 1200 } else { 3000 }));
+            tests_of::file(job, draft, file, 300);
+            history::companions(job, draft, file, false);
+        }
+        _ => {
+            let is_quoted = crate::classify::has_more_to_it(job)
+                && search::within(job, draft, file, share(2000));
+            outline::write(job, draft, file, share(if is_quoted { 1500 } else { 3400 }));
+            importers::brief(job, draft, file);
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! The code that best fits a prompt's words: quoted when the ranking is sure, listed when not.
+
+use itertools::Itertools;
+use sextant_facts::Kind;
+use sextant_index::File;
+use sextant_syntax::terms;
+
+use super::{Job, definition, history, literal, outline, stack_trace, tests_of, uses};
+use crate::Procedure;
+use crate::anchors::{Subject, holder_of_line};
+use crate::draft::{Draft, Excerpt, Row};
+use crate::paths::Part;
+use crate::prompt::Cue;
+use crate::rank::{Candidate, Passage};
+use crate::source::{is_test, lines_of};
+
+/// A file less likely than this is listed, not quoted.
+const QUOTE_FROM: f32 = 0.2;
+/// The list ends once the right file is this likely to be in it.
+const LIST_UNTIL: f32 = 0.93;
+const MAX_LISTED: usize = 6;
+
+pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
+    let (anchors, ranking) = (&job.anchors, job.ranking());
+    for name in anchors
+        .unknown
+        .iter()
+        .filter(|_| job.prompt.wording.is_lookup && !job.snapshot.is_partial())
+    {
+        draft.note(&format!("{name} is not defined or written anywhere in this repository"));
+    }
+    for spot in anchors.spots.iter().take(2) {
+        stack_trace::quote(job, draft, spot, 900);
+    }
+    // A report is a larger job than a question, and worth more room.
+    let room = 2000.0 + 2000.0 * ranking.length;
+    for candidate in
+        ranking.candidates.iter().take(2).filter(|candidate| candidate.confidence >= QUOTE_FROM)
+    {
+        quote_best(job, draft, candidate, (room * (0.25 + candidate.confidence).min(1.0)) as usize);
+    }
+    let leading =
+        ranking.candidates.iter().take(MAX_LISTED).map(|candidate| candidate.file).collect_vec();
+    for subject in
+        anchors.subjects.iter().filter(|subject| leading.contains(&subject.best().file)).take(2)
+    {
+        definition::quote(job, draft, subject.best(), 700);
+    }
+    list(job, draft, "Best matches for the prompt's words", LIST_UNTIL, 1500);
+    for &file in
+        anchors.files.iter().filter(|file| !draft.shown.contains(file)).take(2).collect_vec()
+    {
+        outline::write(job, draft, file, 700);
+    }
+    if job.prompt.is_short {
+        follow_up(job, draft);
+    } else {
+        literal::write_message(job, draft);
+    }
+}
+
+/// Answers "who calls the thing that does X" for the best guess at the thing.
+fn follow_up<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
+    let Some(best) = job
+        .ranking()
+        .candidates
+        .first()
+        .filter(|best| best.confidence >= 0.5 && best.part == Part::Product)
+    else {
+        return;
+    };
+    let symbol = passages(job, best).first().and_then(|passage| passage.symbol);
+    let subject = symbol.map(|id| Subject::only(job.resolver.definition(best.file, id)));
+    match subject {
+        _ if job.has(Cue::History) => history::of_file(job, draft, best.file),
+        Some(subject) if job.has(Cue::Tests) => tests_of::subject(job, draft, &subject, true, 900),
+        Some(subject) if job.has(Cue::Callers) || job.has(Cue::Impact) => {
+            uses::write(job, draft, &subject, Procedure::Search, 900)
+        }
+        _ if job.has(Cue::Edit) => tests_of::file(job, draft, best.file, 300),
+        _ => {}
+    }
+}
+
+/// Adds what the rest of the prompt points at, after the things that it names.
+pub(super) fn supplement<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
+    let best = job.ranking().candidates.first();
+    if let Some(best) = best.filter(|best| {
+        best.confidence >= 0.4
+            && !draft.shown.first().is_some_and(|&first| first == best.file && job.prompt.is_short)
+    }) {
+        quote_best(job, draft, best, 1300);
+    }
+    list(job, draft, "Other matches for the prompt's words", 0.7, 650);
+}
+
+/// Quotes the part of a named file that the rest of the prompt points at, if there is one.
+pub(super) fn within<'s>(
+    job: &Job<'_, 's>,
+    draft: &mut Draft<'s>,
+    file: &'s File,
+    room: usize,
+) -> bool {
+    let is_long = file.size() as usize > draft.room(room);
+    let candidate = job
+        .ranking()
+        .candidates
+        .iter()
+        .find(|candidate| candidate.file == file && !candidate.passages.is_empty());
+    candidate
+        .filter(|_| is_long)
+        .inspect(|candidate| quote_best(job, draft, candidate, room))
+        .is_some()
+}
+
+/// The passages of a file that are worth showing: its tests only if tests are asked about.
+fn passages<'c>(job: &Job<'_, '_>, candidate: &'c Candidate<'_>) -> Vec<&'c Passage> {
+    let facts = job.snapshot.facts(candidate.file);
+    let (tests, code): (Vec<_>, Vec<_>) = candidate
+        .passages
+        .iter()
+        .partition(|passage| passage.symbol.is_some_and(|id| is_test(facts, id)));
+    let wants_tests = job.has(Cue::Tests) || code.is_empty();
+    let all = code
+        .into_iter()
+        .chain(tests.into_iter().filter(|_| wants_tests))
+        .sorted_by(|a, b| b.score.total_cmp(&a.score))
+        .collect_vec();
+    let floor = all.first().map_or(0.0, |best| best.score * 0.6);
+    all.into_iter().filter(|passage| passage.score >= floor).collect()
+}
+
+fn quote_best<'s>(
+    job: &Job<'_, 's>,
+    draft: &mut Draft<'s>,
+    candidate: &Candidate<'s>,
+    mut room: usize,
+) {
+    let (file, facts) = (candidate.file, job.snapshot.facts(candidate.file));
+    let passages = passages(job, candidate);
+    for (index, passage) in passages.iter().enumerate().take(3) {
+        let has_rival =
+            passages.get(index + 1).is_some_and(|next| next.score > 0.85 * passage.score);
+        let share = if has_rival && index == 0 { room * 2 / 3 } else { room };
+        let symbol = passage.symbol.filter(|&id| facts[id].kind != Kind::Impl);
+        let whole = symbol.map(|id| (id, Excerpt::definition(job.snapshot, file, id)));
+        let (title, excerpt) = match whole {
+            Some((id, whole)) if whole.size(facts) < draft.room(share) * 5 / 4 => {
+                (definition::title(job.resolver.definition(file, id)), whole)
+            }
+            _ => {
+                let line = best_line(job, file, passage);
+                let holder = holder_of_line(facts, line);
+                match symbol.filter(|&id| line < facts.lines.line_of(facts[id].span.start)) {
+                    Some(id) => (
+                        definition::title(job.resolver.definition(file, id)),
+                        Excerpt::definition(job.snapshot, file, id),
+                    ),
+                    None => (
+                        holder
+                            .map(|id| format!("in {}", facts.qualified_name(id)))
+                            .unwrap_or_default(),
+                        Excerpt::around(facts, file, line, holder),
+                    ),
+                }
+            }
+        };
+        room = room.saturating_sub(excerpt.size(facts).min(share) + 100);
+        draft.code(&title, &excerpt, share);
+        if room < 450 {
+            break;
+        }
+    }
+}
+
+/// The line of a passage at which the prompt's words are densest.
+fn best_line(job: &Job<'_, '_>, file: &File, passage: &Passage) -> u32 {
+    let (facts, text) = (job.snapshot.facts(file), job.snapshot.text(file).unwrap_or_default());
+    let lines = lines_of(facts, passage.span).take(2000).collect_vec();
+    let words =
+        lines.iter().map(|&line| terms::words_of(facts.lines.text(line, text))).collect_vec();
+    let worth = |range: &[Vec<_>]| {
+        range.iter().flatten().unique().map(|&term| job.ranking().worth(term)).sum::<f32>()
+    };
+    let density = |index: usize| {
+        worth(&words[index..=index])
+            + worth(&words[index.saturating_sub(3)..(index + 4).min(words.len())])
+    };
+    let densities = (0..lines.len()).map(|index| (index, density(index)));
+    densities.rev().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(1, |(index, _)| lines[index])
+}
+
+/// Lists the best passages that have not been quoted, from as many files as are in doubt.
+fn list<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, title: &str, until: f32, room: usize) {
+    let (mut rows, mut covered) = (Vec::new(), 0.0);
+    for candidate in job.ranking().candidates.iter().take(MAX_LISTED) {
+        let facts = job.snapshot.facts(candidate.file);
+        let places = passages(job, candidate).into_iter().map(|passage| match passage.symbol {
+            Some(id) => definition::row(job.resolver.definition(candidate.file, id)),
+            None => Row::new(candidate.file, best_line(job, candidate.file, passage)),
+        });
+        let known = draft.memory.known_lines(candidate.file);
+        let fresh = places.filter(|row| {
+            !known.iter().any(|lines| lines.contains(&row.line))
+                && facts.lines.span(row.line).is_some()
+        });
+        rows.extend(
+            fresh
+                .take(if candidate.confidence >= QUOTE_FROM { 3 } else { 2 })
+                .sorted_by_key(|row| row.line),
+        );
+        covered += candidate.confidence;
+        if covered >= until {
+            break;
+        }
+    }
+    draft.rows(title, &rows, "", room);
+}

@@ -1,0 +1,174 @@
+//! The phrases that hint at what a prompt wants.
+
+/// A hint in the phrasing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cue {
+    Definition,
+    Callers,
+    Impact,
+    Importers,
+    Tests,
+    Explain,
+    CallPath,
+    History,
+    CoChange,
+    Setting,
+    EntryPoints,
+    Overview,
+    Unused,
+    Cycles,
+    Complexity,
+    MostUsed,
+    Compare,
+    /// Asks for a change.
+    Edit,
+    /// Says that something is wrong.
+    Fault,
+    /// Is about documents or build settings.
+    Documents,
+    /// Points back at something: "it", "that function".
+    Pronoun,
+    /// Points at this project: "we", "here".
+    Project,
+    /// Asks what a textbook would answer.
+    General,
+    /// Is about the conversation, or is a chore for the shell.
+    Aside,
+}
+
+/// Phrases are whole words. `*` leaves the end of a word open, `^` is the start of a sentence, and
+/// a word spelled like code reads as `_`.
+#[rustfmt::skip]
+pub(super) const PHRASES: &[(Cue, &str)] = &[
+    (Cue::Definition, "\
+        defin*|defini*|declar*|implemented|implementation|where is|where s|wheres|where are|\
+        which file|what file|source of|source for|signature|show me|^ show|^ open|^ find|locate|\
+        jump to|go to|take me to|pull up|look up|live|lives|come from|comes from|défini*|dónde|\
+        donde|où|wo|onde|dove|где|определ*|定义|定義|在哪|どこ|정의|어디"),
+    (Cue::Callers, "\
+        caller*|call site*|callsite*|calls|called|calling|invok*|invocation*|usage*|uses|used|\
+        using _|use _|use of|referenc*|refs|refer to|refers to|consum*|occurrence*|instantiat*|\
+        constructed|subclass*|implements|implementors|implementations|implementers|inherit*|\
+        extends|overrid*|who needs|llama*|usa|usan|utiliz*|appel*|utilis*|aufgerufen|aufruf*|\
+        ruft|verwend*|benutz*|chama*|chiama*|usad*|вызыва*|использ*|调用|使用|引用|呼び出|呼ん|使われ|호출|사용"),
+    (Cue::Impact, "\
+        break*|blast radius|impact*|affect*|ripple|fallout|knock on|safe to|safely|if i|if we|\
+        renam*|^ delete|^ remove|^ move|^ inline|get rid of|downstream|depend*|rely|relies|\
+        relying|risk*|consequence*|argument to|parameter to|param to|rompe*|casse*|kaputt|\
+        quebra*|слома*|影响|影響|영향"),
+    (Cue::Importers, "\
+        import*|depend*|requires|includes|pulls in|pull in|rely|relies|импорт*|导入|依赖|インポート"),
+    (Cue::Tests, "\
+        test|tests|tested|testing|untested|specs|coverage|cover|covers|covered|covering|exercis*|\
+        prueba*|teste*|getestet|тест*|测试|テスト|테스트"),
+    (Cue::Explain, "\
+        explain*|what does|what is|what s|whats|what are|how does|how do|how is|how are|summar*|\
+        describe|walk me|walk through|outline|overview|understand|purpose|tell me about|review|\
+        explica*|explique*|erklär*|объясни*|解释|説明|설명"),
+    (Cue::CallPath, "\
+        trace|path from|path between|call path|call chain|chain|end up|ends up|reach*|get from|\
+        gets from|get to|gets to|lead to|leads to|flow*|eventually|route from"),
+    (Cue::History, "\
+        history|recently|recent change*|recent commit*|latest change*|latest commit*|\
+        last commit*|last change*|last modif*|last touch*|last edit*|last updat*|what changed|\
+        what s changed|has changed|have changed|been changed|who changed|who wrote|who added|\
+        who touched|who modified|who last|who introduced|who worked|who made|who edited|blame|\
+        commits|which commit|what commit|git log|when was|when did|when were|lately|evolved|\
+        historial|historique|cambió|geändert|истори*|历史|最近|履歴"),
+    (Cue::CoChange, "\
+        change together|changes together|changed together|edited together|modified together|\
+        change with|changes with|changed with|along with|alongside|co change*|cochange*|coupled|\
+        coupling|usually change*|tend to change|tends to change"),
+    (Cue::Setting, "\
+        env|environment|config*|setting*|flag|option|key|message|string|printed|prints|logged|\
+        raised|thrown|emitted|header|variable|grep|search for"),
+    (Cue::EntryPoints, "\
+        entry point*|entrypoint*|main function|where is main|where s main|execution start*|\
+        execution begin*|program start*|app start*|application start*|cli start*|binary start*|\
+        everything start*|runs first|run first|runs when|executed when|executables|binaries|\
+        punto de entrada|point d entrée|einstiegspunkt|точка входа|入口|エントリ"),
+    (Cue::Overview, "\
+        organised|organized|organisation|organization|structured|structure of|project structure|\
+        repo structure|folder structure|directory structure|architecture|layout|laid out|\
+        overview|lay of the land|tour|big picture|high level|bird s eye|new here|new to this|\
+        onboard*|orient me|get oriented|my bearings|show me around|this repo*|this project|\
+        this codebase|this code base|the codebase|the repo|main modules|main packages|\
+        main components|main parts|top level|start reading|estructura|organizado|aufgebaut|\
+        struktur|структур*|结构|架构|構成|구조"),
+    (Cue::Unused, "\
+        unused|dead code|dead function*|never called|never used|never referenced|unreferenced|\
+        not used anywhere|no callers|nobody calls|nothing calls|nobody uses|nothing uses|\
+        no longer used|orphan*|código muerto|code mort|toter code|未使用"),
+    (Cue::Cycles, "\
+        import cycle*|dependency cycle*|circular*|cyclic*|cycles|import each other|import loop*|\
+        循环依赖|循環"),
+    (Cue::Complexity, "\
+        most complex|most complicated|complexity|hairiest|gnarliest|messiest|longest function*|\
+        longest method*|biggest function*|largest function*|biggest file*|largest file*|\
+        longest file*|hardest to|most branches|too complex|hotspot*|hot spot*"),
+    (Cue::MostUsed, "\
+        most used|most called|most referenced|most imported|most depended|most widely|\
+        most heavily|most frequently|most commonly|most often|most central|most important|\
+        most popular|used most|used the most|called the most|called most|most callers|fan in"),
+    (Cue::Compare, "\
+        compar*|differ*|versus|vs|contrast|instead of|rather than|same as|diferencia*|\
+        différence*|unterschied*|разниц*|区别|違い|차이"),
+    (Cue::Edit, "\
+        ^ add|^ fix*|^ make|^ change|^ update|^ implement|^ refactor|^ rename|^ remove|^ delete|\
+        ^ move|^ extract|^ replace|^ rewrite|^ support|^ allow|^ handle|^ improve|^ optimi*|\
+        ^ simplify|^ convert|^ use|^ raise|^ increase|^ decrease|^ lower|^ reduce|^ bump|^ set|\
+        ^ enable|^ disable|^ prevent|^ avoid|^ ensure|^ validate|^ log|^ cache|^ split|^ merge|\
+        ^ wrap|^ return|^ document|^ deprecate|^ drop|^ expose|^ extend|^ introduce|^ create|\
+        ^ speed up|^ clean up|^ teach|^ switch|^ port|^ migrate|^ modify|^ tweak|^ adjust|\
+        ^ inline|^ stop|^ reject|^ don t|^ feat|^ chore|^ perf|should|shouldn t|needs to|añad*|\
+        agrega*|arregla*|corrige*|cambia*|ajoute*|modifie*|füge|ändere|behebe|добав*|исправ*|修改|\
+        添加|修复|修正|追加|수정|추가"),
+    (Cue::Fault, "\
+        bug|crash*|fail*|broken|error*|panic*|exception|wrong*|incorrect*|doesn t|does not|isn t|\
+        is not|aren t|are not|won t|can t|cannot|hangs|leak*|regression|ignored|ignores|missing|\
+        slow|never|twice"),
+    (Cue::Documents, "\
+        readme|docs|documentation|documented|changelog|tutorial|guide|ci|workflow*|dockerfile|\
+        makefile|licen*|contributing|manifest|release notes|stylesheet|css"),
+    (Cue::Pronoun, "\
+        it|its|it s|them|their|that|this|those|these|same"),
+    (Cue::Project, "\
+        we|our|ours|here|this repo*|this project|this code*|this app*|this lib*|this crate|\
+        this package|this tool|this service|this framework|the repo*|the project|the code*|where|\
+        which file*|what file*|which function*|which module*|which class*"),
+    (Cue::General, "\
+        what is a|what s a|whats a|what is an|what s an|between a|between an|in general|\
+        generally|in theory|conceptually|concept of|best practice*|pros and cons|tradeoff*|\
+        trade off*|eli5|like i m|stand for|stands for|history of the|who invented|who created|\
+        who won|capital of|recipe|haiku|poem|limerick|joke|story|song|essay|email to|an email|\
+        cover letter|tweet|translate|weather|recommend|book|books|interview|career|learn|\
+        learning|should i use|should i choose|should i pick|which is better|is it better|\
+        how do i|how do you|how can i|how would i|how would you|how to|write a regex|write me a|\
+        one liner|example of|in python|in rust|in go|in golang|in javascript|in js|in typescript|\
+        in java|in c|in bash|in sql|in git|in vim|in linux|in css|in docker|on linux|on macos|\
+        on a mac|on windows|with git|time complexity|big o"),
+    (Cue::Aside, "\
+        you said|you say|you just|you did|you do|you done|you mean*|you wrote|you made|\
+        you suggest*|you mention*|you think|you sure|you chang*|you choose|you chose|you propos*|\
+        you been|you were|were you|are you|did you|have you|your last|your previous|your answer|\
+        your reply|your response|your plan|your reasoning|your suggestion*|your explanation|\
+        your name|your context|we discuss*|we talk*|we did|we done|we ve done|we decide*|\
+        we agree*|were we|we left|we leave|so far|this conversation|our conversation|this chat|\
+        this session|i said|i ask*|i told|i meant|my last|my previous|my first|my question|\
+        commit message|pr description|^ commit|^ push|^ rebase|^ stash|^ squash|^ amend|^ undo|\
+        ^ revert|^ run the|^ rerun|^ re run|pull request|open a pr|new branch|bullet point*|\
+        plain english|from now on|start over|never mind"),
+];
+
+/// Words that can come before the verb of a request.
+pub(super) const LEAD_INS: &[&str] = &[
+    "please", "pls", "can", "could", "would", "will", "you", "we", "i", "d", "s", "let", "lets",
+    "now", "ok", "okay", "and", "also", "then", "just", "to", "want", "need", "like", "help", "me",
+    "next", "great", "thanks", "so", "hey", "yes", "go", "ahead",
+];
+
+/// How a question or a request to be shown something starts.
+pub(super) const ASKING: &str = "\
+    ^ wh*|^ how*|^ is|^ are|^ does|^ do|^ did|^ any*|^ list|^ show|^ find|^ trace|^ explain|\
+    ^ give|^ tell|^ describe|^ summar*|^ compare|^ walk|^ outline|^ locate|^ callers|\
+    ^ usages|^ references|^ tests for|^ history|^ definition";

@@ -1,0 +1,103 @@
+//! What a prompt says, read without looking at the repository.
+
+mod cues;
+mod lexicon;
+mod names;
+mod places;
+mod wording;
+
+pub(crate) use cues::Cue;
+pub(crate) use lexicon::is_filler;
+pub(crate) use names::{Name, Strength};
+pub(crate) use places::Place;
+pub(crate) use wording::Wording;
+
+/// A longer prompt is read by its head and tail, where people put what they want.
+const HEAD_BYTES: usize = 12_000;
+const TAIL_BYTES: usize = 6_000;
+/// With more words than this, a prompt is a report or a brief rather than a sentence or two.
+const MAX_SHORT_WORDS: usize = 60;
+
+/// A prompt, taken apart.
+#[derive(Debug)]
+pub(crate) struct Prompt {
+    /// Its words, with a space wherever a script without spaces meets ASCII.
+    pub(crate) text: String,
+    /// Whatever looks like a path. Frames of a trace come innermost first.
+    pub(crate) places: Vec<Place>,
+    /// Whatever could be a name, outside the frames, each once and in order.
+    pub(crate) names: Vec<Name>,
+    /// Quotations, options and error messages, which may stand in the code as they are.
+    pub(crate) literals: Vec<String>,
+    pub(crate) wording: Wording,
+    pub(crate) is_short: bool,
+}
+
+impl Prompt {
+    pub(crate) fn new(raw: &str) -> Self {
+        let cleaned = clean(raw);
+        let (places, prose) = places::find(&cleaned);
+        let prose = space_scripts(&prose);
+        let text = space_scripts(&cleaned);
+        let is_short = text.split_whitespace().nth(MAX_SHORT_WORDS).is_none();
+        Self {
+            places,
+            names: names::find(&prose),
+            literals: names::literals(&prose),
+            wording: Wording::new(&prose, is_short),
+            is_short,
+            text,
+        }
+    }
+
+    /// The first line.
+    pub(crate) fn title(&self) -> &str {
+        self.text.lines().next().unwrap_or_default()
+    }
+}
+
+/// The part worth reading, without HTML comments, terminal colours or control characters.
+fn clean(raw: &str) -> String {
+    let kept = if raw.len() > HEAD_BYTES + TAIL_BYTES {
+        let head = &raw[..raw.floor_char_boundary(HEAD_BYTES)];
+        [head, "\n", &raw[raw.ceil_char_boundary(raw.len() - TAIL_BYTES)..]].concat()
+    } else {
+        raw.to_owned()
+    };
+    let plain = remove(&remove(&kept, "<!--", "-->"), "\x1b[", "m").replace('’', "'");
+    let is_kept = |c: &char| (!c.is_control() && *c != '\u{feff}') || matches!(c, '\n' | '\t');
+    plain.chars().filter(is_kept).collect::<String>().trim().to_owned()
+}
+
+fn remove(mut text: &str, open: &str, close: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    while let Some((before, inside)) = text.split_once(open)
+        && let Some((_, after)) = inside.split_once(close)
+    {
+        kept.push_str(before);
+        text = after;
+    }
+    kept + text
+}
+
+/// Thai, Chinese, Japanese and Korean run a name straight into the words around it.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{e7f}' | '\u{2e80}'..='\u{d7af}' | '\u{ff00}'..='\u{ffef}')
+}
+
+fn space_scripts(text: &str) -> String {
+    let (mut spaced, mut previous) = (String::with_capacity(text.len()), ' ');
+    for c in text.chars() {
+        if (is_unspaced(previous) && c.is_ascii_graphic())
+            || (previous.is_ascii_graphic() && is_unspaced(c))
+        {
+            spaced.push(' ');
+        }
+        spaced.push(c);
+        previous = c;
+    }
+    spaced
+}
+
+#[cfg(test)]
+mod tests;

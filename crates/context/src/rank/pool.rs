@@ -1,0 +1,76 @@
+//! The files under consideration, with the features gathered so far.
+
+use rustc_hash::FxHashMap;
+use sextant_facts::Dialect;
+use sextant_index::File;
+use sextant_index::resolve::is_test_path;
+
+use super::Candidate;
+use super::features::{Feature, Features};
+use crate::paths::Part;
+
+pub(super) struct Pool<'s> {
+    pub(super) candidates: Vec<Candidate<'s>>,
+    /// By a file's address, its place among the candidates; none if it was turned away.
+    places: FxHashMap<usize, Option<u32>>,
+    /// Tests and documents compete too.
+    pub(super) has_all: bool,
+}
+
+impl<'s> Pool<'s> {
+    pub(super) fn new(has_all: bool) -> Self {
+        Self { candidates: Vec::new(), places: FxHashMap::default(), has_all }
+    }
+
+    pub(super) fn is_eligible(file: &File, has_all: bool) -> bool {
+        if has_all {
+            !matches!(file.dialect(), Dialect::Data | Dialect::Binary)
+        } else {
+            file.dialect().is_source() && !is_test_path(file.path())
+        }
+    }
+
+    /// The features of `file`, unless files like it are left out.
+    #[inline]
+    pub(super) fn features(&mut self, file: &'s File) -> Option<&mut Features> {
+        let place = *self.places.entry(std::ptr::from_ref(file).addr()).or_insert_with(|| {
+            Self::is_eligible(file, self.has_all).then(|| push(&mut self.candidates, file))
+        });
+        Some(&mut self.candidates[place? as usize].features)
+    }
+
+    /// The features of `file`, which competes whatever it is.
+    pub(super) fn admit(&mut self, file: &'s File) -> &mut Features {
+        let place = self.places.entry(std::ptr::from_ref(file).addr()).or_default();
+        let place = *place.get_or_insert_with(|| push(&mut self.candidates, file));
+        &mut self.candidates[place as usize].features
+    }
+}
+
+fn push<'s>(candidates: &mut Vec<Candidate<'s>>, file: &'s File) -> u32 {
+    let (part, lengths) = (Part::of(file), file.lengths());
+    let mut features = Features::default();
+    features[Feature::Aside] = f32::from(part == Part::Aside);
+    features[Feature::Size] = (lengths.body as f32).ln_1p() / 10.0;
+    features[Feature::DocShare] = lengths.docs as f32 / (1.0 + lengths.body as f32);
+    candidates.push(Candidate {
+        file,
+        part,
+        features,
+        score: 0.0,
+        confidence: 0.0,
+        passages: Vec::new(),
+    });
+    candidates.len() as u32 - 1
+}
+
+/// Divides each of `features` by its greatest value, so that prompts of any length compare.
+pub(super) fn normalise(candidates: &mut [Candidate<'_>], features: &[Feature]) {
+    for &feature in features {
+        let greatest =
+            candidates.iter().map(|candidate| candidate.features[feature]).fold(0.0, f32::max);
+        if greatest > 0.0 {
+            candidates.iter_mut().for_each(|candidate| candidate.features[feature] /= greatest);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Where the parts of a definition lie in its file.
+
+use std::ops::RangeInclusive;
+
+use sextant_facts::{Facts, Flags, MarkKind, Span, SymbolId};
+
+/// Where a definition starts, counting the comments directly above it.
+pub(crate) fn documented_start(facts: &Facts, text: &str, symbol: SymbolId) -> u32 {
+    let mut start = facts[symbol].span.start;
+    let earlier = facts.marks.partition_point(|mark| mark.span.start < start);
+    for mark in
+        facts.marks[..earlier].iter().rev().take_while(|mark| mark.kind == MarkKind::Comment)
+    {
+        let gap = Span::new(mark.span.end, start).of(text);
+        let margin =
+            text.get(..mark.span.start as usize).unwrap_or_default().trim_end_matches([' ', '\t']);
+        let touches = gap.len() < 200 && gap.matches('\n').count() <= 1;
+        if !touches || !(margin.is_empty() || margin.ends_with('\n')) {
+            break;
+        }
+        start = mark.span.start;
+    }
+    start
+}
+
+/// The lines that a span touches.
+pub(crate) fn lines_of(facts: &Facts, span: Span) -> RangeInclusive<u32> {
+    facts.lines.line_of(span.start)
+        ..=facts.lines.line_of(span.end.saturating_sub(1).max(span.start))
+}
+
+/// Whether a symbol is a test, or lies inside one.
+pub(crate) fn is_test(facts: &Facts, symbol: SymbolId) -> bool {
+    std::iter::once(symbol)
+        .chain(facts.ancestors(symbol))
+        .any(|id| facts[id].flags.contains(Flags::TEST))
+}
