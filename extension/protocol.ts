@@ -2,6 +2,36 @@
 //   UPDATE_PROTOCOL=1 cargo test -p sextant-engine protocol
 
 /**
+ * A window and tab, and the workspace that they showed when they were bound.
+ */
+export type Binding = {
+/**
+ * The window.
+ */
+windowId: number,
+/**
+ * The tab's name or id.
+ */
+tab: string,
+/**
+ * The workspace's id.
+ */
+workspaceId: string | null,
+/**
+ * Its name.
+ */
+workspaceName: string | null,
+/**
+ * Its folders.
+ */
+workspaceRoots: Array<string>, };
+
+/**
+ * The gate that stopped a line.
+ */
+export type Blocked = "delete" | "workspace_switch_in_place" | "unbound";
+
+/**
  * What the cache holds, or held until it was cleared.
  */
 export type CacheReport = {
@@ -153,6 +183,35 @@ text: string,
 partial: boolean, };
 
 /**
+ * The lines of a file that a reply holds.
+ */
+export type DeliveredRead = {
+/**
+ * The file's absolute path.
+ */
+path: string,
+/**
+ * The first line delivered.
+ */
+firstLine: number,
+/**
+ * The last.
+ */
+lastLine: number,
+/**
+ * How many the file has.
+ */
+totalLines: number,
+/**
+ * How many lines of the reply's text come before them.
+ */
+bodyLine: number,
+/**
+ * Whether the read cache may shorten this reply, or a later one against it.
+ */
+cacheable: boolean, };
+
+/**
  * The state of each part.
  */
 export type Diagnosis = {
@@ -196,6 +255,48 @@ total: number, } | { "event": "warning",
 message: string, };
 
 /**
+ * One fault that the change brought in.
+ */
+export type Finding = {
+/**
+ * The rule that found it.
+ */
+rule: Rule,
+/**
+ * Whether it is proven.
+ */
+severity: Severity,
+/**
+ * The file's path from the root.
+ */
+path: string,
+/**
+ * Counted from 1.
+ */
+line: number,
+/**
+ * In characters, counted from 1.
+ */
+column: number,
+/**
+ * What is wrong. Findings with one cause have one message.
+ */
+message: string,
+/**
+ * The change that caused it, or a name that was probably meant.
+ */
+help: string | null, };
+
+/**
+ * The extension's answer to a [`WorkspaceStep`].
+ */
+export type HostAnswer = { "step": "history" } & SessionHistory | { "step": "tool",
+/**
+ * Why it failed or was blocked.
+ */
+error: string | null, } | { "step": "run" } & ProgramExit;
+
+/**
  * What the index holds, once it is up to date.
  */
 export type IndexReport = {
@@ -230,9 +331,43 @@ target: string,
 limit?: number, };
 
 /**
+ * A file as a change to it was planned.
+ */
+export type PlannedFile = {
+/**
+ * Its absolute path.
+ */
+path: string,
+/**
+ * Its text, decoded lossily; none if it did not exist.
+ */
+text: string | null, };
+
+/**
  * What a prompt asks for.
  */
 export type Procedure = "none" | "definition" | "callers" | "impact" | "importers" | "tests" | "outline" | "call_path" | "stack_trace" | "history" | "co_change" | "literal" | "entry_points" | "overview" | "edit" | "unused" | "cycles" | "complexity" | "most_used" | "compare" | "search";
+
+/**
+ * How a program ended.
+ */
+export type ProgramExit = {
+/**
+ * What it printed.
+ */
+stdout: string,
+/**
+ * What it complained of.
+ */
+stderr: string,
+/**
+ * Its exit status.
+ */
+code: number,
+/**
+ * Why it was stopped, or never started.
+ */
+stopped: string | null, };
 
 /**
  * One file of the ranking.
@@ -286,18 +421,132 @@ text: string,
 partial: boolean, };
 
 /**
+ * The outcome of a check.
+ */
+export type Report = {
+/**
+ * Errors first, then by place.
+ */
+findings: Array<Finding>,
+/**
+ * The changed source files that were not checked, or only in part.
+ */
+skipped: Array<Skipped>,
+/**
+ * How many files the change added, edited or deleted.
+ */
+changedFiles: number,
+/**
+ * Compiler-style diagnostics, with paths from the working folder.
+ */
+text: string, };
+
+/**
  * Something to ask of the engine.
  */
 export type Request = { "method": "index", "params": Record<symbol, never> } | { "method": "status", "params": Record<symbol, never> } | { "method": "doctor", "params": Record<symbol, never> } | { "method": "cache", "params": {
 /**
  * Delete them too.
  */
-clear: boolean, } } | { "method": "compile", "params": CompileRequest } | { "method": "def", "params": Lookup } | { "method": "refs", "params": Lookup };
+clear: boolean, } } | { "method": "compile", "params": CompileRequest } | { "method": "def", "params": Lookup } | { "method": "refs", "params": Lookup } | { "method": "verify", "params": VerifyRequest } | { "method": "beginTurn", "params": Record<symbol, never> } | { "method": "toolsStarted", "params": Record<symbol, never> } | { "method": "toolsFinished", "params": Record<symbol, never> } | { "method": "verifyTurn", "params": {
+/**
+ * Rules not to run.
+ */
+disabledRules: Array<string>, } } | { "method": "workspace", "params": WorkspaceRequest };
 
 /**
  * What each method returns.
  */
-export type Results = { index: IndexReport, status: Status, doctor: Diagnosis, cache: CacheReport, compile: CompileResponse, def: Definitions, refs: References, };
+export type Results = { index: IndexReport, status: Status, doctor: Diagnosis, cache: CacheReport, compile: CompileResponse, def: Definitions, refs: References, verify: Report, beginTurn: null, toolsStarted: null, toolsFinished: null, verifyTurn: TurnReport, workspace: WorkspaceStep, };
+
+/**
+ * The parameters of Pi's `rp_exec` tool, with the defaults filled in.
+ */
+export type RpExecParams = {
+/**
+ * JSON in place of Markdown.
+ */
+rawJson: boolean,
+/**
+ * No connection chatter from `rp-cli`.
+ */
+quiet: boolean,
+/**
+ * A failure ends the line even before `;`.
+ */
+failFast: boolean,
+/**
+ * How long the line may take.
+ */
+timeoutMs: number,
+/**
+ * Where the output is cut.
+ */
+maxOutputChars: number,
+/**
+ * Another window, for this call only.
+ */
+windowId?: number,
+/**
+ * Another tab, for this call only.
+ */
+tab?: string,
+/**
+ * A command line, such as `search retry src && read src/net.py 10 40`. `help` lists them all.
+ */
+cmd: string,
+/**
+ * Let the line delete files or workspaces.
+ */
+allowDelete: boolean,
+/**
+ * Let the line switch the current window to another workspace.
+ */
+allowWorkspaceSwitchInPlace: boolean,
+/**
+ * Treat an edit that changes nothing as an error.
+ */
+failOnNoopEdits: boolean, };
+
+/**
+ * A kind of fault. Those that can hide others come first.
+ */
+export type Rule = "conflict-marker" | "syntax" | "broken-config" | "placeholder" | "missing-module" | "removed-name" | "missing-name" | "undefined-name" | "call-mismatch" | "duplicate-definition" | "unused-import" | "secret" | "import-cycle" | "unused-function" | "swallowed-error" | "complexity" | "weakened-test";
+
+/**
+ * A custom entry of a Pi session.
+ */
+export type SessionEntry = {
+/**
+ * Its type.
+ */
+customType: string,
+/**
+ * Its data.
+ */
+data: unknown, };
+
+/**
+ * Custom entries, each list oldest first.
+ */
+export type SessionHistory = {
+/**
+ * Those of the current branch. An `rp_bind` result counts as an entry of that type.
+ */
+branch: Array<SessionEntry>,
+/**
+ * Those of every branch.
+ */
+session: Array<SessionEntry>,
+/**
+ * Those of the session that this one was just forked from.
+ */
+parent: Array<SessionEntry>, };
+
+/**
+ * How sure a [`Finding`] is.
+ */
+export type Severity = "error" | "warning";
 
 /**
  * A file that an answer leaves out.
@@ -344,3 +593,179 @@ pending: number,
  * Whether a watcher saves each request a scan of the tree.
  */
 watcher: boolean, };
+
+/**
+ * The outcome of a check of an agent's turn.
+ */
+export type TurnReport = {
+/**
+ * The message for the model; none if there is no error, or it would repeat the last one.
+ */
+fixRequest: string | null,
+/**
+ * Errors first, then by place.
+ */
+findings: Array<Finding>,
+/**
+ * The changed source files that were not checked, or only in part.
+ */
+skipped: Array<Skipped>,
+/**
+ * How many files the change added, edited or deleted.
+ */
+changedFiles: number,
+/**
+ * Compiler-style diagnostics, with paths from the working folder.
+ */
+text: string, };
+
+/**
+ * What to check.
+ */
+export type VerifyRequest = {
+/**
+ * The git revision to compare with; `HEAD` by default.
+ */
+base: string | null,
+/**
+ * Rules not to run.
+ */
+disabledRules: Array<string>, };
+
+/**
+ * Something that the extension wants done.
+ */
+export type WorkspaceAction = { "kind": "exec",
+/**
+ * Its parameters.
+ */
+params: RpExecParams, } | { "kind": "bind",
+/**
+ * The window.
+ */
+windowId: number,
+/**
+ * The tab's name or id.
+ */
+tab: string, } | { "kind": "restore" };
+
+/**
+ * Which backend the user asked for.
+ */
+export type WorkspaceBackend = "auto" | "embedded" | "repoprompt";
+
+/**
+ * What an action came to.
+ */
+export type WorkspaceReply = {
+/**
+ * Whether it succeeded.
+ */
+ok: boolean,
+/**
+ * What to tell the model or the user.
+ */
+text: string,
+/**
+ * `rp-cli`'s exit status, or its like on the embedded backend. None if nothing ran.
+ */
+exitCode: number | null,
+/**
+ * The text was cut.
+ */
+truncated: boolean,
+/**
+ * An edit changed nothing.
+ */
+editNoop: boolean,
+/**
+ * A line that can write was run.
+ */
+writes: boolean,
+/**
+ * The gate that stopped the line.
+ */
+blocked: Blocked | null,
+/**
+ * Present if the line did nothing but read one file.
+ */
+read: DeliveredRead | null,
+/**
+ * The binding from now on.
+ */
+binding: Binding | null,
+/**
+ * What to append to the session.
+ */
+entries: Array<SessionEntry>, };
+
+/**
+ * The parameters of the serve method `workspace`.
+ */
+export type WorkspaceRequest = { "op": "start",
+/**
+ * What to do.
+ */
+action: WorkspaceAction,
+/**
+ * Under which settings.
+ */
+setup: WorkspaceSetup, } | { "op": "resume",
+/**
+ * What it asked for.
+ */
+answer: HostAnswer, };
+
+/**
+ * The user's settings and Pi's state, as of this request.
+ */
+export type WorkspaceSetup = {
+/**
+ * The `workspaceBackend` setting.
+ */
+backend: WorkspaceBackend,
+/**
+ * Whether what is read joins the selection.
+ */
+autoSelect: boolean,
+/**
+ * Roots besides the working folder.
+ */
+extraRoots: Array<string>,
+/**
+ * The names of Pi's tools that are switched on.
+ */
+tools: Array<string>, };
+
+/**
+ * The result of the serve method `workspace`.
+ */
+export type WorkspaceStep = { "step": "done",
+/**
+ * How it went.
+ */
+reply: WorkspaceReply, } | { "step": "history" } | { "step": "tool",
+/**
+ * `write` or `bash`.
+ */
+name: string,
+/**
+ * Its arguments.
+ */
+args: Record<string, string>,
+/**
+ * A file that must stay as it was until the tool writes it.
+ */
+unchanged: PlannedFile | null, } | { "step": "run",
+/**
+ * `rp-cli` or `rpce-cli`.
+ */
+program: string,
+/**
+ * Its arguments.
+ */
+args: Array<string>,
+/**
+ * When to stop it.
+ */
+timeoutMs: number, };

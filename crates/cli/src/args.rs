@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 
+use crate::exec::Exec;
+
 const EXAMPLES: &str = "\
 Examples:
   sextant compile 'who calls order_total?'   The code that a prompt is about
@@ -68,6 +70,18 @@ pub(crate) enum Question {
         #[arg(long)]
         explain: bool,
     },
+    /// Check what changed, untracked files included, for what it provably broke
+    #[command(after_help = "Examples:
+  sextant verify
+  sextant verify --base origin/main --disable complexity")]
+    Verify {
+        /// Compare with this git revision [default: HEAD]
+        #[arg(long, value_name = "REV")]
+        base: Option<String>,
+        /// Leave out a rule
+        #[arg(long, value_name = "RULE")]
+        disable: Vec<String>,
+    },
     /// Find where a symbol is defined
     #[command(after_help = "Examples:
   sextant def order_total
@@ -82,6 +96,8 @@ pub(crate) enum Question {
         /// name, Owner.name, or the PATH:LINE[:COLUMN] of a definition or a use
         target: String,
     },
+    /// Run one line of workspace commands: read, search, structure, edit and more
+    Exec(Exec),
     /// Say what works here, what does not, and the remedy
     Doctor,
     /// List the stored indexes of all projects

@@ -1,6 +1,7 @@
 //! The `sextant` binary: thin adapters between the engine and a shell, an MCP client or Pi.
 
 mod args;
+mod exec;
 mod mcp;
 mod one_shot;
 mod serve;

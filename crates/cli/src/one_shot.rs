@@ -4,7 +4,9 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, LazyLock};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use sextant_engine::{CompileRequest, Engine, Error, Event, Lookup, Request, Settings};
+use sextant_engine::{
+    Caller, CompileRequest, Engine, Error, Event, Lookup, Request, Settings, VerifyRequest,
+};
 
 use crate::args::{Args, Question};
 use crate::{Outcome, stdio};
@@ -49,6 +51,10 @@ fn request(question: &Question, json: bool) -> Result<Request, Error> {
         }),
         Question::Def { target } => Request::Def(lookup(target)),
         Question::Refs { target } => Request::Refs(lookup(target)),
+        Question::Verify { base, disable } => {
+            Request::Verify(VerifyRequest { base: base.clone(), disabled_rules: disable.clone() })
+        }
+        Question::Exec(exec) => Request::Exec(exec.request(), Caller::CommandLine),
         Question::Doctor => Request::Doctor {},
         Question::Cache { clear } => Request::Cache { clear: *clear },
     })

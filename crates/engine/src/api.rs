@@ -2,17 +2,24 @@
 
 use std::borrow::Cow;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    CacheReport, CompileRequest, CompileResponse, Definitions, Diagnosis, IndexReport, Lookup,
-    References, Status,
+    CacheReport, Caller, CompileRequest, CompileResponse, Definitions, Diagnosis, ExecRequest,
+    ExecResponse, IndexReport, Lookup, References, Report, Status, TurnReport, WorkspaceRequest,
+    WorkspaceStep,
 };
 
 /// Something to ask of the engine.
 #[derive(Debug, Deserialize, TS)]
-#[serde(tag = "method", content = "params", rename_all = "camelCase")]
+#[serde(
+    tag = "method",
+    content = "params",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
 pub enum Request {
     /// Bring the index up to date.
     Index {},
@@ -31,6 +38,36 @@ pub enum Request {
     Def(Lookup),
     /// Find where a symbol is used.
     Refs(Lookup),
+    /// Check what changed since a revision.
+    Verify(VerifyRequest),
+    /// Take the baseline of an agent's turn: the tree as its prompt found it.
+    BeginTurn {},
+    /// A tool that can write is about to run. Changes from here on are the agent's.
+    ToolsStarted {},
+    /// No such tool is running any more.
+    ToolsFinished {},
+    /// Check what the agent has changed since the baseline.
+    VerifyTurn {
+        /// Rules not to run.
+        #[serde(default)]
+        disabled_rules: Vec<String>,
+    },
+    /// Run a line of workspace commands, writing to the disk. Pi uses `Workspace` instead, so that
+    /// its own tools do the writing.
+    #[serde(skip)]
+    Exec(ExecRequest, Caller),
+    /// Take the next step of a workspace action inside Pi.
+    Workspace(WorkspaceRequest),
+}
+
+/// What to check.
+#[derive(Debug, Default, Deserialize, JsonSchema, TS)]
+#[serde(default, rename_all = "camelCase")]
+pub struct VerifyRequest {
+    /// The git revision to compare with; `HEAD` by default.
+    pub base: Option<String>,
+    /// Rules not to run.
+    pub disabled_rules: Vec<String>,
 }
 
 /// The answer to the [`Request`] of the same name.
@@ -45,6 +82,12 @@ pub enum Response {
     Compile(CompileResponse),
     Def(Definitions),
     Refs(References),
+    Verify(Report),
+    VerifyTurn(TurnReport),
+    Exec(ExecResponse),
+    Workspace(WorkspaceStep),
+    /// The answer to a request that has nothing to say.
+    Done(()),
 }
 
 impl Response {
@@ -55,7 +98,11 @@ impl Response {
             Self::Status(status) => status.to_string().into(),
             Self::Doctor(diagnosis) => diagnosis.to_string().into(),
             Self::Cache(report) => report.to_string().into(),
-            Self::Def(Definitions { text, .. })
+            Self::Workspace(_) | Self::Done(()) => "".into(),
+            Self::Verify(Report { text, .. })
+            | Self::VerifyTurn(TurnReport { report: Report { text, .. }, .. })
+            | Self::Exec(ExecResponse { text, .. })
+            | Self::Def(Definitions { text, .. })
             | Self::Refs(References { text, .. })
             | Self::Compile(CompileResponse { text, explanation: None, .. }) => text.into(),
             Self::Compile(CompileResponse { text, explanation: Some(why), .. }) => {
@@ -66,7 +113,11 @@ impl Response {
 
     /// Whether the answer is bad news: an error found, or a command that failed.
     pub fn is_failure(&self) -> bool {
-        false
+        match self {
+            Self::Verify(report) => report.has_errors(),
+            Self::Exec(response) => !response.ok,
+            _ => false,
+        }
     }
 }
 

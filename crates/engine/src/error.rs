@@ -42,6 +42,12 @@ impl Error {
     }
 }
 
+impl From<sextant_verify::Error> for Error {
+    fn from(error: sextant_verify::Error) -> Self {
+        Self::new(&error).with_hint(error.hint())
+    }
+}
+
 impl From<sextant_index::Error> for Error {
     fn from(error: sextant_index::Error) -> Self {
         Self::new(&error).with_hint(error.hint())

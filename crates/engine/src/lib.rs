@@ -16,21 +16,27 @@ mod navigate;
 #[cfg(test)]
 mod protocol;
 mod status;
+mod workspace;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use sextant_index::{Index, Options, Root};
+use sextant_verify::Turn;
+use sextant_workspace::Workspace;
 
-pub use api::{Event, Request, Response};
+pub use api::{Event, Request, Response, VerifyRequest};
 pub use cache::CacheReport;
 pub use doctor::Diagnosis;
 pub use error::Error;
 pub use navigate::{Definitions, Lookup, References};
 pub use sextant_context::{CompileRequest, CompileResponse};
 pub use sextant_index::parent_process_id;
+pub use sextant_verify::{Report, TurnReport};
+pub use sextant_workspace::{Caller, ExecRequest, ExecResponse, WorkspaceRequest, WorkspaceStep};
 pub use status::{IndexReport, Status};
 
 use background::Background;
@@ -69,6 +75,8 @@ impl Default for Settings {
 /// Answers requests about one working tree.
 pub struct Engine {
     index: Arc<Index>,
+    turn: Mutex<Turn>,
+    workspace: Workspace,
     background: Option<Background>,
     listener: Listener,
 }
@@ -86,7 +94,8 @@ impl Engine {
         };
         let index = Arc::new(Index::new(Root::find(folder)?, options));
         let background = patience.map(|_| Background::start(index.clone(), listener.clone()));
-        Ok(Self { index, background, listener })
+        let workspace = workspace::open(&index);
+        Ok(Self { index, turn: Mutex::default(), workspace, background, listener })
     }
 
     /// Answers a request. A panic ends that request and no other.
@@ -113,6 +122,17 @@ impl Engine {
             Request::Status {} => Response::Status(status::status(index)?),
             Request::Doctor {} => Response::Doctor(doctor::diagnose(index)),
             Request::Cache { clear } => Response::Cache(cache::report(clear)?),
+            Request::Verify(VerifyRequest { base, disabled_rules }) => {
+                Response::Verify(sextant_verify::verify(index, base.as_deref(), &disabled_rules)?)
+            }
+            Request::BeginTurn {} => Response::Done(self.turn.lock().begin(index)?),
+            Request::ToolsStarted {} => Response::Done(self.turn.lock().tools_started(index)?),
+            Request::ToolsFinished {} => Response::Done(self.turn.lock().tools_finished(index)?),
+            Request::VerifyTurn { disabled_rules } => {
+                Response::VerifyTurn(self.turn.lock().verify(index, &disabled_rules)?)
+            }
+            Request::Exec(request, caller) => Response::Exec(self.workspace.exec(&request, caller)),
+            Request::Workspace(request) => Response::Workspace(self.workspace.serve(request)),
             Request::Def(lookup) => Response::Def(navigate::definitions(index, &lookup)?),
             Request::Refs(lookup) => Response::Refs(navigate::references(index, &lookup)?),
             Request::Compile(request) => Response::Compile(

@@ -44,6 +44,12 @@ struct Results {
     compile: CompileResponse,
     def: Definitions,
     refs: References,
+    verify: Report,
+    begin_turn: (),
+    tools_started: (),
+    tools_finished: (),
+    verify_turn: TurnReport,
+    workspace: WorkspaceStep,
 }
 
 #[test]

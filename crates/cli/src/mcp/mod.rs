@@ -77,6 +77,8 @@ impl ServerHandler for Server {
 
 fn result_of(response: &Response) -> Result<CallToolResult, Error> {
     let mut result = CallToolResult::success(vec![ContentBlock::text(response.text())]);
+    // A `verify` that finds errors has done its job.
+    result.is_error = Some(matches!(response, Response::Exec(_)) && response.is_failure());
     result.structured_content = Some(serde_json::to_value(response).map_err(Error::new)?);
     Ok(result)
 }

@@ -5,25 +5,44 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use sextant_engine::{
-    CompileRequest, CompileResponse, Definitions, Error, Lookup, References, Request,
+    Caller, CompileRequest, CompileResponse, Definitions, Error, ExecRequest, ExecResponse, Lookup,
+    References, Report, Request, VerifyRequest,
 };
 
 pub(super) fn list() -> Vec<Tool> {
+    let read_only = || ToolAnnotations::new().read_only(true);
     vec![
-        reader::<CompileRequest, CompileResponse>(
+        tool::<CompileRequest, CompileResponse>(
             "compile",
             "The code that a question or task is about: definitions, callers, tests and ranked \
              files, with paths and line numbers. Pass the request in full, with any stack trace. \
              Use it before searching.",
+            read_only(),
         ),
-        reader::<Lookup, Definitions>(
+        tool::<VerifyRequest, Report>(
+            "verify",
+            "What the uncommitted changes provably broke: syntax, missing imports and names, uses \
+             of what was removed, calls that cannot fit. Takes milliseconds; use it after editing.",
+            read_only(),
+        ),
+        tool::<Lookup, Definitions>(
             "def",
             "Where a function, method, type or variable is defined.",
+            read_only(),
         ),
-        reader::<Lookup, References>(
+        tool::<Lookup, References>(
             "refs",
             "Every use of a symbol, resolved through scopes, imports and types. A use marked \
              `likely` has the right name and a receiver of unknown type.",
+            read_only(),
+        ),
+        tool::<ExecRequest, ExecResponse>(
+            "exec",
+            "Runs one line of workspace commands, joined by && or ;. It is not a shell. \
+             `tree [DIR]`, `search PATTERN [DIR]`, `structure PATH` (signatures only), \
+             `read PATH [START [LIMIT]]`, `edit PATH OLD NEW`, `file create|move|delete`, \
+             `git status|diff|log`, `select`, `context`. `help` lists them all.",
+            ToolAnnotations::new().read_only(false).destructive(true),
         ),
     ]
 }
@@ -34,19 +53,21 @@ pub(super) fn request(tool: &str, arguments: JsonObject) -> Option<Result<Reques
         "compile" => parse(arguments).map(Request::Compile),
         "def" => parse(arguments).map(Request::Def),
         "refs" => parse(arguments).map(Request::Refs),
+        "verify" => parse(arguments).map(Request::Verify),
+        "exec" => parse(arguments).map(|request| Request::Exec(request, Caller::Tool)),
         _ => return None,
     })
 }
 
-/// A tool that changes nothing.
-fn reader<Input: JsonSchema + 'static, Output: JsonSchema + 'static>(
+fn tool<Input: JsonSchema + 'static, Output: JsonSchema + 'static>(
     name: &'static str,
     description: &'static str,
+    hints: ToolAnnotations,
 ) -> Tool {
     Tool::new(name, description, JsonObject::new())
         .with_input_schema::<Input>()
         .with_output_schema::<Output>()
-        .annotate(ToolAnnotations::new().read_only(true).open_world(false))
+        .annotate(hints.open_world(false))
 }
 
 fn parse<T: DeserializeOwned>(arguments: JsonObject) -> Result<T, Error> {
