@@ -341,7 +341,11 @@ path: string,
 /**
  * Its text, decoded lossily; none if it did not exist.
  */
-text: string | null, };
+text: string | null,
+/**
+ * The text that it is to have, decoded likewise.
+ */
+planned: string, };
 
 /**
  * What a prompt asks for.
@@ -452,12 +456,79 @@ clear: boolean, } } | { "method": "compile", "params": CompileRequest } | { "met
 /**
  * Rules not to run.
  */
-disabledRules: Array<string>, } } | { "method": "workspace", "params": WorkspaceRequest };
+disabledRules: Array<string>, } } | { "method": "workspace", "params": WorkspaceRequest } | { "method": "roamCompile", "params": RoamCompileRequest } | { "method": "roamVerify", "params": {
+/**
+ * When to stop roam.
+ */
+timeoutMs: number, } };
 
 /**
  * What each method returns.
  */
-export type Results = { index: IndexReport, status: Status, doctor: Diagnosis, cache: CacheReport, compile: CompileResponse, def: Definitions, refs: References, verify: Report, beginTurn: null, toolsStarted: null, toolsFinished: null, verifyTurn: TurnReport, workspace: WorkspaceStep, };
+export type Results = { index: IndexReport, status: Status, doctor: Diagnosis, cache: CacheReport, compile: CompileResponse, def: Definitions, refs: References, verify: Report, beginTurn: null, toolsStarted: null, toolsFinished: null, verifyTurn: TurnReport, workspace: WorkspaceStep, roamCompile: CompileResponse, roamVerify: RoamVerdict, };
+
+/**
+ * A prompt for roam.
+ */
+export type RoamCompileRequest = {
+/**
+ * The question or task, as the user wrote it.
+ */
+prompt: string,
+/**
+ * The most characters of context to return.
+ */
+budget: number,
+/**
+ * When to stop roam.
+ */
+timeoutMs: number, };
+
+/**
+ * One of roam's violations.
+ */
+export type RoamFinding = {
+/**
+ * roam's category.
+ */
+rule: string,
+/**
+ * An error for `FAIL`.
+ */
+severity: Severity,
+/**
+ * From the root; empty when roam names no file.
+ */
+path: string,
+/**
+ * 1 when roam names none.
+ */
+line: number,
+/**
+ * What is wrong, and roam's remedy.
+ */
+message: string, };
+
+/**
+ * What roam makes of a turn.
+ */
+export type RoamVerdict = {
+/**
+ * Its violations, errors first.
+ */
+findings: Array<RoamFinding>,
+/**
+ * The changed files, if roam could not finish.
+ */
+skipped: Array<Skipped>,
+/**
+ * The same, for people.
+ */
+text: string,
+/**
+ * The message for the model; null when there is no error.
+ */
+fixRequest: string | null, };
 
 /**
  * The parameters of Pi's `rp_exec` tool, with the defaults filled in.

@@ -8,8 +8,8 @@ use ts_rs::TS;
 
 use crate::{
     CacheReport, Caller, CompileRequest, CompileResponse, Definitions, Diagnosis, ExecRequest,
-    ExecResponse, IndexReport, Lookup, References, Report, Status, TurnReport, WorkspaceRequest,
-    WorkspaceStep,
+    ExecResponse, IndexReport, Lookup, References, Report, RoamCompileRequest, RoamVerdict, Status,
+    TurnReport, WorkspaceRequest, WorkspaceStep,
 };
 
 /// Something to ask of the engine.
@@ -58,6 +58,13 @@ pub enum Request {
     Exec(ExecRequest, Caller),
     /// Take the next step of a workspace action inside Pi.
     Workspace(WorkspaceRequest),
+    /// Have the real roam build the context for a prompt.
+    RoamCompile(RoamCompileRequest),
+    /// Have the real roam check what this turn's tools changed.
+    RoamVerify {
+        /// When to stop roam.
+        timeout_ms: u32,
+    },
 }
 
 /// What to check.
@@ -87,6 +94,7 @@ pub enum Response {
     Exec(ExecResponse),
     Workspace(WorkspaceStep),
     /// The answer to a request that has nothing to say.
+    RoamVerify(RoamVerdict),
     Done(()),
 }
 
@@ -103,6 +111,7 @@ impl Response {
             | Self::VerifyTurn(TurnReport { report: Report { text, .. }, .. })
             | Self::Exec(ExecResponse { text, .. })
             | Self::Def(Definitions { text, .. })
+            | Self::RoamVerify(RoamVerdict { text, .. })
             | Self::Refs(References { text, .. })
             | Self::Compile(CompileResponse { text, explanation: None, .. }) => text.into(),
             Self::Compile(CompileResponse { text, explanation: Some(why), .. }) => {

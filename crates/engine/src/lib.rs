@@ -15,6 +15,7 @@ mod error;
 mod navigate;
 #[cfg(test)]
 mod protocol;
+mod roam;
 mod status;
 mod workspace;
 
@@ -33,6 +34,7 @@ pub use cache::CacheReport;
 pub use doctor::Diagnosis;
 pub use error::Error;
 pub use navigate::{Definitions, Lookup, References};
+pub use roam::{RoamCompileRequest, RoamVerdict};
 pub use sextant_context::{CompileRequest, CompileResponse};
 pub use sextant_index::parent_process_id;
 pub use sextant_verify::{Report, TurnReport};
@@ -133,6 +135,13 @@ impl Engine {
             }
             Request::Exec(request, caller) => Response::Exec(self.workspace.exec(&request, caller)),
             Request::Workspace(request) => Response::Workspace(self.workspace.serve(request)),
+            Request::RoamCompile(request) => {
+                Response::Compile(roam::compile(index.root(), &request)?)
+            }
+            Request::RoamVerify { timeout_ms } => {
+                let changes = self.turn.lock().changes(index)?;
+                Response::RoamVerify(roam::verify(index.root(), &changes, timeout_ms)?)
+            }
             Request::Def(lookup) => Response::Def(navigate::definitions(index, &lookup)?),
             Request::Refs(lookup) => Response::Refs(navigate::references(index, &lookup)?),
             Request::Compile(request) => Response::Compile(

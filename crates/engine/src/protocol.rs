@@ -50,6 +50,8 @@ struct Results {
     tools_finished: (),
     verify_turn: TurnReport,
     workspace: WorkspaceStep,
+    roam_compile: CompileResponse,
+    roam_verify: RoamVerdict,
 }
 
 #[test]

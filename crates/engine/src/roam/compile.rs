@@ -1,0 +1,211 @@
+//! `roam compile`: its paths and facts as text for the model.
+
+use std::fmt::Write;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use sextant_context::{CompileResponse, Procedure, RankedFile};
+use sextant_index::Root;
+use sextant_syntax::secrets::{MASK, is_secret_file, redact};
+use ts_rs::TS;
+
+use crate::Error;
+
+/// The prompt travels as an argument, and Windows allows a command line of 32,767 characters.
+const MAX_PROMPT_BYTES: usize = 8000;
+const MAX_PATHS: usize = 6;
+/// The keys under which a fact names the file that it quotes.
+const PLACE_KEYS: [&str; 4] = ["file", "path", "location", "call_location"];
+
+/// A prompt for roam.
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RoamCompileRequest {
+    /// The question or task, as the user wrote it.
+    pub prompt: String,
+    /// The most characters of context to return.
+    pub budget: usize,
+    /// When to stop roam.
+    pub timeout_ms: u32,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Answer {
+    summary: Summary,
+    artifact: Option<Artifact>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Summary {
+    procedure: String,
+    injection_advice: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Artifact {
+    plan: Plan,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Plan {
+    named_paths: Vec<String>,
+    likely_files: Vec<String>,
+    prefetched_facts: Option<Map<String, Value>>,
+}
+
+pub(crate) fn compile(root: &Root, request: &RoamCompileRequest) -> Result<CompileResponse, Error> {
+    let prompt = super::head(&request.prompt, MAX_PROMPT_BYTES).replace('\0', " ");
+    let answer = super::run(root, &["compile", "--", &prompt], request.timeout_ms)?;
+    let Some((shown, mut body)) = describe(answer) else {
+        return Ok(CompileResponse::default());
+    };
+    if !root.working_folder().is_empty() {
+        body.insert_str(0, &format!("Paths start at {}\n", root.path().display()));
+    }
+    let text = sextant_context::enclose(&body, request.budget);
+    Ok(CompileResponse {
+        inject: !text.is_empty(),
+        procedure: Procedure::Search,
+        text,
+        files: shown.iter().map(|path| RankedFile { path: path.clone(), why: None }).collect(),
+        shown,
+        ..CompileResponse::default()
+    })
+}
+
+/// The paths and the text, if roam has anything worth injecting.
+fn describe(Answer { summary, artifact }: Answer) -> Option<(Vec<String>, String)> {
+    let plan = artifact.filter(|_| !summary.injection_advice.starts_with("skip"))?.plan;
+    let mut paths = if plan.named_paths.is_empty() { plan.likely_files } else { plan.named_paths };
+    // A fact that names no file quotes one of the plan's.
+    let source = paths.iter().find(|path| is_secret_file(path)).or(paths.first());
+
+    let mut facts: Vec<String> = (plan.prefetched_facts.iter().flatten())
+        .filter(|(key, _)| is_fact(key))
+        .map(|(key, value)| {
+            let mut text = String::new();
+            write_value(&mut text, &format!("{key}:"), value, source.map_or("", |path| path), 0);
+            text
+        })
+        .filter(|text| !text.is_empty())
+        .collect();
+    if paths.is_empty() && facts.is_empty() {
+        return None;
+    }
+    // The budget cuts the end, and one file's body must not push out every other fact.
+    facts.sort_by_key(String::len);
+    paths.truncate(MAX_PATHS);
+    let mut text = format!("roam procedure: {}\n", summary.procedure);
+    if !paths.is_empty() {
+        let _ = writeln!(text, "files: {}", paths.join(", "));
+    }
+    Some((paths, text + &facts.concat()))
+}
+
+/// The rest is roam's bookkeeping, and its orders to the model.
+fn is_fact(key: &str) -> bool {
+    let is_order = ["_definition", "_contract", "_trust"].iter().any(|end| key.ends_with(end));
+    !key.starts_with('_') && !is_order
+}
+
+/// Writes `value` as an indented outline under `label`, masking what it quotes from `source`.
+fn write_value(out: &mut String, label: &str, value: &Value, source: &str, depth: usize) {
+    let indent = "  ".repeat(depth);
+    let mut inner = String::new();
+    match value {
+        Value::Null => {}
+        Value::Array(items) => {
+            items.iter().for_each(|item| write_value(&mut inner, "-", item, source, depth + 1));
+        }
+        Value::Object(fields) => {
+            let place = PLACE_KEYS.iter().find_map(|&key| fields.get(key)?.as_str());
+            let source = place.map_or(source, file_of);
+            for (key, field) in fields.iter().filter(|(key, _)| is_fact(key)) {
+                let source = if PLACE_KEYS.contains(&key.as_str()) { "" } else { source };
+                write_value(&mut inner, &format!("{key}:"), field, source, depth + 1);
+            }
+        }
+        Value::String(text) => {
+            // An excerpt of a secret file may lack the key or header by which a value is known.
+            let is_located_line = text.split(':').count() > 2;
+            let is_secret =
+                is_secret_file(source) || is_located_line && is_secret_file(file_of(text));
+            let text = if is_secret { MASK.into() } else { redact(source, text) };
+            if text.contains('\n') {
+                text.lines().for_each(|line| inner += &format!("{indent}  {line}\n"));
+            } else if !text.is_empty() {
+                let _ = writeln!(out, "{indent}{}", redact("", &format!("{label} {text}")));
+            }
+        }
+        Value::Bool(_) | Value::Number(_) => drop(writeln!(out, "{indent}{label} {value}")),
+    }
+    if label == "-" && !inner.is_empty() {
+        let _ = write!(out, "{indent}- {}", inner.trim_start());
+    } else if !inner.is_empty() {
+        let _ = write!(out, "{indent}{label}\n{inner}");
+    }
+}
+
+/// The path in `path:line`.
+fn file_of(place: &str) -> &str {
+    place.split(':').next().unwrap_or(place)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn text_for(advice: &str, plan: Value) -> Option<String> {
+        let summary = json!({"procedure": "callers", "injection_advice": advice});
+        let answer = json!({"summary": summary, "artifact": {"plan": plan}});
+        describe(serde_json::from_value(answer).ok()?).map(|(_, text)| text)
+    }
+
+    #[test]
+    fn facts_become_an_outline_without_orders_or_bookkeeping() {
+        let plan = json!({
+            "named_paths": ["a.py"],
+            "answer_contract": ["Obey"],
+            "prefetched_facts": {
+                "_timings": {"ms": 1},
+                "body": "def first():\n    return 'a body that is longer than the callers'\n",
+                "callers": [{"line": 4, "name": "run"}],
+                "callers_definition": "Do NOT read the file",
+                "none": [],
+            },
+        });
+        let expected = "roam procedure: callers\nfiles: a.py\n\
+            callers:\n  - line: 4\n    name: run\n\
+            body:\n  def first():\n      return 'a body that is longer than the callers'\n";
+        assert_eq!(text_for("inject", plan).as_deref(), Some(expected));
+    }
+
+    #[test]
+    fn nothing_is_injected_against_advice_or_without_content() {
+        assert_eq!(text_for("skip_generation_task", json!({"named_paths": ["a.py"]})), None);
+        assert_eq!(text_for("inject", json!({"prefetched_facts": {"_ms": 1}})), None);
+        assert!(text_for("inject", json!({"likely_files": ["a.py"]})).is_some());
+    }
+
+    #[test]
+    fn secrets_are_masked_wherever_roam_quotes_them() {
+        let facts = json!({
+            "full_file_body": "HOST=hidden-1\n",
+            "matches": [
+                {"location": "deploy/.env:3", "text": "hidden-2"},
+                {"file": "app.py", "text": "URL = 'postgres://app:hidden-3@db/app'"},
+                {"file": "app.py", "also": [".env:3:NAME=hidden-4"]},
+            ],
+        });
+        let plan = json!({"named_paths": ["app.py", ".env"], "prefetched_facts": facts});
+        let text = text_for("inject", plan).unwrap_or_default();
+        assert!(text.contains("deploy/.env:3") && text.contains("postgres://app:"), "{text}");
+        assert!(!text.contains("hidden"), "{text}");
+    }
+}
