@@ -69,9 +69,15 @@ function extensionSources(ctx: ExtensionContext): { source: string; names: strin
 	return [...discovered, ...flagged.map((source) => ({ source, installedPath: source }))].map(
 		({ source, installedPath }) => ({
 			source,
-			names: [...source.split(/[/\\:@]|\.(?:[jt]s|git)\b/), ...manifestName(installedPath)],
+			names: [...namesIn(source), ...manifestName(installedPath)],
 		}),
 	);
+}
+
+/** A package is named by the end of its source, and a single file perhaps by the folders just above it. */
+function namesIn(source: string): string[] {
+	const parts = source.split(/[/\\]/).filter(Boolean);
+	return parts.slice(/\.[jt]s$/.test(source) ? -3 : -1).flatMap((part) => part.split(/[:@.]/));
 }
 
 function manifestName(folder: string | undefined): string[] {

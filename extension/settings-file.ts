@@ -11,6 +11,7 @@ interface Entry {
 interface ValueSchema {
 	type?: string;
 	enum?: string[];
+	items?: ValueSchema;
 	minimum?: number;
 	maximum?: number;
 }
@@ -42,6 +43,7 @@ export function describeRejection(schemas: Record<string, object>, name: string,
 function expected(schema: ValueSchema): string {
 	if (schema.enum) return `one of ${schema.enum.map((choice) => `"${choice}"`).join(", ")}`;
 	if (schema.type === "boolean") return "true or false";
-	if (schema.type === "array") return "a list of strings";
+	if (schema.type === "array")
+		return schema.items?.enum ? `a list, each ${expected(schema.items)}` : "a list of strings";
 	return `a whole number from ${schema.minimum} ${schema.maximum === undefined ? "up" : `to ${schema.maximum}`}`;
 }

@@ -4,6 +4,28 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Static, Type } from "typebox";
 import { Check } from "typebox/value";
+import type { Rule } from "./protocol.ts";
+
+/** A record, so that the type checker notices a rule that is missing or gone. */
+const RULES: Record<Rule, true> = {
+	"conflict-marker": true,
+	syntax: true,
+	"broken-config": true,
+	placeholder: true,
+	"missing-module": true,
+	"removed-name": true,
+	"missing-name": true,
+	"undefined-name": true,
+	"call-mismatch": true,
+	"duplicate-definition": true,
+	"unused-import": true,
+	secret: true,
+	"import-cycle": true,
+	"unused-function": true,
+	"swallowed-error": true,
+	complexity: true,
+	"weakened-test": true,
+};
 
 const toggle = (description: string) => Type.Boolean({ default: true, description });
 const names = (description: string) => Type.Array(Type.String(), { default: [], description });
@@ -19,7 +41,7 @@ export const settingsSchema = Type.Object({
 	}),
 	compileTimeoutMs: deadline(6000, "How long a prompt waits for its context. ROAM_COMPILE_TIMEOUT overrides it."),
 	verify: toggle("Check what each turn changed, and ask the model to fix what it broke."),
-	disabledRules: names("Verify rules to switch off."),
+	disabledRules: Type.Array(Type.Enum(Object.keys(RULES)), { default: [], description: "Verify rules to switch off." }),
 	verifyTimeoutMs: deadline(90_000, "How long the check after a turn may take. ROAM_VERIFY_TIMEOUT overrides it."),
 	analysisBackend: Type.Enum(["embedded", "roam"], {
 		default: "embedded",

@@ -12,7 +12,7 @@ test("a prompt arrives with its code, hidden, and chit-chat with none", async ()
 	expect(messages.filter(({ role }) => role === "custom")).toMatchObject([
 		{ customType: "sextant-context", display: false },
 	]);
-	expect(await session.command("/sextant last")).toContain(box.model.heard[1]);
+	expect(await session.command("/sextant last")).toContain(DEFINITION);
 	expect(box.git("status", "--porcelain", "--ignored")).toBe("");
 });
 

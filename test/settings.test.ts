@@ -71,6 +71,11 @@ test("a bad value costs only itself", async () => {
 	expect(settings).toMatchObject({ verify: true, stockTools: ["edit"], verifyTimeoutMs: 90_000 });
 });
 
+test("a misspelt rule is refused with the real names", async () => {
+	const { problems } = await load({ sextant: '{"disabledRules": ["complexty"]}' });
+	expect(problems).toEqual([expect.stringMatching(/must be a list, each one of .*"complexity".*, not \["complexty"]/)]);
+});
+
 test("Pi starts with a malformed file, and says where the fault is", async () => {
 	const box = await sandbox();
 	box.write(settingsPath(box.agentDir), '{\n"workspaceBackend": "embedded"\n"verify": false}');

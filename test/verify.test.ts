@@ -31,11 +31,15 @@ test("a model that keeps breaking things is asked three times for each prompt, t
 	expect(asked()[3]).not.toContain("a1.py");
 });
 
-test("a round that changes nothing is the last", async () => {
-	const { session, asked } = await start();
-	await session.prompt("go on", BREAK, "Changed.", bash("true"), "Looks fine to me.");
-	expect(asked()).toHaveLength(1);
-});
+test.each([[[]], [[bash("true")]]])(
+	"a round that changes nothing is the last, and the user is told: %j",
+	async (calls) => {
+		const { session, asked } = await start();
+		await session.prompt("go on", BREAK, "Changed.", ...calls, "Looks fine to me.");
+		expect(asked()).toHaveLength(1);
+		expect(session.notices).toEqual([inPost]);
+	},
+);
 
 test("the user's earlier work, and a file saved while the model thinks, are not the agent's", async () => {
 	const { box, session, asked } = await start();

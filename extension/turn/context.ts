@@ -80,12 +80,12 @@ export function registerContext(pi: ExtensionAPI, engine: Engine, health: Health
 	};
 }
 
+/** Oldest first, repeats kept: the engine takes the subject of a follow-up from the last. */
 function seen(messages: Carrier[]): string[] {
-	const keys = messages.flatMap((message) => {
+	return messages.flatMap((message) => {
 		const isOurs = message.role === "custom" && message.customType === CONTEXT_MESSAGE;
 		return (isOurs ? (message as Partial<Context>) : message.sextantContext)?.details?.keys ?? [];
 	});
-	return [...new Set(keys)];
 }
 
 /** The files that the model read or changed, newest first. */

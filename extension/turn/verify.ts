@@ -79,9 +79,10 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 	pi.on("turn_end", async (event, ctx) => {
 		const current = turn;
 		if (!current || event.outcome !== "completed" || event.toolResults.length > 0) return;
-		current.awaitingFix = false;
-		if (!current.unchecked || !settings.verify) return;
-		current.unchecked = false;
+		// A fix request that the model passed over is checked too, so that the user hears what is still broken.
+		const due = current.unchecked || current.awaitingFix;
+		current.unchecked = current.awaitingFix = false;
+		if (!due || !settings.verify) return;
 		const { disabledRules, verifyTimeoutMs: timeoutMs } = settings;
 		const verified = await (settings.analysisBackend === "roam"
 			? ask(ctx, "roamVerify", { timeoutMs }, timeoutMs + RELAY_MS)
