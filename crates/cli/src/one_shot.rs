@@ -5,7 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use sextant_engine::{
-    Caller, CompileRequest, Engine, Error, Event, Lookup, Request, Settings, VerifyRequest,
+    Caller, CompileRequest, Engine, Error, Event, Lookup, Request, Response, Settings,
+    VerifyRequest,
 };
 
 use crate::args::{Args, Question};
@@ -21,10 +22,11 @@ pub(crate) fn run(args: &Args, question: &Question) -> Result<Outcome, Error> {
         Settings { patience: None, is_explicit: args.folder.is_some(), listener: Arc::new(show) };
     let engine = Engine::new(args.working_folder(), settings)?;
     let response = engine.handle(request(question, args.json)?)?;
-    let output = if args.json {
-        serde_json::to_string(&response).map_err(Error::new)?.into()
-    } else {
-        response.text()
+    let output = match &response {
+        _ if args.json => serde_json::to_string(&response).map_err(Error::new)?.into(),
+        // A pipe gets a file's bytes as they are, but a terminal would obey them.
+        Response::Exec(exec) if io::stdout().is_terminal() => exec.printable_text().into(),
+        _ => response.text(),
     };
     if !output.is_empty() {
         stdio::print_line(output.trim_end_matches('\n'))?;

@@ -1,0 +1,80 @@
+use serde_json::json;
+use sextant_index::fixture::Project;
+
+use crate::{SHOP, Server, places, run, sextant};
+
+#[test]
+fn every_mcp_tool_answers_with_json_and_text() {
+    let project = Project::committed(SHOP);
+    let mut server = Server::mcp(&project);
+    let tools = server.request("tools/list", json!({}))["result"]["tools"].clone();
+    let calls = [
+        ("compile", json!({ "prompt": "who calls vat_rate?" }), "inject"),
+        ("verify", json!({}), "findings"),
+        ("def", json!({ "target": "total" }), "definitions"),
+        ("refs", json!({ "target": "vat_rate" }), "references"),
+        ("exec", json!({ "cmd": "tree" }), "ok"),
+    ];
+    assert_eq!(tools.as_array().unwrap().len(), calls.len());
+    for (tool, (name, arguments, field)) in tools.as_array().unwrap().iter().zip(calls) {
+        assert_eq!(tool["name"], name);
+        assert_eq!(tool["annotations"]["readOnlyHint"], name != "exec");
+        assert!(tool["outputSchema"]["properties"][field].is_object(), "{tool}");
+        let result = &server.tool(name, arguments)["result"];
+        assert!(!result["structuredContent"][field].is_null(), "{result}");
+        assert!(!result["content"][0]["text"].as_str().unwrap().is_empty(), "{result}");
+    }
+}
+
+#[test]
+fn mcp_answers_bad_input_and_goes_on() {
+    let project = Project::new(SHOP);
+    let mut server = Server::mcp(&project);
+    server.send("not json");
+    assert_eq!(server.reply()["error"]["code"], -32700);
+    server.send(r#"{"id": 3}"#);
+    assert_eq!(server.reply()["error"]["code"], -32600);
+    assert_eq!(server.tool("nothing", json!({}))["error"]["code"], -32602);
+    assert_eq!(server.tool("def", json!({}))["result"]["isError"], true);
+    project.write("shop/new.py", "def fresh(): ...\n");
+    let result = &server.tool("def", json!({ "target": "fresh" }))["result"];
+    assert_eq!(places(&result["structuredContent"]["definitions"]), ["shop/new.py:1"]);
+}
+
+#[test]
+fn serve_answers_bad_input_and_goes_on() {
+    let project = Project::new(SHOP);
+    let mut server = Server::start(sextant(&project, &["serve"]));
+    server.send("not json");
+    assert!(server.reply()["error"]["message"].as_str().unwrap().starts_with("malformed request"));
+    for method in ["nothing", "def", "verifyTurn"] {
+        let reply = server.request(method, json!({}));
+        assert!(reply["id"] == 7 && reply["error"]["message"].is_string(), "{reply}");
+    }
+    assert_eq!(server.request("status", json!({}))["result"]["symbols"], 2);
+}
+
+#[test]
+fn a_turn_is_verified_with_no_git_at_all() {
+    let project = Project::new(SHOP);
+    let mut command = sextant(&project, &["serve"]);
+    command.env("PATH", "");
+    let mut server = Server::start(command);
+    server.request("beginTurn", json!({}));
+    server.request("toolsStarted", json!({}));
+    project.remove("shop/tax.py");
+    server.request("toolsFinished", json!({}));
+    let report = &server.request("verifyTurn", json!({}))["result"];
+    assert_eq!(places(&report["findings"]), ["shop/bill.py:1"]);
+    assert!(report["fixRequest"].as_str().unwrap().starts_with("[sextant-verify-auto-fix]"));
+}
+
+#[test]
+fn servers_leave_quietly_when_input_ends() {
+    let project = Project::new(SHOP);
+    assert_eq!(run(&project, &["mcp"]), (0, String::new(), String::new()));
+    let mut server = Server::mcp(&project);
+    drop(server.child.stdin.take());
+    assert!(server.child.wait().unwrap().success());
+    assert_eq!(run(&project, &["serve"]).0, 0);
+}
