@@ -8,6 +8,7 @@ import { registerBash } from "./bash.ts";
 import { Engine } from "./engine/client.ts";
 import type { Sextant } from "./features.ts";
 import { loadSettings, type Settings } from "./settings.ts";
+import { registerWorkspace } from "./workspace/index.ts";
 
 /** Long enough for Pi to draw its first screen before indexing competes with it. */
 const WARM_UP_DELAY_MS = 200;
@@ -23,12 +24,12 @@ export default async function (pi: ExtensionAPI): Promise<void> {
 		return loading;
 	}
 
-	pi.on("session_start", async (_event, ctx) => {
+	pi.on("session_start", async (event, ctx) => {
 		engine.open(ctx.cwd);
 		// Claiming pi-repoprompt-cli's names while it is installed would stop Pi from starting.
 		if (!pi.getAllTools().some(({ name }) => name === "rp_exec")) {
 			registerReadCacheCommands(pi, settings);
-			// workspace
+			await registerWorkspace(pi, { engine, settings }, event, ctx);
 		}
 		// A session that has messages needs our renderers at once.
 		const hasMessages = ctx.sessionManager.getEntries().some(({ type }) => type === "message");

@@ -10,7 +10,7 @@ import { expect, test } from "vitest";
 import { PACKAGE_ROOT, packageVersion } from "../extension/engine/binary.ts";
 import { read, sandbox } from "./harness/index.ts";
 import { ENGINE } from "./harness/sandbox.ts";
-import { BREAK, DEFINITION, fixRequests, QUESTION, SHOP } from "./harness/shop.ts";
+import { BREAK, DEFINITION, fixRequests, QUESTION, REPAIR, SHOP } from "./harness/shop.ts";
 
 const run = promisify(execFile);
 const SOURCES = ".gitignore Cargo.toml Cargo.lock crates extension scripts package.json package-lock.json".split(" ");
@@ -47,7 +47,7 @@ async function gitSource() {
 }
 
 async function expectItWorks(box) {
-	const { stderr } = await box.print(QUESTION, BREAK, "Changed.");
+	const { stderr } = await box.print(QUESTION, BREAK, "Changed.", REPAIR);
 	expect(stderr).toBe("");
 	expect(box.model.heard[1]).toContain(DEFINITION);
 	expect(fixRequests(box.model.heard)).toHaveLength(1);
