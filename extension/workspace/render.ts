@@ -113,10 +113,10 @@ function facts(text: string): string[] {
 	const rows = text.split("\n");
 	const head = rows.slice(0, rows.includes("") ? rows.indexOf("") : undefined);
 	const fields = head.flatMap((row) => {
-		const [, name, value] = /^- \*\*(.+?)\*\*: (.*)$/.exec(row) ?? [];
-		return name && value && !["Path", "Requested", "Action"].includes(name)
-			? [`${name.toLowerCase()} ${inline(value).split(";")[0]}`]
-			: [];
+		const [, name, value] = /^- \*\*(.+?)\*\*: ([^;]*)/.exec(row) ?? [];
+		if (!name || !value || ["Path", "Requested", "Action"].includes(name)) return [];
+		const namesItself = /^\d+ [a-z]{3}/.test(value);
+		return [inline(namesItself ? value : `${name.toLowerCase()} ${value}`)];
 	});
 	const isChain = text.includes("\n\n---\n\n");
 	if (fields.length > 0 && !isChain) return fields;

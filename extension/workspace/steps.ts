@@ -45,13 +45,17 @@ export async function callTool(
 }
 
 /** Calls `changed` as soon as the file is not as planned, which may be at once. Returns how to stop. */
-function watch({ path, text }: PlannedFile, changed: () => void): () => void {
+function watch({ path, text, planned }: PlannedFile, changed: () => void): () => void {
 	let lastStamp: string | undefined;
 	const check = () => {
 		try {
 			const found = statSync(path, { bigint: true, throwIfNoEntry: false });
 			const stamp = `${found?.ino} ${found?.size} ${found?.ctimeNs}`;
-			if (stamp !== lastStamp && (found ? readFileSync(path, "utf8") : null) !== text) changed();
+			if (stamp === lastStamp) return;
+			const now = found ? readFileSync(path, "utf8") : null;
+			// The tool's own write, seen part of the way through, must not be stopped there.
+			const isOurs = lastStamp !== undefined && now !== null && planned.startsWith(now.replace(/\uFFFD$/, ""));
+			if (now !== text && !isOurs) changed();
 			lastStamp = stamp;
 		} catch {
 			changed();

@@ -174,7 +174,7 @@ export class Workspace {
 			backend: this.#settings.workspaceBackend,
 			autoSelect: this.#settings.autoSelectReadSlices,
 			extraRoots: this.#settings.workspaceRoots,
-			tools: this.#pi.getActiveTools(),
+			tools: (ctx as Partial<ExtensionToolContext>).tools?.map(({ name }) => name) ?? [],
 		};
 		// After an abort the engine still gets to say what had been done by then.
 		const send = (request: WorkspaceRequest) =>

@@ -63,6 +63,16 @@ test("neither a parallel edit nor one made while a hook waits is lost", async ()
 	expect(box.read("b.txt")).toBe(`${FILES["b.txt"]}typed by the user\n`);
 });
 
+test("a write that fails half-way leaves the old file", async () => {
+	const fullDisk = `import { writeFileSync } from "node:fs";
+	import { createWriteToolDefinition } from "@earendil-works/pi-coding-agent";
+	const writeFile = async (path, text) => { writeFileSync(path, text.slice(0, 9)); throw new Error("ENOSPC"); };
+	export default (pi) => pi.registerTool(createWriteToolDefinition(process.cwd(), { operations: { writeFile, mkdir: async () => {} } }));`;
+	const { box, session } = await start({ extensions: [fullDisk] });
+	expect((await run(session, "edit tax.py 7 8")).text).toContain("ENOSPC");
+	expect(box.read("tax.py")).toBe(FILES["tax.py"]);
+});
+
 test("a change is refused when the tool that would make it is off", async () => {
 	const { box, session } = await start({ flags: ["--tools", "read,rp_exec"] });
 	expect((await run(session, "edit tax.py 7 8")).text).toContain("`write` tool, which is switched off");

@@ -53,8 +53,17 @@ fn render(facts: &Facts, text: &str) -> String {
         .map(|import| facts.lines.line_of(import.span.start))
         .dedup()
         .map(|line| (line, 0, import_row(facts.lines.text(line, text))));
-    let symbol_rows = facts.outline().into_iter().map(|(id, depth)| {
-        (facts.lines.line_of(facts[id].at), depth, signature(facts, &facts[id], text))
+    let mut around: Vec<&Symbol> = Vec::new();
+    let symbol_rows = facts.outline().into_iter().filter_map(|(id, depth)| {
+        let symbol = &facts[id];
+        around.retain(|outer| outer.span.contains(symbol.at) && outer.span != symbol.span);
+        // A field that a constructor's parameter declares is in that signature already.
+        if around.last().is_some_and(|it| it.kind.is_callable() && symbol.at < it.header_end) {
+            return None;
+        }
+        let depth = depth.max(around.len());
+        around.push(symbol);
+        Some((facts.lines.line_of(symbol.at), depth, signature(facts, symbol, text)))
     });
     let mut map = String::new();
     for (line, depth, row) in import_rows.chain(symbol_rows).sorted_by_key(|row| row.0).dedup() {
@@ -88,7 +97,7 @@ fn signature(facts: &Facts, symbol: &Symbol, text: &str) -> String {
             after_name.match_indices('=').find(|(at, _)| !after_name[*at..].starts_with("=>"));
         header.end = value.map_or(header.end, |(at, _)| symbol.at + at as u32);
     }
-    one_line(header.of(text)).trim_end_matches([' ', '{', ':', '=']).to_owned()
+    one_line(header.of(text)).trim_end_matches([' ', '{', ':', '=', ';', ',']).to_owned()
 }
 
 fn one_line(text: &str) -> String {

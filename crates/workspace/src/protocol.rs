@@ -201,6 +201,8 @@ pub struct PlannedFile {
     pub path: String,
     /// Its text, decoded lossily; none if it did not exist.
     pub text: Option<String>,
+    /// The text that it is to have, decoded likewise.
+    pub planned: String,
 }
 
 /// The extension's answer to a [`WorkspaceStep`].

@@ -66,9 +66,8 @@ impl Listing {
         }
     }
 
-    pub(crate) fn place_of(&self, file: &File) -> Place {
-        let real = self.place.real.join(self.below(file));
-        Place { real, name: self.name_of(file).into_owned(), root: self.place.root }
+    pub(crate) fn real_path(&self, file: &File) -> PathBuf {
+        self.place.real.join(self.below(file))
     }
 
     pub(crate) fn files(&self) -> impl Iterator<Item = &File> {
@@ -90,7 +89,7 @@ impl Site {
         if let Some(index) = indexes.get(path) {
             return Ok(index.clone());
         }
-        let options = Options { is_explicit: true, watch: true, ..Options::default() };
+        let options = Options { is_explicit: true, ..Options::default() };
         let index = Arc::new(Index::new(Root::find(path)?, options));
         indexes.insert(path.to_owned(), index.clone());
         Ok(index)
@@ -108,6 +107,6 @@ impl Site {
         }
         let listing = self.listing(roots, place)?;
         let files = listing.files().filter(|it| may_be_text(it) && it.skip() != Some(Skip::Binary));
-        Ok(files.map(|file| listing.place_of(file)).collect())
+        Ok(files.filter_map(|file| roots.confine(listing.real_path(file))).collect())
     }
 }

@@ -17,7 +17,7 @@ use crate::language::tools::GIT;
 use crate::markdown::Page;
 use crate::roots::Place;
 
-const DIFF_FLAGS: [&str; 8] = [
+const DIFF_FLAGS: [&str; 9] = [
     "--no-ext-diff",
     "--no-textconv",
     "--no-color",
@@ -26,7 +26,8 @@ const DIFF_FLAGS: [&str; 8] = [
     "--submodule=short",
     // Looking inside a submodule would run the filters of its own configuration.
     "--ignore-submodules=dirty",
-    "--stat-width=200",
+    "--stat=200",
+    "--stat-graph-width=10",
 ];
 
 pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>, ignored: &[String]) -> Result<Output> {
@@ -113,6 +114,14 @@ impl Reporter<'_> {
         id.ok_or_else(|| failure!("{revision:?} names no commit"))
     }
 
+    /// One commit, or a range of them.
+    fn commits(&self, text: &str) -> Result<String> {
+        match ["...", ".."].iter().find_map(|dots| Some((dots, text.split_once(dots)?))) {
+            Some((dots, (from, to))) => Ok(self.commit(from)? + dots + &self.commit(to)?),
+            None => self.commit(text),
+        }
+    }
+
     fn chosen_commit(&self) -> Result<String> {
         self.commit(&self.args.text("ref")?.unwrap_or_default())
     }
@@ -144,13 +153,7 @@ impl Reporter<'_> {
             (_, Some(("mergebase", base))) => {
                 return Ok(vec!["--merge-base".into(), self.commit(base)?]);
             }
-            _ => {
-                match ["...", ".."].iter().find_map(|dots| Some((dots, compare.split_once(dots)?)))
-                {
-                    Some((dots, (from, to))) => self.commit(from)? + dots + &self.commit(to)?,
-                    None => self.commit(compare)?,
-                }
-            }
+            _ => self.commits(compare)?,
         };
         Ok(vec![side])
     }
@@ -158,17 +161,15 @@ impl Reporter<'_> {
     /// Adds the changes that `command` reports, in the detail asked for.
     fn changes(&self, page: &mut Page, command: &[&str]) -> Result<()> {
         let detail = self.args.keyword("detail", &["patches", "summary", "files", "full"])?;
-        let with = |flags: &[&str]| self.about_paths(&[command, &DIFF_FLAGS, flags].concat());
-        let totals = with(&["--stat", "--stat-graph-width=1"])?;
+        let context = format!("--unified={}", self.args.count("context_lines")?.unwrap_or(3));
+        let mut args = [command, &DIFF_FLAGS].concat();
+        args.extend(matches!(detail, "patches" | "full").then_some(context.as_str()));
+        let report = self.about_paths(&args)?;
+        let (totals, patch) = report.split_at(report.find("\ndiff --git ").unwrap_or(report.len()));
         let (files, summary) = totals.trim_end().rsplit_once('\n').unwrap_or(("", "none"));
         page.field("Changes", summary.trim());
-        if detail == "files" {
-            add_block(page, "text", files);
-        } else if detail != "summary" {
-            let context = format!("--unified={}", self.args.count("context_lines")?.unwrap_or(3));
-            let patch = with(&[&context])?;
-            add_block(page, "diff", patch.find("diff --git").map_or("", |start| &patch[start..]));
-        }
+        add_block(page, "text", if detail == "files" { files } else { "" });
+        add_block(page, "diff", patch);
         Ok(())
     }
 
@@ -190,7 +191,7 @@ impl Reporter<'_> {
 
     fn log(&self, page: &mut Page) -> Result<()> {
         let count = format!("--max-count={}", self.args.count("count")?.unwrap_or(10));
-        let commit = self.chosen_commit()?;
+        let commit = self.commits(&self.args.text("ref")?.unwrap_or_default())?;
         let log = self.about_paths(&["log", &count, "--format=%h %as %an: %s", &commit])?;
         page.field("Commits", log.lines().count());
         add_block(page, "text", &log);

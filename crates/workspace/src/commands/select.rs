@@ -128,8 +128,11 @@ impl Draft {
         let targets =
             paths.into_iter().map(|path| (path, mode.clone())).chain(slices).collect_vec();
         for (path, mode) in &targets {
-            let result =
-                if op == "remove" { self.remove(cx, path, mode) } else { self.add(cx, path, mode) };
+            let result = if op == "remove" {
+                self.remove(cx, path, mode)
+            } else {
+                self.add(cx, op, path, mode)
+            };
             self.skipped.extend(result.err());
         }
         let is_strict = args.is_on("strict")? && !self.skipped.is_empty();
@@ -139,7 +142,7 @@ impl Draft {
         Ok(())
     }
 
-    fn add(&mut self, cx: &Context<'_>, path: &str, mode: &Mode) -> Result<()> {
+    fn add(&mut self, cx: &Context<'_>, op: &str, path: &str, mode: &Mode) -> Result<()> {
         let place = cx.roots.existing(path)?;
         if !place.real.is_dir() || matches!(mode, Mode::Slices(_)) {
             LineReader::open(&place)?;
@@ -147,6 +150,9 @@ impl Draft {
         let mut files = cx.site.expand(cx.roots, place.clone())?;
         if files.is_empty() {
             fail!("`{place}` holds no text file that is not ignored");
+        }
+        if matches!(op, "promote" | "demote") && !self.selection.under(&place.name).is_empty() {
+            files.retain(|file| self.selection.get(&file.name).is_some());
         }
         files.retain(|file| *mode != Mode::CodemapOnly || codemap::is_possible(&file.name));
         if files.is_empty() {

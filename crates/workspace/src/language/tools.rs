@@ -173,13 +173,13 @@ pub(crate) const BUILDER: Tool = Tool {
 pub(crate) const GIT: Tool = Tool {
     name: "git",
     shorthands: &["git"],
-    usage: "git status, git diff [--compare REV] [--patches] [--path PATH], git log [--count N], \
-            git show REV [--patches], git blame PATH [--lines A-B]",
+    usage: "git status, git diff [REV] [PATH..] [--staged] [--files], git log [REV] [PATH..] \
+            [--count N], git show REV [--files], git blame PATH [--lines A-B]",
     summary: "Read-only reports",
     parameters: &[
         ("op", "status (default), diff, log, show, blame"),
         ("compare", "uncommitted (default), staged, unstaged, back:N, mergebase:REV, REV, A..B"),
-        ("detail", "summary, files, patches, full"),
+        ("detail", "patches (default), files, summary"),
         ("path", "one file or folder"),
         ("paths", "several"),
         ("ref", "the commit for show, log and blame"),

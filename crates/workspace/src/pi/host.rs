@@ -1,5 +1,6 @@
 //! What an action can ask of Pi.
 
+use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender};
@@ -90,7 +91,8 @@ impl<'a> Host<'a> {
     fn write(&self, place: &Place, before: Option<&[u8]>, after: &[u8]) -> Result<()> {
         let path = place.real.to_string_lossy().into_owned();
         let text = before.map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-        let unchanged = Some(PlannedFile { path: path.clone(), text });
+        let planned = String::from_utf8_lossy(after).into_owned();
+        let unchanged = Some(PlannedFile { path: path.clone(), text, planned });
         if let Ok(content) = str::from_utf8(after) {
             return self.tool("write", json!({ "path": path, "content": content }), unchanged);
         }
@@ -112,6 +114,19 @@ impl<'a> Host<'a> {
     }
 }
 
+/// Pi's tools write in place, so a failure can come after the last byte, or before it.
+fn settle(place: &Place, before: Option<&[u8]>, after: &[u8], why: Failure) -> Result<()> {
+    let now = contents::bytes(place).ok().filter(|now| Some(&now[..]) != before);
+    match (now, before) {
+        (Some(now), _) if now == after => Ok(()),
+        (Some(now), Some(before)) if after.starts_with(&now) => {
+            fs::write(&place.real, before).cannot("restore the half-written", place)?;
+            Err(why)
+        }
+        _ => Err(why),
+    }
+}
+
 /// Changes go through Pi's own tools, where other extensions' permission hooks see them.
 impl Writer for Host<'_> {
     fn apply(&self, change: &Change<'_>) -> Result<()> {
@@ -122,13 +137,8 @@ impl Writer for Host<'_> {
             fail!("the name of `{place}` is not UTF-8, which Pi's tools cannot express");
         }
         match *change {
-            // An abort can be reported after the bytes were written.
             Change::Write { before, after, .. } => {
-                self.write(place, before, after).or_else(|why| {
-                    let is_written =
-                        before != Some(after) && contents::bytes(place).is_ok_and(|it| it == after);
-                    if is_written { Ok(()) } else { Err(why) }
-                })
+                self.write(place, before, after).or_else(|why| settle(place, before, after, why))
             }
             Change::Move { to, .. } => {
                 let missing_folder = to.real.parent().filter(|parent| !parent.is_dir());

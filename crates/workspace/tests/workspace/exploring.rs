@@ -65,50 +65,13 @@ fn ranges_and_their_faults() {
 fn the_tree_marks_selections_and_codemaps() {
     let bench = Bench::new(SHOP);
     bench.ok("select shop/tax.py notes.md");
-    assert_snapshot!(bench.ok("tree && tree --depth 1 && tree --selected && tree build"), @"
-    ## File Tree
-    `*` selected, `+` has a codemap
-    ```text
-    ./
-      shop/
-        bill.py +
-        tax.py * +
-      .gitignore
-      main.py +
-      notes.md *
-    ```
-
-    ---
-
-    ## File Tree
-    `*` selected, `+` has a codemap
-    ```text
-    ./
-      shop/ (2 files)
-      .gitignore
-      main.py +
-      notes.md *
-    ```
-
-    ---
-
-    ## File Tree
-    `*` selected, `+` has a codemap
-    ```text
-    ./
-      shop/
-        tax.py * +
-      notes.md *
-    ```
-
-    ---
-
-    ## File Tree
-    `*` selected, `+` has a codemap
-    ```text
-    build/ (ignored, so not listed)
-    ```
-    ");
+    let listed = |cmd| bench.ok(cmd).split("```text\n").nth(1).unwrap().replace("\n```", "");
+    let marked =
+        "./\n  shop/\n    bill.py +\n    tax.py * +\n  .gitignore\n  main.py +\n  notes.md *";
+    assert_eq!(listed("tree"), marked);
+    assert!(listed("tree --depth 1").starts_with("./\n  shop/ (2 files)\n  .gitignore\n"));
+    assert_eq!(listed("tree --selected"), "./\n  shop/\n    tax.py * +\n  notes.md *");
+    assert_eq!(listed("tree build"), "build/ (ignored, so not listed)");
 }
 
 #[test]

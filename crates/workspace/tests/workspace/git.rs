@@ -22,6 +22,9 @@ fn each_report_describes_the_repository() {
     assert!(bench.ok("git diff --compare staged").contains("**Changes**: none"));
     bench.project.commit("Add two");
     assert!(bench.ok("git diff --compare back:1").contains("+two"));
+    assert!(bench.ok("git diff HEAD~1 -- app").contains("+two"));
+    assert!(bench.ok("git diff HEAD~1 HEAD --stat new.txt").contains("1 file changed"));
+    assert!(bench.ok("git log --oneline -5 HEAD~1..").contains("**Commits**: 1"));
     assert!(bench.ok("git log --count 1").contains("test: Add two\n```"));
     assert!(bench.ok("git show HEAD").contains("+two"));
     assert!(bench.ok("git blame app/a.txt --lines 2-2").contains("2) two"));

@@ -48,7 +48,7 @@ pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
     // Paths get half of the results at most, unless lines leave them more.
     let shown_paths = &paths[..paths.len().min(max.saturating_sub(lines).max(max.div_ceil(2)))];
     let mut room = max - shown_paths.len();
-    let mut scanner = Scanner::new(&pattern, context);
+    let mut scanner = Scanner::new(&pattern, Some(context));
     let mut files: Vec<(&str, Vec<Row>)> = Vec::new();
     for &(candidate, count) in &counts {
         if room == 0 {
@@ -109,7 +109,7 @@ fn count_lines<'c>(
         .collect_vec()
         .into_par_iter()
         .map_init(
-            || Scanner::new(pattern, 0),
+            || Scanner::new(pattern, None),
             |scanner, (candidate, wants_sieve)| {
                 manner.check_deadline()?;
                 let (count, bytes) = scanner.count(&candidate.real());

@@ -5,7 +5,7 @@ use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use regex_syntax::hir::Hir;
 
-use super::sieve::Needs;
+use super::sieve::{Needs, is_utf16};
 use crate::failure::{Cannot, Result, fail};
 
 const MAX_PATTERN_BYTES: usize = 64 << 10;
@@ -15,6 +15,8 @@ pub(super) struct Pattern {
     /// It holds a line end, so a match may span lines.
     pub(super) is_multi_line: bool,
     pub(super) needs: Needs,
+    /// Where `matcher` takes either reading: the literal one alone, and the regex alone.
+    apart: Option<(RegexMatcher, RegexMatcher)>,
     wildcards: Option<GlobMatcher>,
 }
 
@@ -58,7 +60,13 @@ impl Pattern {
         let build = |readings: &[&str]| Self::build(readings, whole_word);
         let pattern = match is_regex {
             Some(true) => build(&[text])?,
-            None if may_be_regex => build(&[&literal, text]).or_else(|_| build(&[&literal]))?,
+            None if may_be_regex => match build(&[&literal, text]) {
+                Ok(either) => {
+                    let apart = Some((build(&[&literal])?.matcher, build(&[text])?.matcher));
+                    Self { apart, ..either }
+                }
+                Err(_) => build(&[&literal])?,
+            },
             _ => build(&[&literal])?,
         };
         let has_wildcards =
@@ -84,7 +92,17 @@ impl Pattern {
             }
         };
         let needs = Needs::Any(parsed.iter().map(Needs::of).collect());
-        Ok(Self { matcher, is_multi_line, needs, wildcards: None })
+        Ok(Self { matcher, is_multi_line, needs, apart: None, wildcards: None })
+    }
+
+    /// A regex is several times quicker alone, and the literal reading seldom adds a match.
+    pub(super) fn matcher_for(&self, bytes: &[u8]) -> &RegexMatcher {
+        match &self.apart {
+            Some((literal, regex)) if !is_utf16(bytes) && literal.is_match(bytes) == Ok(false) => {
+                regex
+            }
+            _ => &self.matcher,
+        }
     }
 
     pub(super) fn matches_path(&self, path: &str) -> bool {

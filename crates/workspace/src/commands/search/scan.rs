@@ -7,9 +7,7 @@ use std::path::Path;
 
 use grep_matcher::{LineTerminator, Matcher};
 use grep_regex::RegexMatcher;
-use grep_searcher::{
-    BinaryDetection, Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch, sinks,
-};
+use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch};
 use serde::Serialize;
 use sextant_index::MAX_FILE_BYTES;
 use sextant_syntax::printable;
@@ -39,22 +37,24 @@ impl fmt::Display for Row {
 }
 
 pub(super) struct Scanner<'a> {
-    matcher: &'a RegexMatcher,
+    pattern: &'a Pattern,
     searcher: Searcher,
     buffer: Vec<u8>,
 }
 
 impl<'a> Scanner<'a> {
-    pub(super) fn new(pattern: &'a Pattern, context: usize) -> Self {
+    /// Without `context`, it only counts.
+    pub(super) fn new(pattern: &'a Pattern, context: Option<usize>) -> Self {
         let searcher = SearcherBuilder::new()
             .line_terminator(LineTerminator::crlf())
             .multi_line(pattern.is_multi_line)
             .binary_detection(BinaryDetection::quit(0))
             .heap_limit(Some(MAX_BYTES as usize))
-            .before_context(context)
-            .after_context(context)
+            .line_number(context.is_some())
+            .before_context(context.unwrap_or(0))
+            .after_context(context.unwrap_or(0))
             .build();
-        Self { matcher: &pattern.matcher, searcher, buffer: Vec::new() }
+        Self { pattern, searcher, buffer: Vec::new() }
     }
 
     /// Searches a file, and says whether all of it is left in the buffer.
@@ -64,30 +64,42 @@ impl<'a> Scanner<'a> {
         let is_small =
             (&file).take(MAX_FILE_BYTES).read_to_end(&mut self.buffer)? < MAX_FILE_BYTES as usize;
         if is_small {
-            self.searcher.search_slice(self.matcher, &self.buffer, sink)?;
+            self.searcher.search_slice(
+                self.pattern.matcher_for(&self.buffer),
+                &self.buffer,
+                sink,
+            )?;
         } else {
             file.rewind()?;
-            self.searcher.search_file(self.matcher, &file, sink)?;
+            self.searcher.search_file(&self.pattern.matcher, &file, sink)?;
         }
         Ok(is_small)
     }
 
     /// How many lines match, and the file's bytes if it is small. An unreadable file has none.
     pub(super) fn count(&mut self, path: &Path) -> (usize, Option<&[u8]>) {
-        let mut count = 0;
-        let counter = sinks::Bytes(|_, lines: &[u8]| {
-            count += grep_searcher::LineIter::new(b'\n', lines).count();
-            Ok(true)
-        });
-        let is_whole = self.search(path, counter).unwrap_or(false);
-        (count, is_whole.then_some(&self.buffer))
+        let mut counter = Counter(0);
+        let is_whole = self.search(path, &mut counter).unwrap_or(false);
+        (counter.0, is_whole.then_some(&self.buffer))
     }
 
     /// The first `max` matching lines, with their context.
     pub(super) fn rows(&mut self, path: &Path, max: usize) -> Vec<Row> {
-        let mut collector = Collector { matcher: self.matcher, rows: Vec::new(), room: max };
+        let mut collector =
+            Collector { matcher: &self.pattern.matcher, rows: Vec::new(), room: max };
         _ = self.search(path, &mut collector);
         collector.rows
+    }
+}
+
+struct Counter(usize);
+
+impl Sink for Counter {
+    type Error = io::Error;
+
+    fn matched(&mut self, searcher: &Searcher, found: &SinkMatch<'_>) -> io::Result<bool> {
+        self.0 += if searcher.multi_line() { found.lines().count() } else { 1 };
+        Ok(true)
     }
 }
 

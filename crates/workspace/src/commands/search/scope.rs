@@ -27,7 +27,7 @@ pub(super) enum Source<'a> {
 impl Candidate<'_> {
     pub(super) fn real(&self) -> PathBuf {
         match self.source {
-            Source::Listed(listing, file) => listing.place_of(file).real,
+            Source::Listed(listing, file) => listing.real_path(file),
             Source::Named(place) => place.real.clone(),
         }
     }

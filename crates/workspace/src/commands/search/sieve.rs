@@ -71,6 +71,11 @@ fn hash(trigram: &[u8]) -> usize {
     (folded.wrapping_mul(0x9e37_79b1) >> 16) as usize
 }
 
+/// The searcher turns such a file into UTF-8 first, so its own bytes say nothing.
+pub(super) fn is_utf16(bytes: &[u8]) -> bool {
+    matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+}
+
 /// The sieve of a file, unless `bytes` are not the version that the index lists.
 pub(super) fn make(candidate: &Candidate<'_>, bytes: &[u8]) -> Option<Sieve> {
     let file = candidate.listed().filter(|file| file.version().is_some())?;
@@ -79,9 +84,8 @@ pub(super) fn make(candidate: &Candidate<'_>, bytes: &[u8]) -> Option<Sieve> {
 
 impl Sieve {
     fn new(bytes: &[u8]) -> Self {
-        // UTF-16 is searched as UTF-8, and these two letters are `k` and `s` in another case.
-        let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
-        if is_utf16
+        // These two letters are `k` and `s` in another case.
+        if is_utf16(bytes)
             || ["\u{212a}", "\u{17f}"].iter().any(|it| memmem::find(bytes, it.as_bytes()).is_some())
         {
             return Self([u64::MAX].into());

@@ -63,7 +63,7 @@ pub(super) fn parse(name: &str, rest: &Rest<'_>, disk: &dyn Disk) -> Result<Call
         "search" | "grep" | "find" => with_flags(words, exploring::search),
         "tree" => with_flags(words, |flags| Ok(exploring::tree(flags))),
         "structure" | "struct" | "map" => with_flags(words, exploring::structure),
-        "git" => with_flags(words, |flags| Ok(exploring::git(flags))),
+        "git" => with_flags(words, |flags| Ok(exploring::git(flags, disk))),
         "def" => Ok(call!(":def", "target": first(tools::DEF.usage)?)),
         "refs" => Ok(call!(":refs", "target": first(tools::REFS.usage)?)),
 
