@@ -67,6 +67,17 @@ impl<'s> Source<'s> {
         self.facts.marks.iter().any(|mark| mark.span.contains(offset) && kinds.contains(&mark.kind))
     }
 
+    /// Whether Python code here runs on some systems only, or is meant to raise an error.
+    pub(crate) fn expects_failure(&self, offset: u32) -> bool {
+        let line = self.line_of(offset);
+        let indent = |line| self.line(line).len() - self.line(line).trim_start().len();
+        let around = (line.saturating_sub(4)..line).filter(|&above| indent(above) < indent(line));
+        self.is_marked(offset, &[MarkKind::ConditionalCode])
+            || around.chain([line]).any(|line| {
+                self.line(line).contains("raises(") || self.line(line).contains("assertRaises")
+            })
+    }
+
     /// Each line's number, counted from 1, with its span.
     pub(crate) fn line_spans(&self) -> impl Iterator<Item = (u32, Span)> + use<'s> {
         let lines = &self.facts.lines;
@@ -101,6 +112,12 @@ impl<'s> Edit<'s> {
     /// Whether the change wrote the line that holds `offset`.
     pub(crate) fn wrote(&self, offset: u32) -> bool {
         self.old_line(self.new.line_of(offset)).is_none()
+    }
+
+    /// Whether a line that the change wrote holds `word`.
+    pub(crate) fn writes_word(&self, word: &str) -> bool {
+        let mut written = self.hunks.iter().flat_map(|hunk| hunk.after.clone());
+        written.any(|index| diff::mentions(self.new.line(index + 1), word))
     }
 
     /// Whether the change wrote or removed a line within `span` of the new text.

@@ -65,6 +65,18 @@ pub(crate) fn near_miss<'c>(
         .map(|(_, candidate)| candidate)
 }
 
+/// Whether `text` holds `name` as a whole word.
+pub(crate) fn mentions(text: &str, name: &str) -> bool {
+    text.match_indices(name).any(|(at, _)| {
+        !text[..at].ends_with(is_word_character)
+            && !text[at + name.len()..].starts_with(is_word_character)
+    })
+}
+
+pub(crate) fn is_word_character(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -56,9 +56,7 @@ fn with_whole_index<T: Send>(
         {
             return Ok(answer);
         }
-        if let Some(backlog) = index.backlog() {
-            index.absorb(backlog.run());
-        }
+        index.work_off_batch();
     }
 }
 

@@ -1,18 +1,24 @@
 //! The uses that lead nowhere now, and did not before the change.
 
+use std::fs;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sextant_facts::{
-    Expr, Facts, Kind, Language, MarkKind, NameId, Origin, Reference, ReferenceId, Role, Span,
+    Expr, Facts, Kind, Language, NameId, Origin, Reference, ReferenceId, Role, ScopeId, Span,
 };
+use sextant_index::File;
 use sextant_index::resolve::{Definition, Module, Resolution};
 
 use super::reach::{Reach, Site};
 use super::{globals, use_span};
 use crate::change::{Change, Edit, Source};
+use crate::diff::near_miss;
 
 /// How many of a name's earlier uses in a file are consulted.
 const MAX_EARLIER_USES: usize = 24;
+/// How many other files that use a missing name are consulted.
+const MAX_WITNESSES: usize = 8;
 
 pub(crate) struct Dangling<'c, 's> {
     pub(crate) source: Source<'s>,
@@ -53,6 +59,11 @@ impl<'s> Dangling<'_, 's> {
 
     pub(crate) fn is_written(&self) -> bool {
         self.edit.is_some_and(|edit| edit.wrote(self.reference().at))
+    }
+
+    /// A name that does exist where the use looks, and is spelled much like it.
+    pub(crate) fn similar_name(&self, change: &Change<'s>) -> Option<&'s str> {
+        near_miss(self.name(), change.now.resolver.names_near(self.source.file, self.id))
     }
 
     /// Whether the code may test for the name first: `hasattr(x, "name")`, `"name" in x`.
@@ -101,6 +112,7 @@ fn in_site<'c, 's>(change: &'c Change<'s>, site: &Site<'c, 's>) -> Vec<Dangling<
             {
                 true
             }
+            (Resolution::Unknown, Origin::Free(_)) if is_open_to_importers_only(facts) => true,
             (Resolution::Unknown, _) if site.affected.contains(&used.name) => false,
             _ => continue,
         };
@@ -111,7 +123,9 @@ fn in_site<'c, 's>(change: &'c Change<'s>, site: &Site<'c, 's>) -> Vec<Dangling<
                 edited_use(change, edit, used, uses)
             }
         };
-        let Some(was) = was.filter(|was| is_proven || matches!(was, Was::Definition(_))) else {
+        let Some(was) =
+            was.filter(|was| is_proven || matches!(was, Was::Definition(_) | Was::Binding(..)))
+        else {
             continue;
         };
         let Some(source) = change.now.source(site.file) else { break };
@@ -119,12 +133,74 @@ fn in_site<'c, 's>(change: &'c Change<'s>, site: &Site<'c, 's>) -> Vec<Dangling<
         // Python may test the version first, or expect the error.
         let is_guarded = site.file.language() == Some(Language::Python)
             && (dangling.is_written() || matches!(was, Was::Nothing))
-            && source.is_marked(used.at, &[MarkKind::ConditionalCode]);
-        if !is_guarded {
+            && source.expects_failure(used.at);
+        if !is_guarded && !is_generated(change, &dangling) {
             found.push(dangling);
         }
     }
     found
+}
+
+/// Whether the name may come from code that is generated and not tracked: untouched files use it
+/// though it was already missing or, in Go, the package has ignored files.
+fn is_generated<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> bool {
+    let (file, snapshot) = (used.source.file, change.now.snapshot);
+    let is_go = file.language() == Some(Language::Go);
+    if !matches!(used.was, Was::Nothing) || !(is_go || used.is_member()) {
+        return false;
+    }
+    let is_witness = |other: &&File| {
+        other.language() == file.language()
+            && change.edit(other.path()).is_none()
+            && (used.is_member() || other.folder() == file.folder())
+    };
+    let base = base_name(used.source.facts, used.reference()).map(|name| &used.source.facts[name]);
+    let lacks_it_too = |other: &'s File| {
+        let facts = snapshot.facts(other);
+        let namesakes = facts.references().filter(|(_, it)| {
+            facts[it.name] == *used.name() && base_name(facts, it).map(|name| &facts[name]) == base
+        });
+        namesakes
+            .take(1)
+            .any(|(id, _)| change.before.resolver.reference(other, id) == Resolution::Missing)
+    };
+    let has_ignored_go = |folder: &str| {
+        let entries =
+            fs::read_dir(snapshot.root().path().join(folder)).into_iter().flatten().flatten();
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let listed = snapshot.folder(folder);
+        names.filter(|name| name.ends_with(".go")).any(|name| {
+            listed.and_then(|listed| listed.file(&name)).is_none_or(|file| file.skip().is_some())
+        })
+    };
+    let package = || match used.reference().origin {
+        Origin::Member(Expr::Reference(base))
+            if let Resolution::Module(module) = change.now.resolver.reference(file, base) =>
+        {
+            Some(module.path())
+        }
+        Origin::Member(_) => {
+            change.now.resolver.receiver(file, used.id).map(|owner| owner.file.folder())
+        }
+        _ => Some(file.folder()),
+    };
+    snapshot
+        .files_using(used.name())
+        .into_iter()
+        .filter(is_witness)
+        .take(MAX_WITNESSES)
+        .any(lacks_it_too)
+        || (is_go && package().is_some_and(has_ignored_go))
+}
+
+/// A Python module's `__getattr__` answers importers, but not the module's own bare names.
+fn is_open_to_importers_only(facts: &Facts) -> bool {
+    let reflects = ["globals", "locals", "vars", "exec", "setattr", "modules"]
+        .iter()
+        .any(|name| facts.names.find(name).is_some());
+    facts.globs.is_empty()
+        && !reflects
+        && facts.symbols_named("__getattr__").any(|(_, hook)| hook.scope == ScopeId::FILE)
 }
 
 fn is_at_risk(site: &Site<'_, '_>, used: &Reference) -> bool {
@@ -138,6 +214,12 @@ fn is_at_risk(site: &Site<'_, '_>, used: &Reference) -> bool {
     };
     match (used.origin, site.edit) {
         (Origin::Bound(_), _) => false,
+        // With a query or a loader, a bundler makes another module of the file.
+        (Origin::Member(Expr::Module(import)), _)
+            if facts[facts[import].specifier].contains(['?', '!']) =>
+        {
+            false
+        }
         _ if used.role == Role::Tentative => false,
         _ if site.affected.contains(&used.name) => true,
         (_, None) => false,

@@ -12,6 +12,11 @@ use sextant_facts::{Dialect, Expr, Facts, Flags, Kind, Language, MarkKind, Origi
 use sextant_index::{File, MAX_FILE_BYTES, Snapshot};
 
 use crate::change::{Change, Source};
+use crate::diff::{is_word_character, mentions};
+
+const OTHER_FIRST_WORDS: &str = "Import Readonly Builtin Concat Flat This Omit Template Callable Newable Property Class Method Parameter";
+const PLATFORM_ENDINGS: &str =
+    "Init Params Callback Decorator Context Constructor Descriptor Map Iterator";
 
 /// Tools that make a project's own exports global.
 const AUTO_IMPORTERS: [&str; 6] =
@@ -41,25 +46,18 @@ pub(crate) fn is_module(facts: &Facts) -> bool {
 /// Whether the name may be one of the many types of the web platform that have no value. Nearly
 /// all of those start with the same word as some global that has.
 pub(crate) fn resembles_platform_type(name: &str) -> bool {
-    static FIRST_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    static FIRST_WORDS: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
         let sets = ["builtin", "browser", "worker", "serviceworker"]
             .iter()
-            .filter_map(|environment| GLOBALS.get(environment));
-        sets.flat_map(|set| set.keys()).map(|global| first_word(global)).collect()
+            .filter_map(|name| GLOBALS.get(name));
+        let names = sets.flat_map(|set| set.keys()).filter(|name| !name.starts_with("on")).copied();
+        names
+            .chain(OTHER_FIRST_WORDS.split(' '))
+            .map(|name| first_word(name).to_lowercase())
+            .collect()
     });
-    FIRST_WORDS.contains(first_word(name))
-        || [
-            "Init",
-            "Params",
-            "Callback",
-            "Decorator",
-            "Context",
-            "Constructor",
-            "Descriptor",
-            "Map",
-        ]
-        .iter()
-        .any(|end| name.ends_with(end))
+    FIRST_WORDS.contains(&first_word(name).to_lowercase())
+        || PLATFORM_ENDINGS.split(' ').any(|end| name.ends_with(end))
 }
 
 /// `HTML` of `HTMLElement`, `Request` of `RequestInit`.
@@ -95,7 +93,8 @@ fn is_vouched_for_in_file(source: Source<'_>, name: &str) -> bool {
     };
     let is_sloppy = source.file.dialect() == Dialect::JavaScript;
     facts.marked(MarkKind::Comment).any(|span| is_declared(span.of(source.text)))
-        || (facts[ScopeId::FILE].is_open && facts.names.find("eval").is_some())
+        || source.text.contains(&format!("infer {name}"))
+|| (facts[ScopeId::FILE].is_open && facts.names.find("eval").is_some())
         || declares_global(source.file, facts, name) && facts.symbols_named(name).any(|(_, symbol)| symbol.scope != ScopeId::FILE)
         // Outside strict mode, a function in a block is visible after it.
         || (is_sloppy && facts.symbols_named(name).any(|(_, s)| s.kind == Kind::Function && s.flags.contains(Flags::CONDITIONAL) && !s.flags.contains(Flags::UNSCOPED)))
@@ -198,15 +197,4 @@ pub(crate) fn is_installed(snapshot: &Snapshot<'_>, file: &File, name: &str) -> 
 fn folders_up(file: &File) -> impl Iterator<Item = &str> {
     let path = file.path();
     path.rmatch_indices('/').map(|(slash, _)| &path[..slash]).chain([""])
-}
-
-fn mentions(text: &str, name: &str) -> bool {
-    text.match_indices(name).any(|(at, _)| {
-        !text[..at].ends_with(is_word_character)
-            && !text[at + name.len()..].starts_with(is_word_character)
-    })
-}
-
-fn is_word_character(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$'
 }

@@ -4,6 +4,7 @@ pub(crate) mod dangling;
 pub(crate) mod fate;
 pub(crate) mod globals;
 pub(crate) mod reach;
+pub(crate) mod rust;
 
 use std::cell::OnceCell;
 

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
-use sextant_facts::{Expr, Facts, Flags, Kind, Language, NameId, Node, Origin, Symbol, SymbolId};
+use sextant_facts::{Expr, Facts, Flags, Kind, Language, NameId, Origin, Symbol, SymbolId};
 use sextant_index::File;
 use sextant_index::resolve::{Module, Resolution};
 
@@ -155,12 +155,10 @@ impl<'s> Search<'_, 's> {
     /// Adds the names that a module or type held before the change.
     fn add_members(&mut self, old: Source<'s>, holder: Expr) {
         let before = &self.change.before;
-        let resolution = match holder {
+        let resolution = match old.facts.without_arguments(holder) {
             Expr::Module(import) => before.resolver.import(old.file, import),
             Expr::Reference(used) => before.resolver.reference(old.file, used),
-            Expr::Node(node) if let Node::Apply(generic, _) = old.facts[node] => {
-                return self.add_members(old, generic);
-            }
+
             _ => return,
         };
         let (facts, parent) = match resolution {
@@ -232,10 +230,9 @@ fn shapes(source: Source<'_>) -> FxHashMap<u64, (SymbolId, &str, Option<&str>)> 
 
 /// The last name, or the specifier, by which an expression names something.
 fn spelling(facts: &Facts, expr: Expr) -> &str {
-    match expr {
+    match facts.without_arguments(expr) {
         Expr::Module(import) => &facts[facts[import].specifier],
         Expr::Reference(used) => &facts[facts[used].name],
-        Expr::Node(node) if let Node::Apply(generic, _) = facts[node] => spelling(facts, generic),
         _ => "",
     }
 }

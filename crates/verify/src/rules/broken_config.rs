@@ -181,6 +181,7 @@ fn yaml_fault(source: Source<'_>) -> Option<Fault> {
                 if let Some(Collection { keys: Some(keys), nodes }) = open.last_mut()
                     && *nodes % 2 == 0
                     && value != "<<"
+                    && !source.file.name().contains("cirrus")
                     && !keys.insert(format!("{style:?}{value}"))
                 {
                     return fault(format!("the key `{value}` appears twice"));

@@ -6,27 +6,40 @@
 //! ```
 //!
 //! Types are not checked. Plain JavaScript allows any call, and a decorator may change a
-//! signature, so neither is checked at all.
+//! signature, so calls of either pass.
 
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sextant_facts::{
-    Call, CallId, Dialect, Expr, Facts, Flags, Kind, Language, MarkKind, Node, Reference, Span,
-    Symbol,
+    Call, CallId, Dialect, Expr, Facts, Flags, Kind, Language, MarkKind, Node, Origin, Reference,
+    Span, Symbol,
 };
 use sextant_index::File;
-use sextant_index::resolve::Definition;
+use sextant_index::resolve::{Callee, Definition};
 
 use super::Found;
 use crate::analysis::fate::quote;
 use crate::analysis::reach::Site;
-use crate::analysis::{Review, use_span};
-use crate::change::{Change, View};
+use crate::analysis::{Review, rust, use_span};
+use crate::change::{Change, Source, View};
+
 use crate::report::counted;
 
 /// How far below a Rust call a `cfg` may still be on one of its arguments.
 const MAX_ARGUMENT_BYTES: u32 = 1000;
+
+/// Python decorators that are known to pass their arguments on.
+const TRANSPARENT_DECORATORS: [&str; 8] = [
+    "cache",
+    "lru_cache",
+    "contextmanager",
+    "asynccontextmanager",
+    "deprecated",
+    "staticmethod",
+    "classmethod",
+    "abstractmethod",
+];
 
 struct Mismatch<'s> {
     function: Definition<'s>,
@@ -119,17 +132,16 @@ fn in_site<'s>(change: &Change<'s>, site: &Site<'_, 's>) -> Vec<(&'s File, Span,
 }
 
 fn checks_calls(file: &File) -> bool {
-    !matches!(file.dialect(), Dialect::JavaScript | Dialect::Vue | Dialect::Svelte)
+    !matches!(
+        file.dialect(),
+        Dialect::JavaScript | Dialect::Vue | Dialect::Svelte | Dialect::PythonStub
+    )
 }
 
 /// Each call of something that has a name, with that name.
 fn calls(facts: &Facts) -> impl Iterator<Item = (CallId, &Reference)> {
     facts.calls.iter().enumerate().filter_map(|(index, call)| {
-        let callee = match call.callee {
-            Expr::Node(node) if let Node::Apply(generic, _) = facts[node] => generic,
-            callee => callee,
-        };
-        let Expr::Reference(name) = callee else { return None };
+        let Expr::Reference(name) = facts.without_arguments(call.callee) else { return None };
         Some((CallId::new(index), &facts[name]))
     })
 }
@@ -153,23 +165,17 @@ fn mismatch<'s>(
     let facts = view.snapshot.facts(file);
     let callee = view.resolver.callee(file, id)?;
     let (function, call) = (callee.function, &facts[id]);
-    let complaint_of = |function| complaint(view, function, callee.is_bound, facts, call);
+    let is_bound = binding(view, file, name, &callee)?;
+    let complaint_of = |function| complaint(view, function, is_bound, facts, call);
     let complaint = complaint_of(function)?;
 
-    let unsure = Flags::DECORATED | Flags::PROPERTY | Flags::IMPLICIT;
     let language = function.file.language()?;
-    if !function.kind().is_callable()
-        || !checks_calls(function.file)
-        || function.facts.has_syntax_errors
-        || function.symbol().flags.intersects(unsure)
-    {
+    if !has_plain_signature(view, function) {
         return None;
     }
     let header = Span::new(function.symbol().at, function.symbol().header_end);
     let is_conditional = match language {
-        Language::Python => {
-            facts.marked(MarkKind::ConditionalCode).any(|span| span.contains(name.at))
-        }
+        Language::Python => view.source(file)?.expects_failure(name.at),
         Language::Rust => {
             let is_item = |span: Span| {
                 facts
@@ -177,7 +183,11 @@ fn mismatch<'s>(
                     .iter()
                     .any(|symbol| symbol.span.end == span.end && symbol.kind != Kind::Field)
             };
-            function.facts.marked(MarkKind::ConditionalCode).any(|span| header.contains(span.start))
+            rust::is_macro_argument(view.source(file)?, name.at)
+                || function
+                    .facts
+                    .marked(MarkKind::ConditionalCode)
+                    .any(|span| header.contains(span.start))
                 || facts.marked(MarkKind::ConditionalCode).any(|span| {
                     (name.at..name.at + MAX_ARGUMENT_BYTES).contains(&span.start) && !is_item(span)
                 })
@@ -185,12 +195,81 @@ fn mismatch<'s>(
         _ => false,
     };
     let may_fit = |other: &Definition<'s>| {
-        !other.kind().is_callable()
-            || other.symbol().flags.intersects(unsure)
-            || complaint_of(*other).is_none()
+        !has_plain_signature(view, *other) || complaint_of(*other).is_none()
     };
     (!is_conditional && !alternatives(view, function).iter().any(may_fit))
         .then_some(Mismatch { function, complaint })
+}
+
+/// Whether the parameters as written are those that a caller meets.
+fn has_plain_signature<'s>(view: &View<'s>, function: Definition<'s>) -> bool {
+    let symbol = function.symbol();
+    let is_transparent = |home: Source<'s>| {
+        let decorators = Span::new(symbol.span.start, symbol.at).of(home.text).split('@').skip(1);
+        let mut names =
+            decorators.filter_map(|text| text.split(['(', '\n']).next()?.trim().rsplit('.').next());
+        home.file.language() == Some(Language::Python)
+            && names.all(|name| TRANSPARENT_DECORATORS.contains(&name))
+    };
+    function.kind().is_callable()
+        && checks_calls(function.file)
+        && !function.facts.has_syntax_errors
+        && !symbol.flags.intersects(Flags::PROPERTY | Flags::IMPLICIT)
+        && (!symbol.flags.contains(Flags::DECORATED)
+            || view.source(function.file).is_some_and(is_transparent))
+}
+
+/// Whether the call supplies the function's receiver; none if it may not reach this function.
+fn binding<'s>(
+    view: &View<'s>,
+    file: &'s File,
+    name: &Reference,
+    callee: &Callee<'s>,
+) -> Option<bool> {
+    let function = callee.function;
+    let receiver = |function: Definition<'s>| {
+        let mut children = function.facts.children(function.id);
+        children
+            .find(|(_, child)| child.flags.contains(Flags::RECEIVER))
+            .map(|(_, child)| &function.facts[child.name])
+    };
+    if function.kind() != Kind::Method {
+        return Some(callee.is_bound);
+    }
+    match (file.language()?, name.origin) {
+        (Language::Rust, _) => {
+            let source = view.source(file)?;
+            let is_dotted = rust::before_dot(source, name.at).is_some();
+            let is_ours = !rust::may_be_wrappers(source, name.at, function.name());
+            (!is_dotted || (is_ours && receiver(function).is_some())).then_some(is_dotted)
+        }
+        (Language::Go, _) => {
+            (callee.is_bound || receiver(function).is_some()).then_some(callee.is_bound)
+        }
+        // An instance has no static members: this one hides a member of a base that we cannot see.
+        (Language::TypeScript, Origin::Member(base))
+            if function.symbol().flags.contains(Flags::STATIC) =>
+        {
+            match base {
+                Expr::Reference(class) => {
+                    (view.definition(file, class)?.kind() == Kind::Class).then_some(true)
+                }
+                _ => matches!(base, Expr::Symbol(_)).then_some(true),
+            }
+        }
+        // Some libraries write interfaces as classes whose methods leave `self` out.
+        (Language::Python, _)
+            if callee.is_bound && !function.symbol().flags.contains(Flags::STATIC) =>
+        {
+            let takes_self = |method: Definition<'s>| receiver(method) == Some("self");
+            let siblings = function.facts.children(function.symbol().parent?);
+            let mut siblings = siblings.map(|(id, _)| view.resolver.definition(function.file, id));
+            let is_usual = takes_self(function)
+                || siblings.any(|it| !it.name().starts_with("__") && takes_self(it));
+            is_usual.then_some(true)
+        }
+        _ => Some(callee.is_bound),
+    }
 }
 
 /// What else the call may reach: overloads, twins for other builds and, in Python, overrides.

@@ -112,11 +112,21 @@ fn is_firm(source: Source<'_>, symbol: &Symbol) -> bool {
         Some(Language::Go) => {
             symbol.flags.contains(Flags::LOCAL) || (name == "init" && symbol.kind == Kind::Function)
         }
-        // A whole module of tests is conditional, yet its items are built together.
-        Some(Language::Rust) => source.facts.marked(MarkKind::ConditionalCode).any(|span| {
-            span.start.abs_diff(symbol.span.start) < symbol.at - symbol.span.start + 1
-                && span.contains(symbol.at)
-        }),
+        // An attribute macro may drop or rename what it is given.
+        Some(Language::Rust) => {
+            let is_rewritten = |it: &Symbol| {
+                it.flags.contains(Flags::DECORATED)
+                    && (!it.kind.is_type()
+                        || Span::new(it.span.start, it.at).of(source.text).matches("#[").count()
+                            > 1)
+            };
+            symbol.flags.intersects(Flags::CONDITIONAL | Flags::OVERLOAD)
+                || (symbol.kind.is_callable() && symbol.header_end + 1 >= symbol.span.end)
+                || is_rewritten(symbol)
+                || symbol.parent.is_some_and(|parent| {
+                    symbol.kind == Kind::Variant && is_rewritten(&source.facts[parent])
+                })
+        }
         _ => symbol.flags.intersects(Flags::CONDITIONAL | Flags::OVERLOAD),
     };
     let is_binding =

@@ -97,6 +97,7 @@ fn is_specimen(path: &str) -> bool {
         .iter()
         .any(|word| plain(name).contains(word));
     folders.split('/').any(|folder| SPECIMEN_FOLDERS.contains(&plain(folder).as_str()))
+        || (in_tests && name.ends_with(".json") && name != "package.json")
         || path.contains("{{")
         || (path.contains("tests/ui/") && name.ends_with(".rs"))
         || (in_tests && says_broken && !name.starts_with("test_") && !name.contains(".test."))

@@ -6,8 +6,8 @@
 use std::cell::LazyCell;
 
 use rayon::prelude::*;
-use sextant_facts::{ImportId, Language};
-use sextant_index::resolve::{Module, Resolution};
+use sextant_facts::{ImportId, Kind, Language};
+use sextant_index::resolve::{Module, Resolution, is_standard_python_module};
 
 use super::Found;
 use crate::Severity;
@@ -41,7 +41,7 @@ pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
         let is_optional =
             import.is_optional && (site.file.language() != Some(Language::Rust) || was.is_none());
         let Some(module) = was else {
-            if !is_optional {
+            if !is_optional && !source.line_at(import.span.start).contains("cfg_attr") {
                 let severity = if *is_sparse { Severity::Warning } else { Severity::Error };
                 let issue = found.add(
                     severity,
@@ -106,6 +106,10 @@ fn newly_missing<'s>(
         _ => return None,
     };
     let specifier = &site.facts[site.facts[id].specifier];
+    // A bundle brings its own `require`, and the modules with it.
+    if site.facts.symbols_named("require").any(|(_, symbol)| symbol.kind == Kind::Parameter) {
+        return None;
+    }
     let before = match site.edit {
         None => Some(change.before.resolver.import(site.file, id)),
         Some(edit) => edit.old.and_then(|old| {
@@ -145,7 +149,7 @@ fn may_be_library(change: &Change<'_>, specifier: &str) -> bool {
             && edit.new.file.path().split(['/', '.']).any(|part| part == top)
             && edit.new.file.name() == "__init__.py"
     });
-    ruff_python_stdlib::sys::is_known_standard_library(13, top)
+    is_standard_python_module(top)
         || moved_within
         || change
             .edits

@@ -7,115 +7,205 @@
 //! In Python, JavaScript and TypeScript a value may be of a subclass, or have been given more
 //! members. There, a member is reported only if no file defines or assigns that name at all.
 
-use sextant_facts::{Dialect, Expr, Kind, Language, Origin, Role};
-use sextant_index::resolve::{Definition, Resolution};
+use sextant_facts::{Dialect, Expr, Flags, Kind, Origin, Role, Span};
+use sextant_index::File;
+use sextant_index::resolve::{Definition, Resolution, is_test_path};
 
 use super::Found;
-use crate::analysis::Review;
 use crate::analysis::dangling::{Dangling, Was};
-use crate::change::Change;
-use crate::diff::near_miss;
+use crate::analysis::{Review, rust};
+use crate::change::{Change, Source};
+use crate::diff::mentions;
 
 pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
     let change = review.change;
-    for used in
-        review.dangling().iter().filter(|used| used.is_member() && matches!(used.was, Was::Nothing))
-    {
-        if used.is_optional_import() || used.is_probed() {
+    let is_new = |used: &&Dangling<'_, 's>| used.is_member() && matches!(used.was, Was::Nothing);
+    for used in review.dangling().iter().filter(is_new) {
+        if used.is_optional_import() || used.is_probed() || has_rival_base(used) {
             continue;
         }
-        let holder = match change.now.resolver.receiver(used.source.file, used.id) {
-            Some(owner) if owner.kind() != Kind::Module && type_lacks(change, used, owner) => {
-                format!("`{}`", owner.name())
-            }
-            Some(owner) if owner.kind() != Kind::Module => continue,
-            _ => match module_of(change, used) {
-                Some(module) if module_lacks(change, used) => module,
-                _ => continue,
-            },
-        };
-        let similar =
-            near_miss(used.name(), change.now.resolver.names_near(used.source.file, used.id));
+        let Some(holder) = lacking_holder(change, used) else { continue };
+
         let issue =
             found.error(used.source, used.span(), format!("{holder} has no `{}`", used.name()));
-        issue.help = similar
+        issue.help = used
+            .similar_name(change)
             .map(|name| format!("did you mean `{name}`?"))
             .or_else(|| whereabouts(change, used));
     }
 }
 
-/// How to name the module that the use looks in; none if it looks in something else.
-fn module_of<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<String> {
+/// Whether the name before the dot is bound in several ways, of which we followed one.
+fn has_rival_base(used: &Dangling<'_, '_>) -> bool {
+    let facts = used.source.facts;
+    matches!(used.reference().origin, Origin::Member(Expr::Reference(base))
+        if matches!(facts[base].origin, Origin::Bound(id) if facts[id].previous.is_some() && facts[id].flags.contains(Flags::CONDITIONAL)))
+}
+
+/// How to name the module or type that the use looks in, if that surely lacks the name.
+fn lacking_holder<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<String> {
     let (file, resolver) = (used.source.file, &change.now.resolver);
+    if let Some(owner) = resolver.receiver(file, used.id).filter(|it| it.kind() != Kind::Module) {
+        let name = if owner.name().is_empty() {
+            "this type".into()
+        } else {
+            format!("`{}`", owner.name())
+        };
+        return type_lacks(change, used, owner).then_some(name);
+    }
     let base = match used.reference().origin {
         Origin::Member(Expr::Module(import)) => resolver.import(file, import),
         Origin::Member(Expr::Reference(base)) => resolver.reference(file, base),
         _ => return None,
     };
     match base {
-        Resolution::Module(module) if module.path().is_empty() => Some("the root package".into()),
-        Resolution::Module(module) => Some(change.shown(module.path())),
-        Resolution::Found(module)
-            if module.kind() == Kind::Module || used.reference().role == Role::Import =>
+        Resolution::Module(module) if module_lacks(change, used, module.path()) => {
+            Some(if module.path().is_empty() {
+                "the root package".into()
+            } else {
+                change.shown(module.path())
+            })
+        }
+        Resolution::Found(holder)
+            if file.dialect() == Dialect::Rust && is_only_holder(change, holder) =>
         {
-            Some(format!("`{}`", module.name()))
+            Some(format!("`{}`", holder.name()))
         }
         _ => None,
     }
 }
 
-fn module_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> bool {
-    let role = used.reference().role;
-    match used.source.file.dialect() {
-        Dialect::Go | Dialect::Rust => true,
+/// Whether a Rust module or enumeration is the same in every build, and alone under its name.
+fn is_only_holder<'s>(change: &Change<'s>, holder: Definition<'s>) -> bool {
+    let header = Span::new(holder.symbol().span.start, holder.symbol().at);
+    matches!(holder.kind(), Kind::Module | Kind::Enum)
+        && !holder.symbol().flags.contains(Flags::CONDITIONAL)
+        && holder
+            .facts
+            .symbols_named(holder.name())
+            .filter(|(_, it)| it.scope == holder.symbol().scope && it.kind != Kind::Impl)
+            .count()
+            == 1
+        && change.now.source(holder.file).is_some_and(|home| !header.of(home.text).contains("path"))
+}
+
+/// Whether other builds have another definition in this one's place.
+fn has_twin<'s>(change: &Change<'s>, it: Definition<'s>) -> bool {
+    let is_twin = |other: &Definition<'s>| {
+        *other != it
+            && other.kind() == it.kind()
+            && other.file.folder() == it.file.folder()
+            && (other.file == it.file || it.file.dialect() == Dialect::Go)
+            && !other.symbol().flags.contains(Flags::LOCAL)
+    };
+    change.now.resolver.named(it.name()).iter().any(is_twin)
+}
+
+fn module_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, path: &str) -> bool {
+    let (file, role) = (used.source.file, used.reference().role);
+    match file.dialect() {
+        Dialect::Go => true,
+        // A procedural macro is exported under the name in its attribute.
+        Dialect::Rust => {
+            let text =
+                change.now.snapshot.file(path).and_then(|home| change.now.snapshot.text(home));
+            !text.is_some_and(|text| {
+                text.contains("proc_macro_derive") && mentions(text, used.name())
+            })
+        }
         _ if role == Role::Write => false,
         // Reading an absent property is how JavaScript asks whether it is there.
         Dialect::JavaScript if role == Role::Read => false,
+        Dialect::Python | Dialect::PythonStub => {
+            // A stub leaves names out, and a package among the tests may be named after a library.
+            let is_stand_in =
+                path.ends_with(".pyi") || (is_test_path(path) && !is_test_path(file.path()));
+            let has_namesake = || {
+                let homes = change.now.snapshot.files_defining(used.name());
+                role != Role::Import
+                    && homes.iter().any(|home| {
+                        home.path() != path && python_name(home.path()) == python_name(path)
+                    })
+            };
+            !is_stand_in && !has_namesake() && !is_assigned_anywhere(change, used)
+        }
         _ => !is_assigned_anywhere(change, used),
     }
 }
 
+/// The last part of the dotted name of the module at `path`.
+fn python_name(path: &str) -> Option<&str> {
+    path.trim_end_matches(".py").trim_end_matches("/__init__").rsplit('/').next()
+}
+
 fn type_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, owner: Definition<'s>) -> bool {
     let role = used.reference().role;
-    let snapshot = change.now.snapshot;
-    let language = used.source.file.language();
-    match language {
+    match used.source.file.dialect() {
         // The keys of a literal may be those of a map.
-        Some(Language::Go) => role != Role::Write || owner.kind() == Kind::Struct,
-        Some(Language::Rust) => true,
-        _ => {
-            let is_checked =
-                matches!(used.source.file.dialect(), Dialect::TypeScript | Dialect::Tsx);
-            let is_known_elsewhere = || {
-                snapshot.files_defining(used.name()).iter().any(|file| {
-                    file.language() == language && has_member(change, file, used.name())
-                }) || is_assigned_anywhere(change, used)
+        Dialect::Go => {
+            (role != Role::Write || owner.kind() == Kind::Struct) && !has_twin(change, owner)
+        }
+        // An inferred receiver may be wrong, so there the name must also look like a slip.
+        Dialect::Rust => {
+            let (source, at) = (used.source, used.reference().at);
+            let is_slip = || {
+                !rust::may_be_wrappers(source, at, used.name())
+                    && used.similar_name(change).is_some()
+                    && is_unheard_of(change, used)
             };
-            let may_be_mixed_in = || {
-                owner.name().contains("Mixin")
-                    || owner.name().contains("Base")
-                    || change.now.resolver.uses(owner).iter().any(|other| {
-                        other.role() != Role::Call
-                            && (other.role() == Role::Inherit
-                                || language == Some(Language::TypeScript)
-                                    && other.role() == Role::Read)
-                    })
-            };
-            let is_abstract = owner.kind() != Kind::Class && owner.kind() != Kind::Enum;
+            matches!(owner.kind(), Kind::Struct | Kind::Enum)
+                && !owner.symbol().flags.contains(Flags::CONDITIONAL)
+                && !has_twin(change, owner)
+                && (rust::has_plain_receiver(source, at) || is_slip())
+        }
+        // An interface or alias may be narrowed, or merged with another, in ways that we don't follow.
+        Dialect::TypeScript | Dialect::Tsx if owner.file.dialect() != Dialect::JavaScript => {
             (role == Role::Call
-                || (role == Role::Read && (is_checked || language == Some(Language::Python))))
-                && !used.name().starts_with("__")
-                && !is_known_elsewhere()
-                && if is_checked {
-                    !is_abstract || role == Role::Call
-                } else {
-                    !is_abstract && !may_be_mixed_in()
-                }
+                || (role == Role::Read && matches!(owner.kind(), Kind::Class | Kind::Enum)))
+                && is_unheard_of(change, used)
+        }
+        dialect => {
+            (role == Role::Call || (role == Role::Read && dialect == Dialect::Python))
+                && is_plain_class(change, owner)
+                && change.now.snapshot.files_using(used.name()).len() <= 1
+                && is_unheard_of(change, used)
         }
     }
 }
 
-fn has_member(change: &Change<'_>, file: &sextant_index::File, name: &str) -> bool {
+/// Whether the class's own text says all that its instances have: it is no mere bag of attributes,
+/// descriptor, protocol or stub, and no class mixes it with others.
+fn is_plain_class<'s>(change: &Change<'s>, class: Definition<'s>) -> bool {
+    let facts = class.facts;
+    let members = || facts.children(class.id).map(|(_, member)| member);
+    let header = |source: Source<'s>| {
+        Span::new(class.symbol().at, class.symbol().header_end).of(source.text)
+    };
+    let is_partial =
+        |header: &str| ["Protocol", "Mixin", "Base"].iter().any(|word| header.contains(word));
+    class.kind() == Kind::Class
+        && class.file.dialect() != Dialect::PythonStub
+        && !class.symbol().flags.intersects(Flags::LOCAL | Flags::CONDITIONAL)
+        && members().any(|member| member.kind == Kind::Method)
+        && !members().any(|member| &facts[member.name] == "__get__")
+        && !change.now.source(class.file).map(header).is_none_or(is_partial)
+        && change.now.resolver.subtypes(class).iter().all(|below| {
+            below.symbol().bases.len == 1 && !below.symbol().flags.contains(Flags::DECORATED)
+        })
+        && (class.symbol().bases.len > 0
+            || members().any(|member| matches!(&facts[member.name], "__init__" | "constructor"))
+            || change.now.resolver.subtypes(class).is_empty())
+}
+
+fn is_unheard_of<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> bool {
+    let (name, language) = (used.name(), used.source.file.language());
+    let homes = change.now.snapshot.files_defining(name);
+    !name.starts_with("__")
+        && !homes.iter().any(|file| file.language() == language && has_member(change, file, name))
+        && !is_assigned_anywhere(change, used)
+}
+
+fn has_member(change: &Change<'_>, file: &File, name: &str) -> bool {
     change.now.snapshot.facts(file).symbols_named(name).any(|(_, symbol)| symbol.parent.is_some())
 }
 

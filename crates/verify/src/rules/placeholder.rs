@@ -95,7 +95,14 @@ pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
                 continue;
             }
             let (removed, added) = replaced_code(edit, old, line);
-            if removed > added || (has_ellipsis && removed > 2) {
+            // Dots alone say less, so they must stand where more is missing.
+            let is_wordless = !text.contains(char::is_alphanumeric);
+            let is_loss = if is_wordless {
+                removed > added + 2
+            } else {
+                removed > added || (has_ellipsis && removed > 2)
+            };
+            if is_loss {
                 let issue =
                     found.error(edit.new, span, "a placeholder comment replaced real code".into());
                 issue.help = Some(format!(
@@ -115,7 +122,7 @@ fn elision(line: &str) -> Option<bool> {
         COMMENT_OPENERS.iter().find_map(|opener| code_free.strip_prefix(opener))?.to_lowercase();
     let comment = comment.trim_matches(|c: char| "/*#!-{}<>[]() \t".contains(c));
     let is_dots = |part: &str| part.starts_with("...") || part.starts_with('…');
-    let leads_with_dots = is_dots(comment) || is_dots(line);
+    let leads_with_dots = is_dots(comment) || (is_dots(line) && !comment.is_empty());
     let has_ellipsis = leads_with_dots || comment.ends_with("...") || comment.ends_with('…');
     let words: Vec<_> = comment
         .split(|c: char| !c.is_alphanumeric() && c != '_')
@@ -132,8 +139,10 @@ fn elision(line: &str) -> Option<bool> {
             .any(|stem| SUBJECTS.contains(stem))
     };
     let has_subject = words.iter().any(is_subject);
-    let filler =
-        words.iter().take_while(|word| matches!(**word, "the" | "all" | "keep" | "your")).count();
+    let filler = words
+        .iter()
+        .take_while(|word| matches!(**word, "the" | "all" | "keep" | "your" | "todo" | "note"))
+        .count();
     let leads_with_pointer = words.get(filler).is_some_and(|word| POINTERS.contains(word));
     let has_verdict = VERDICTS.iter().any(|verdict| phrase.contains(&format!(" {verdict}")));
     let ends_with_verdict =
@@ -152,6 +161,7 @@ fn elision(line: &str) -> Option<bool> {
             && words.first().is_some_and(is_subject)
             && words.len() <= 5)
         || (only_points && words.len() > 1 && words[filler] != "other" && words[filler] != "same")
+        || (leads_with_dots && words.is_empty())
         || matches!(phrase.trim(), "unchanged" | "same as before" | "omitted for brevity");
     is_elision.then_some(has_ellipsis)
 }

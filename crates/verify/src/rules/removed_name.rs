@@ -11,8 +11,10 @@ use super::Found;
 use crate::Severity;
 use crate::analysis::dangling::{Dangling, Was};
 use crate::analysis::fate::{self, Fate, quote_line};
-use crate::analysis::{Review, globals};
+use crate::analysis::{Review, globals, rust};
 use crate::change::{Change, Edit};
+
+const MAX_ANCESTORS: usize = 8;
 
 /// Methods that a Rust type may have from the standard library's traits.
 const RUST_TRAIT_METHODS: &str = "clone clone_from to_owned to_string into from try_into try_from as_ref as_mut \
@@ -58,7 +60,10 @@ fn is_left_behind<'s>(
             language == Some(Language::TypeScript)
                 && globals::is_vouched_for(change, used.source, used.name())
         };
-        return used.is_proven && !is_global();
+        let may_be_globbed =
+            !used.source.facts.globs.is_empty() && !matches!(fate, Fate::Renamed(..));
+        return (used.is_proven || (!may_be_globbed && left_no_trace(change, was, fate)))
+            && !is_global();
     }
     let is_checked = matches!(
         used.source.file.dialect(),
@@ -68,8 +73,25 @@ fn is_left_behind<'s>(
         return false;
     }
     let Some(owner) = was.parent().filter(|owner| owner.kind() != Kind::Module) else {
-        return used.is_proven;
+        // A file that lost its last export reads as a script, whose names are anyone's guess.
+        let is_emptied = |home: &Edit<'s>| {
+            let facts = home.new.facts;
+            home.parses() && !globals::is_module(facts) && !facts.is_commonjs
+        };
+        let is_imported =
+            language == Some(Language::TypeScript) && used.reference().role == Role::Import;
+        let is_renamed = matches!(fate, Fate::Renamed(..))
+            && left_no_trace(change, was, fate)
+            && !used.is_written();
+        return used.is_proven
+            || (is_renamed && was.facts.globs.is_empty())
+            || (is_imported && change.edit(was.file.path()).is_some_and(is_emptied));
     };
+    if language == Some(Language::Rust)
+        && rust::may_be_wrappers(used.source, used.reference().at, used.name())
+    {
+        return false;
+    }
     if used.is_proven && matches!(language, Some(Language::Go | Language::Rust)) {
         return true;
     }
@@ -150,9 +172,8 @@ fn cannot_be_inherited<'s>(change: &Change<'s>, was: Definition<'s>, fate: &Fate
                 || home.contains("Deref for");
             let owner = was.parent().map(|owner| owner.name()).unwrap_or_default();
             let has_traits = || {
-                home.contains(&format!(" for {owner}"))
-                    && change.now.snapshot.files_using(was.name()).len() > 0
-                    && !is_renamed
+                !is_renamed
+                    && home.contains(&format!(" for {owner}"))
                     && is_library_method(was.name())
             };
             is_inherent
@@ -166,9 +187,64 @@ fn cannot_be_inherited<'s>(change: &Change<'s>, was: Definition<'s>, fate: &Fate
                 || body.contains("override")
                 || was.symbol().flags.contains(Flags::ASSIGNED_MEMBER);
             let is_private = was.name().starts_with(['_', '#']) && !was.name().ends_with("__");
-            !overrides && was.kind() == Kind::Method && (is_renamed || is_private)
+            let is_own = || {
+                was.parent().is_some_and(|class| inherits_only_from_project(change, class, 0))
+                    && left_no_trace(change, was, fate)
+            };
+            !overrides && was.kind() == Kind::Method && (is_renamed || is_private || is_own())
         }
     }
+}
+
+/// Whether nothing in the change could have brought the name back by a macro or by reflection.
+fn left_no_trace<'s>(change: &Change<'s>, was: Definition<'s>, fate: &Fate<'s>) -> bool {
+    let is_quoted = |edit: &Edit<'s>| {
+        ['"', '\'']
+            .iter()
+            .any(|quote| edit.new.text.contains(&format!("{quote}{}{quote}", was.name())))
+    };
+    let adds_magic = |edit: &Edit<'s>| {
+        let mut written = edit
+            .hunks
+            .iter()
+            .flat_map(|hunk| hunk.after.clone())
+            .map(|index| edit.new.line(index + 1));
+        written.any(|line| {
+            ["__getattr__", "setattr", "globals()", "include!", "macro_rules", "paste!"]
+                .iter()
+                .any(|sign| line.contains(sign))
+        })
+    };
+    matches!(fate, Fate::Renamed(..) | Fate::Removed)
+        && change
+            .edit(was.file.path())
+            .is_some_and(|home| home.parses() && !is_quoted(home) && !adds_magic(home))
+        && !change.edits.iter().any(|edit| {
+            edit.new.file.language() == was.file.language() && edit.writes_word(was.name())
+        })
+}
+
+/// Whether no library, decorator or `__getattr__` can have given the class a member.
+fn inherits_only_from_project<'s>(
+    change: &Change<'s>,
+    class: Definition<'s>,
+    depth: usize,
+) -> bool {
+    let is_known = |&base: &Expr| match class.facts.without_arguments(base) {
+        Expr::Reference(id) => change
+            .before
+            .definition(class.file, id)
+            .is_some_and(|base| inherits_only_from_project(change, base, depth + 1)),
+        _ => false,
+    };
+    depth < MAX_ANCESTORS
+        && class.kind() == Kind::Class
+        && !class.symbol().flags.contains(Flags::DECORATED)
+        && !class
+            .facts
+            .children(class.id)
+            .any(|(_, member)| class.facts[member.name].starts_with("__getattr"))
+        && class.facts[class.symbol().bases].iter().all(is_known)
 }
 
 /// Whether one of the traits that types most often implement has a method of this name.

@@ -21,7 +21,7 @@ pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
         let Some(language) = edit.new.file.language() else { continue };
         let Some(first) = edit.syntax_errors().first() else { continue };
         let (error, severity) = match edit.old.filter(|_| !edit.old_syntax_errors().is_empty()) {
-            None if is_trusted(language) => (first, Severity::Error),
+            None if is_trusted(language) && !is_template(edit, first) => (first, Severity::Error),
             None => (first, Severity::Warning),
             // Whatever was wrong did not stop the parser, and this does.
             Some(old) if is_trusted(language) && !old.facts.has_syntax_errors && !edit.parses() => {
@@ -38,6 +38,16 @@ pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
 /// Whether the parser flagged no valid file when it was measured on real projects.
 fn is_trusted(language: Language) -> bool {
     language.is_deep()
+}
+
+/// A new file may be input to a template engine, whatever its name says.
+fn is_template(edit: &Edit<'_>, error: &SyntaxError) -> bool {
+    let line = edit.new.line_at(error.span.start);
+    let has = |(opener, closer): &(&str, &str)| {
+        line.split_once(opener)
+            .is_some_and(|(lead, rest)| !lead.ends_with('=') && rest.contains(closer))
+    };
+    edit.old.is_none() && [("{{", "}}"), ("{%", "%}"), ("<%", "%>")].iter().any(has)
 }
 
 fn added_error<'e>(edit: &'e Edit<'_>, old: Source<'_>) -> Option<&'e SyntaxError> {

@@ -10,7 +10,9 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use sextant_facts::{Dialect, Expr, Flags, Kind, Language, Origin, Role, ScopeId, ScopeKind};
+use sextant_facts::{
+    Dialect, Expr, Flags, Kind, Language, MarkKind, Origin, Role, ScopeId, ScopeKind, Symbol,
+};
 
 use super::Found;
 use crate::Severity;
@@ -18,7 +20,7 @@ use crate::analysis::dangling::{Dangling, Was};
 use crate::analysis::fate::quote_line;
 use crate::analysis::{Review, globals};
 use crate::change::Change;
-use crate::diff::near_miss;
+use crate::diff::mentions;
 
 pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
     let change = review.change;
@@ -44,10 +46,37 @@ pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
 
 fn severity<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<Severity> {
     match used.source.file.language()? {
+        Language::Rust if !used.is_proven => {
+            lost_its_use_declaration(used).then_some(Severity::Error)
+        }
+        _ if !used.is_proven => None,
+        Language::Rust if may_be_tool_crate(used) => None,
         Language::TypeScript => script_severity(change, used),
         Language::Python if is_injected(change, used) => None,
         _ => Some(Severity::Error),
     }
+}
+
+/// A macro nearby could define any name, but not one that a `use` supplied until now.
+fn lost_its_use_declaration(used: &Dangling<'_, '_>) -> bool {
+    let (Was::Binding(old, at), Some(edit)) = (used.was, used.edit) else { return false };
+    let is_path = |symbol: &Symbol| matches!(symbol.value, Expr::Reference(id) if matches!(old.facts[id].origin, Origin::Member(_)));
+    let was_imported = old.facts.symbols.iter().any(|it| {
+        it.at == at && it.kind == Kind::Import && is_path(it) && !old.line_at(at).contains("self")
+    });
+    was_imported
+        && used.source.facts.globs.is_empty()
+        && !matches!(used.reference().role, Role::Macro | Role::Decorator)
+        && !edit.writes_word(used.name())
+}
+
+/// Under a `cfg`, a tool such as a verifier may supply a crate that no manifest lists.
+fn may_be_tool_crate(used: &Dangling<'_, '_>) -> bool {
+    matches!((used.was, used.reference().role), (Was::Nothing, Role::Qualifier))
+        && used.source.facts.marked(MarkKind::ConditionalCode).any(|span| {
+            span.contains(used.reference().at)
+                && mentions(used.source.line_at(span.start), used.name())
+        })
 }
 
 fn script_severity<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<Severity> {
@@ -83,7 +112,7 @@ fn script_severity<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<S
         && name.contains(|c: char| c.is_uppercase() || c == '_');
     let is_slip = || {
         used.edit.is_some_and(|edit| edit.old.is_some())
-            && (reads_like_ours || similar_name(change, used).is_some())
+            && (reads_like_ours || used.similar_name(change).is_some())
     };
     Some(if !is_page_script || was_bound || is_slip() {
         Severity::Error
@@ -113,20 +142,16 @@ fn is_injected<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> bool {
     })
 }
 
-/// The scope of a generic method's type parameters can see its class's names.
+/// A Python annotation is read late, so it can name whatever its class goes on to define.
 fn is_in_class_annotation(used: &Dangling<'_, '_>) -> bool {
     let facts = used.source.facts;
     let Origin::Free(scope) = used.reference().origin else { return false };
-    let class = facts[scope].parent.filter(|&parent| facts[parent].kind == ScopeKind::Class);
-    let is_generic = || {
-        facts
-            .symbols
-            .iter()
-            .any(|symbol| symbol.scope == scope && symbol.kind == Kind::TypeParameter)
-    };
-    class.is_some_and(|class| {
-        facts.symbols_named(used.name()).any(|(_, symbol)| symbol.scope == class) && is_generic()
-    })
+    let class = facts.scope_chain(scope).find(|&around| facts[around].kind != ScopeKind::Block);
+    let class = class.filter(|&class| facts[class].kind == ScopeKind::Class);
+    (used.reference().role == Role::Type || class != Some(scope))
+        && facts
+            .symbols_named(used.name())
+            .any(|(_, symbol)| Some(symbol.scope) == class && symbol.kind.is_type())
 }
 
 fn help<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<String> {
@@ -138,7 +163,7 @@ fn help<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<String> {
     }
     let elsewhere = exporter(change, used)
         .map(|path| format!("{} defines it; is an import missing?", change.shown(path)));
-    elsewhere.or_else(|| similar_name(change, used).map(|name| format!("did you mean `{name}`?")))
+    elsewhere.or_else(|| used.similar_name(change).map(|name| format!("did you mean `{name}`?")))
 }
 
 /// The one other file that exports the name.
@@ -151,11 +176,6 @@ fn exporter<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<&'s str>
             && symbol.flags.contains(Flags::EXPORTED)
     });
     definitions.map(|definition| definition.file.path()).dedup().exactly_one().ok()
-}
-
-fn similar_name<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<String> {
-    near_miss(used.name(), change.now.resolver.names_near(used.source.file, used.id))
-        .map(str::to_owned)
 }
 
 #[cfg(test)]
