@@ -36,15 +36,16 @@ impl Background {
 
 fn work_off_backlog(index: &Index, listener: &Listener) {
     let total = index.status().pending;
-    while let Some(backlog) = index.backlog() {
+    let report = |done| {
         if total >= MIN_REPORTED_FILES {
-            listener(Event::Progress { done: total.saturating_sub(index.status().pending), total });
+            listener(Event::Progress { done, total });
         }
-        index.absorb(backlog.run());
+    };
+    report(0);
+    while index.work_off_batch() {
+        report(total.saturating_sub(index.status().pending.max(1)));
     }
-    if total >= MIN_REPORTED_FILES {
-        listener(Event::Progress { done: total, total });
-    }
+    report(total);
 }
 
 /// Passes on a readable share of the progress that a request makes, which comes file by file.

@@ -6,6 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
+use itertools::Itertools;
 
 use crate::content;
 use crate::git::Repository;
@@ -57,7 +58,8 @@ impl Rules {
         );
         let texts: Vec<_> =
             sources.iter().filter_map(|bytes| sextant_syntax::decode(bytes)).collect();
-        Self::new(texts.join("\n"), repository.is_some())
+        let patterns = texts.iter().map(|text| without_stray_allow_list(text, folder)).join("\n");
+        Self::new(patterns, repository.is_some())
     }
 
     fn matcher(&self) -> &Gitignore {
@@ -69,6 +71,23 @@ impl Rules {
             }
             builder.build().unwrap_or_else(|_| Gitignore::empty())
         })
+    }
+}
+
+/// Drops a closing `/*` whose exceptions all name things that are not there. It was written for
+/// another tree, and would hide the whole of this one. Debian ships the Linux sources that way.
+fn without_stray_allow_list<'t>(patterns: &'t str, folder: &Path) -> &'t str {
+    let is_absent = |line: &str| {
+        let name = line.strip_prefix('!').filter(|name| !name.contains(['*', '?', '[', '\\']));
+        name.is_some_and(|name| !folder.join(name.trim().trim_start_matches('/')).exists())
+    };
+    match patterns.rsplit_once("\n/*\n") {
+        Some((before, exceptions))
+            if !exceptions.is_empty() && exceptions.lines().all(is_absent) =>
+        {
+            before
+        }
+        _ => patterns,
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use crate::ingest::{Backlog, Batch};
+use crate::ingest::Deadlines;
 use crate::live::{Failure, Live, Reading};
 use crate::store::StoreError;
 use crate::{Error, Root, Snapshot, Totals, Tree, folders, root, threads};
@@ -25,7 +25,7 @@ pub struct Options {
     /// Watch for changes, where the system allows, so that requests need no scan.
     pub watch: bool,
     /// How long a request may spend parsing a large tree before it answers in part and leaves the
-    /// rest to [`Index::backlog`]. None to always finish.
+    /// rest to [`Index::work_off_batch`]. None to always finish.
     pub patience: Option<Duration>,
     /// The user asked for this very folder, so it may be the home folder or `/`.
     pub is_explicit: bool,
@@ -73,6 +73,8 @@ pub struct Status {
 pub struct Index {
     root: Root,
     state: Mutex<State>,
+    /// Held during a batch, which a second thread would only repeat.
+    working: Mutex<()>,
 }
 
 struct State {
@@ -85,7 +87,11 @@ struct State {
 impl Index {
     /// An index of `root`. It does nothing until it is asked.
     pub fn new(root: Root, options: Options) -> Self {
-        Self { root, state: Mutex::new(State { options, live: None, warnings: Vec::new() }) }
+        Self {
+            root,
+            state: Mutex::new(State { options, live: None, warnings: Vec::new() }),
+            working: Mutex::default(),
+        }
     }
 
     /// The root, and the working folder.
@@ -122,14 +128,18 @@ impl Index {
         })
     }
 
-    /// The next files to index in the background, if any are pending.
-    pub fn backlog(&self) -> Option<Backlog> {
-        self.state.lock().live.as_ref()?.backlog(&self.root)
-    }
-
-    /// Takes in the work of [`Backlog::run`].
-    pub fn absorb(&self, batch: Batch) {
+    /// Indexes some of the pending files, at low priority and without holding up requests. Returns
+    /// whether there were any.
+    pub fn work_off_batch(&self) -> bool {
+        let _one_at_a_time = self.working.lock();
+        let Some(backlog) =
+            self.state.lock().live.as_ref().and_then(|live| live.backlog(&self.root))
+        else {
+            return false;
+        };
+        let batch = threads::background(|| backlog.run_until(Deadlines::default(), &|| {}));
         self.tend(|live| live.absorb(&self.root, batch));
+        true
     }
 
     /// Stores the tree, so that the next process need not read the files that changed.

@@ -10,7 +10,7 @@ use sextant_syntax::{analyze, decode};
 
 use crate::file::State;
 use crate::store::{Content, Key, Store, StoreError};
-use crate::{BlobId, File, MAX_FILE_BYTES, Skip, content, threads};
+use crate::{BlobId, File, MAX_FILE_BYTES, Skip, content};
 
 /// When to stop doing each part of the work, and leave files pending.
 #[derive(Clone, Copy, Default)]
@@ -21,14 +21,14 @@ pub(crate) struct Deadlines {
 }
 
 /// Pending files to work on while the index stays free to answer.
-pub struct Backlog {
+pub(crate) struct Backlog {
     pub(crate) root: PathBuf,
     pub(crate) store: Arc<Store>,
     pub(crate) files: Vec<Arc<File>>,
 }
 
-/// Files that were read, ready for [`crate::Index::absorb`].
-pub struct Batch {
+/// Files that were read, and have yet to be stored.
+pub(crate) struct Batch {
     pub(crate) store: Arc<Store>,
     pub(crate) outcomes: Result<Vec<Outcome>, StoreError>,
 }
@@ -43,11 +43,6 @@ pub(crate) struct Outcome {
 }
 
 impl Backlog {
-    /// Does the work, at low priority.
-    pub fn run(self) -> Batch {
-        threads::background(|| self.run_until(Deadlines::default(), &|| {}))
-    }
-
     pub(crate) fn run_until(self, deadlines: Deadlines, on_file: &(dyn Fn() + Sync)) -> Batch {
         let outcomes = (self.files.par_iter().with_max_len(8))
             .map(|file| self.read(file, deadlines).inspect(|_| on_file()))

@@ -34,7 +34,6 @@ pub use content::{BlobId, MAX_FILE_BYTES};
 pub use error::Error;
 pub use file::{File, Skip, Skipped};
 pub use index::{Index, Options, Progress, Status};
-pub use ingest::{Backlog, Batch};
 pub use platform::parent_process_id;
 pub use root::Root;
 pub use scan::MAX_FILES;

@@ -30,8 +30,8 @@ use crate::{BlobId, Root, Tree};
 
 /// Raise it whenever the schema, or a type that is stored, changes.
 const FORMAT: u32 = 1;
-/// Encoded bytes of the facts kept in memory between requests. Decoded, they take twice that.
-const FACTS_CACHE_BYTES: u64 = 20 << 20;
+/// Encoded bytes of the facts kept in memory between requests. Decoded, they take thrice that.
+const FACTS_CACHE_BYTES: u64 = 14 << 20;
 /// Another process holds the write lock for one batch at most.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 

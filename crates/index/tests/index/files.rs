@@ -53,6 +53,14 @@ fn dependencies_and_caches_are_left_out_without_an_ignore_file() {
     assert!(project.query(|snapshot| snapshot.exists_unindexed("env/lib/a.py")));
 }
 
+#[test]
+fn an_allow_list_counts_only_where_it_allows_something() {
+    let project = Project::new("=== .gitignore\n*.o\n/*\n!/debian/\n=== fs/a.c\n=== fs/a.o\n");
+    assert_eq!(paths(&project.index), [".gitignore", "fs/a.c"]);
+    project.write("debian/rules", "");
+    assert_eq!(paths(&project.index), ["debian/rules"]);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn links_devices_and_odd_names_are_never_opened() {

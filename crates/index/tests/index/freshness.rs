@@ -112,11 +112,12 @@ fn a_large_tree_is_answered_in_part_and_finished_in_the_background() {
         index_with(&project, Options { patience: Some(Duration::ZERO), ..Options::default() });
     let baseline = index.query(|snapshot| snapshot.is_partial().then(|| snapshot.tree().clone()));
     let baseline = baseline.unwrap().expect("a partial answer");
-    let batch = index.backlog().unwrap().run();
-    project.write("pkg/mod_7.py", function("edited_meanwhile"));
-    assert_eq!(homes(&index, "edited_meanwhile"), ["pkg/mod_7.py"]);
-    index.absorb(batch);
-    assert!(index.backlog().is_none());
+    std::thread::scope(|scope| {
+        scope.spawn(|| while index.work_off_batch() {});
+        project.write("pkg/mod_7.py", function("edited_meanwhile"));
+        assert_eq!(homes(&index, "edited_meanwhile"), ["pkg/mod_7.py"]);
+    });
+    assert_eq!(index.status().pending, 0);
     assert_eq!(homes(&index, "step_1199"), ["pkg/mod_1199.py"]);
     assert_eq!(homes(&index, "step_7"), NOWHERE);
     let changes = index.listing().unwrap().changes_since(&baseline);
