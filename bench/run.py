@@ -1,0 +1,75 @@
+#!/usr/bin/env python3
+"""Runs the benchmarks and prints their tables. Exits 1 if a figure misses its target.
+
+Needs a release build (or SEXTANT_BIN), git, ripgrep, Universal Ctags and `npm ci`.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import chart
+import crashes
+import growth
+import kernel
+import soak
+import speed
+from harness import CHECKOUT, SEXTANT, Figure
+
+PARTS = ["speed", "growth", "kernel", "soak", "crashes", "pi"]
+
+
+def table(title: str, figures: Iterable[Figure]) -> list[Figure]:
+    print(f"\n## {title}\n\n| | Result | Measured | Target |\n|---|--:|--:|--:|")
+    shown = []
+    for figure in figures:
+        digits = 0 if figure.value >= 20 or figure.value == int(figure.value) else 2
+        target = "" if figure.target is None else f"{figure.target:g}"
+        result = f"{figure.value:.{digits}f} {figure.unit}"
+        miss = " (missed)" if figure.is_miss else ""
+        print(f"| {figure.name} | {result} | {figure.raw} | {target}{miss} |", flush=True)
+        shown.append(figure)
+    return shown
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("django", type=Path, help="Django 5.2's source distribution, unpacked")
+    parser.add_argument(
+        "--kernel", type=Path, help="a Linux source tree; else that part is left out"
+    )
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--seed", type=int, default=0, help="picks the names and prompts")
+    parser.add_argument("--chart", type=Path, metavar="SVG", help="draw the Django figures here")
+    args = parser.parse_args()
+
+    parts: dict[str, tuple[str, Callable[[], Iterable[Figure]]]] = {
+        "speed": ("Django", lambda: speed.run(args.django, args.seed)),
+        "growth": ("Ten times Django", lambda: growth.run(args.django, args.seed)),
+        "kernel": ("The Linux kernel", lambda: kernel.run(args.kernel.resolve(), args.seed)),
+        "soak": ("Soak", lambda: soak.run(args.seed)),
+        "crashes": ("Crashes", lambda: crashes.run(args.seed)),
+    }
+    results = {
+        name: table(title, measure())
+        for name, (title, measure) in parts.items()
+        if name in args.only and (name != "kernel" or args.kernel)
+    }
+    if args.chart and "speed" in results:
+        drawn = [row for row in results["speed"] if row.unit == "x rg" and row.target]
+        args.chart.write_text(chart.svg(drawn))
+    missed = any(figure.is_miss for figures in results.values() for figure in figures)
+    if "pi" in args.only:
+        for script in ("request-hook", "startup"):
+            print(f"\n## In Pi: {script}\n", flush=True)
+            command = [CHECKOUT / "node_modules/.bin/node", CHECKOUT / f"bench/pi/{script}.ts"]
+            done = subprocess.run(command, env=os.environ | {"SEXTANT_BIN": SEXTANT})
+            missed |= done.returncode != 0
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
