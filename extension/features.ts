@@ -10,9 +10,6 @@ import type { Engine } from "./engine/client.ts";
 import { Health } from "./engine/health.ts";
 import { standAside } from "./predecessors.ts";
 import { registerReadCache } from "./readcache/index.ts";
-import { registerMessageRenderers } from "./render/messages.ts";
-import { registerOverwrites } from "./render/overwrites.ts";
-import { registerToolRows } from "./render/rows.ts";
 import type { Settings } from "./settings.ts";
 import { registerContext } from "./turn/context.ts";
 import { registerVerify } from "./turn/verify.ts";
@@ -42,9 +39,6 @@ export function startFeatures(
 	const context = registerContext(pi, engine, health, settings);
 	const verify = registerVerify(pi, engine, health, settings);
 	registerReadCache(pi, settings);
-	registerToolRows(pi, settings);
-	registerOverwrites(pi);
-	registerMessageRenderers(pi);
 
 	// Pi fires no `before_agent_start` for a steering or follow-up prompt, and `input` is too early: the
 	// text is unexpanded, and the tree may change for minutes yet. So it is met as it reaches the model.

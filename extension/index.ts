@@ -12,19 +12,35 @@ import { registerWorkspace } from "./workspace/index.ts";
 
 /** Long enough for Pi to draw its first screen before indexing competes with it. */
 const WARM_UP_DELAY_MS = 200;
+/** On `globalThis`, which outlasts this module: Pi has already started in a terminal. */
+const IN_TERMINAL = Symbol.for("pi-sextant.inTerminal");
 
 export default async function (pi: ExtensionAPI): Promise<void> {
 	const { settings, problems } = await loadSettings(getAgentDir(), process.env);
 	const engine = new Engine();
+	let rendering: Promise<void> | undefined;
 	let loading: Promise<Sextant> | undefined;
 	let warmUp: NodeJS.Timeout | undefined;
 
+	function loadRendering(): Promise<void> {
+		rendering ??= import("./render/index.ts").then(({ registerRendering }) => registerRendering(pi, settings));
+		return rendering;
+	}
+
 	function features(ctx: ExtensionContext): Promise<Sextant> {
-		loading ??= import("./features.ts").then(({ startFeatures }) => startFeatures(pi, ctx, engine, settings, problems));
+		loading ??= (async () => {
+			if (ctx.mode === "tui") await loadRendering();
+			const { startFeatures } = await import("./features.ts");
+			return startFeatures(pi, ctx, engine, settings, problems);
+		})();
 		return loading;
 	}
 
+	// After `/reload`, `/resume` and `/fork`, Pi draws the transcript before it fires `session_start`.
+	if (Reflect.get(globalThis, IN_TERMINAL)) await loadRendering();
+
 	pi.on("session_start", async (event, ctx) => {
+		if (ctx.mode === "tui") Reflect.set(globalThis, IN_TERMINAL, true);
 		engine.open(ctx.cwd);
 		// Claiming pi-repoprompt-cli's names while it is installed would stop Pi from starting.
 		if (!pi.getAllTools().some(({ name }) => name === "rp_exec")) {

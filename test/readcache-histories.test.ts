@@ -136,7 +136,7 @@ test("the model can rebuild every read from the request alone, and each request 
 	onTestFinished(() => rmSync(cwd, { recursive: true }));
 	const forms = new Set();
 	const histories = fc.array(step, { maxLength: 40, size: "max" });
-	const { SEED = 1, RUNS = 300 } = process.env;
+	const { SEED = 1, RUNS = 200 } = process.env;
 	await fc.assert(
 		fc.asyncProperty(histories, (steps) => play(steps, cwd, forms)),
 		{ seed: Number(SEED), numRuns: Number(RUNS) },

@@ -140,6 +140,17 @@ test("in a terminal calls take two lines, and ctrl+o shows exactly what Pi alone
 	await quiet.waitFor((screen) => between(screen) === collapsed);
 });
 
+test("past calls keep their two lines after /reload and /clone", async () => {
+	const box = await sandbox({ files: { "notes.txt": "one\n" } });
+	box.model.script.push(bash("seq 1 30"), call("rp_exec", { cmd: "read notes.txt" }), "All done.");
+	const terminal = new Terminal(box, "thanks");
+	const before = between(await terminal.waitFor("All done."));
+	terminal.submit("/reload");
+	expect(between(await terminal.waitFor("Reloaded"))).toBe(before);
+	terminal.submit("/clone");
+	expect(between(await terminal.waitFor("Cloned"))).toBe(before);
+});
+
 test("a tool listed in stockTools keeps Pi's form", async () => {
 	const screen = (await watch({ config: { stockTools: ["bash"] } })).screen();
 	expect(screen).toContain("Command exited with code 3");

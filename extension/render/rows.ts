@@ -1,22 +1,13 @@
 /** Draws every tool call in two lines, and hands an expanded row back to the tool's own renderers. */
 
-import type { ExtensionAPI, Theme, ToolRenderers } from "@earendil-works/pi-coding-agent";
+import type { Theme, ToolRenderers } from "@earendil-works/pi-coding-agent";
 import { Box, type Component, Container, Text } from "@earendil-works/pi-tui";
-import type { Settings } from "../settings.ts";
 import { type Arguments, callLine, type Outcome, resultLine, runningLine } from "./summaries.ts";
 import { cleanText, FittedLines, textOf } from "./text.ts";
 
 type RenderResult = NonNullable<ToolRenderers["renderResult"]>;
 type Result = Parameters<RenderResult>[0];
 type RowContext = Parameters<RenderResult>[3];
-
-export function registerToolRows(pi: ExtensionAPI, settings: Settings): void {
-	pi.registerToolRenderer((tool, next) => {
-		// rp_exec draws itself, as `collapsedMaxLines` asks.
-		const isStock = !settings.quietRendering || tool === "rp_exec" || settings.stockTools.includes(tool);
-		return isStock ? next() : quietRenderers(tool, next() ?? {});
-	});
-}
 
 export function quietRenderers(tool: string, stock: ToolRenderers): Required<ToolRenderers> {
 	const stockRows = new WeakMap<object, StockRow>();
