@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use sextant_facts::{Span, Unparsed};
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser};
 
-use super::tree::Tree;
+use super::tree::{Parsed, Tree};
 use crate::SyntaxError;
 
 /// The time allowed for any file, and for each of its bytes: many times what an honest one takes.
@@ -21,13 +21,6 @@ pub(super) struct Grammar<K> {
     is_comment: Vec<bool>,
     /// By field id.
     fields: Vec<&'static str>,
-}
-
-pub(super) struct Parsed<K> {
-    pub(super) tree: Tree<K>,
-    /// They are not in the tree.
-    pub(super) comments: Vec<Span>,
-    pub(super) errors: Vec<SyntaxError>,
 }
 
 impl<K: Copy> Grammar<K> {

@@ -20,7 +20,7 @@ pub(crate) fn extract(dialect: Dialect, text: &str) -> Facts {
     match dialect.language() {
         Some(Language::Python) => python::extract(dialect, text),
         Some(Language::TypeScript) => typescript::extract(dialect, text),
-        Some(Language::Go) => go::extract(text).unwrap_or_else(|why| unparsed(text, why)),
+        Some(Language::Go) => go::extract(text),
         Some(Language::Rust) => rust::extract(text),
         Some(Language::C) => c::extract(dialect, text),
         None => Builder::new(text).finish(),
@@ -32,7 +32,7 @@ pub(crate) fn syntax_errors(dialect: Dialect, text: &str) -> Vec<SyntaxError> {
     match dialect.language() {
         Some(Language::Python) => python::syntax_errors(dialect, text),
         Some(Language::TypeScript) => typescript::syntax_errors(dialect, text),
-        Some(Language::Go) => go::syntax_errors(text).unwrap_or_default(),
+        Some(Language::Go) => go::syntax_errors(text),
         Some(Language::Rust) => rust::syntax_errors(text),
         Some(Language::C) => c::syntax_errors(dialect, text),
         None => Vec::new(),

@@ -2,6 +2,16 @@
 
 use sextant_facts::Span;
 
+use crate::SyntaxError;
+
+/// All that a parser makes of a file.
+pub(super) struct Parsed<K> {
+    pub(super) tree: Tree<K>,
+    /// They are not in the tree.
+    pub(super) comments: Vec<Span>,
+    pub(super) errors: Vec<SyntaxError>,
+}
+
 /// Nodes in preorder. `K` says what each one is.
 pub(super) struct Tree<K> {
     rows: Vec<Row<K>>,
@@ -48,6 +58,70 @@ impl<K: Copy> Tree<K> {
 
     pub(super) fn root(&self) -> Option<Ast<'_, K>> {
         Children(&self.rows).next()
+    }
+}
+
+/// Builds a [`Tree`] children first, for a parser that learns late what a node is.
+pub(super) struct BottomUp<K>(Vec<Row<K>>);
+
+impl<K: Copy> BottomUp<K> {
+    pub(super) fn new(capacity: usize) -> Self {
+        Self(Vec::with_capacity(capacity))
+    }
+
+    /// The number of nodes so far. Each is known by its row, which comes after its children's.
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Adds a node that holds the rows from `first` on.
+    #[inline]
+    pub(super) fn wrap(&mut self, first: usize, kind: K, span: Span) {
+        self.0.push(Row { kind, field: "", span, size: (self.0.len() - first + 1) as u32 });
+    }
+
+    /// Names the place of the latest node.
+    #[inline]
+    pub(super) fn label(&mut self, field: &'static str) {
+        if let Some(last) = self.0.last_mut() {
+            last.field = field;
+        }
+    }
+
+    pub(super) fn change(&mut self, row: usize, kind: K, field: Option<&'static str>) {
+        let row = &mut self.0[row];
+        (row.kind, row.field) = (kind, field.unwrap_or(row.field));
+    }
+
+    #[inline]
+    pub(super) fn kind(&self, row: usize) -> K {
+        self.0[row].kind
+    }
+
+    /// The number of rows that a node takes, with all beneath it.
+    #[inline]
+    pub(super) fn size(&self, row: usize) -> usize {
+        self.0[row].size as usize
+    }
+
+    /// The rows of a node's children, last first.
+    pub(super) fn children(&self, row: usize) -> impl Iterator<Item = usize> {
+        let rows = std::iter::successors(row.checked_sub(1), |&at| at.checked_sub(self.size(at)));
+        rows.take_while(move |&at| at + self.size(row) > row)
+    }
+
+    pub(super) fn finish(self) -> Tree<K> {
+        let mut rows = self.0.clone();
+        // In preorder, a node comes after the nodes to its left and after its ancestors.
+        let mut ancestors = Vec::new();
+        for (index, row) in self.0.iter().enumerate().rev() {
+            while ancestors.pop_if(|first| *first > index).is_some() {}
+            let first = index + 1 - row.size as usize;
+            rows[first + ancestors.len()] = *row;
+            ancestors.push(first);
+        }
+        Tree { rows, open: Vec::new() }
     }
 }
 

@@ -50,7 +50,7 @@ impl Reader<'_> {
     }
 
     /// Reads one statement, and gives the position after it.
-    fn statement(&mut self, start: usize, limit: usize) -> usize {
+    pub(super) fn statement(&mut self, start: usize, limit: usize) -> usize {
         let mut so_far = Statement { start, unread: start, ..Statement::default() };
         let mut at = start;
         while at < limit {

@@ -17,6 +17,8 @@ pub(super) struct Source {
     pub(super) directives: Vec<Range<usize>>,
     pub(super) marks: Vec<Mark>,
     pub(super) errors: Vec<SyntaxError>,
+    /// Some bracket is there only in some builds, so one that we cannot pair proves nothing.
+    has_conditional_brackets: bool,
 }
 
 /// An `#if` that has not ended yet.
@@ -30,6 +32,8 @@ struct Conditional {
     is_buried: bool,
     /// An earlier branch has opened or closed a bracket, as the others presumably do too.
     is_settled: bool,
+    /// It tests for C++, as around `extern "C" {`, and always has its counterpart.
+    is_linkage: bool,
 }
 
 impl Source {
@@ -105,6 +109,7 @@ impl Source {
                     is_skipped,
                     is_buried,
                     is_settled: false,
+                    is_linkage: condition.iter().any(|it| it.span.of(text) == "__cplusplus"),
                 });
             }
             ("else" | "elif" | "elifdef" | "elifndef", Some(current)) => {
@@ -114,6 +119,7 @@ impl Source {
             ("endif", Some(current)) => {
                 let span = Span::new(current.start.start, span.end);
                 self.marks.push(Mark { kind: MarkKind::ConditionalCode, span });
+                self.has_conditional_brackets |= depth != current.depth && !current.is_linkage;
                 open.pop();
             }
             (name @ ("else" | "elif" | "endif"), None) => {
@@ -155,7 +161,9 @@ impl Source {
     fn unpaired(&mut self, at: usize, text: &str, problem: &str) {
         let span = self.tokens[at].span;
         self.tokens[at].kind = Tok::Semicolon;
-        self.error(span, &format!("this `{}` {problem}", span.of(text)));
+        if !self.has_conditional_brackets {
+            self.error(span, &format!("this `{}` {problem}", span.of(text)));
+        }
     }
 
     fn error(&mut self, span: Span, message: &str) {

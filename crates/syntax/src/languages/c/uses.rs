@@ -72,18 +72,24 @@ impl Reader<'_> {
     /// Reads a function's body, which may define types of its own.
     pub(super) fn body(&mut self, mut rest: Range<usize>) {
         loop {
-            let records = rest.clone().filter(|&at| self.kind(at) == Tok::Record);
-            let local = records
-                .filter_map(|at| Some((at, self.head(at)?)))
-                .find(|(_, head)| head.name.is_some());
-            let code = rest.start..local.as_ref().map_or(rest.end, |(at, _)| *at);
+            let local_type = rest.clone().find(|&at| match self.kind(at) {
+                Tok::Typedef | Tok::Using => true,
+                Tok::Record => self.head(at).is_some_and(|head| head.name.is_some()),
+                _ => false,
+            });
+            let code = rest.start..local_type.unwrap_or(rest.end);
             self.variables(code.start..code.end.saturating_sub(1));
             self.uses(code);
-            let Some((at, head)) = local else { return };
+            let Some(at) = local_type else { return };
             let outer = std::mem::take(&mut self.locals);
-            self.record(at, &head, false);
+            rest.start = match self.head(at).filter(|_| self.kind(at) == Tok::Record) {
+                Some(head) => {
+                    self.record(at, &head, false);
+                    self.after(head.brace)
+                }
+                None => self.statement(at, rest.end).max(at + 1),
+            };
             self.locals = outer;
-            rest.start = self.after(head.brace);
         }
     }
 

@@ -1,23 +1,23 @@
-//! Go, through tree-sitter.
+//! Go.
 
-mod check;
 mod declarations;
 mod expressions;
 mod kinds;
+mod parser;
 mod statements;
 #[cfg(test)]
 mod tests;
 mod types;
 
-use sextant_facts::{Facts, Flags, MarkKind, Span, Unparsed};
+use sextant_facts::{Facts, Flags, MarkKind, Span};
 
-use self::kinds::{Ast, GRAMMAR, Go};
+use self::kinds::{Ast, Go};
 use crate::SyntaxError;
 use crate::builder::{Builder, Word};
 
-pub(super) fn extract(text: &str) -> Result<Facts, Unparsed> {
-    let parsed = GRAMMAR.parse(text, Go::Other)?;
-    let root = parsed.tree.root().ok_or(Unparsed::Failed)?;
+pub(super) fn extract(text: &str) -> Facts {
+    let parsed = parser::parse(text);
+    let Some(root) = parsed.tree.root() else { return Builder::new(text).finish() };
     let mut walker = Walker { out: Builder::new(text), text, file_flags: Flags::empty() };
     walker.out.facts.has_syntax_errors = !parsed.errors.is_empty();
     let package_start = root.child(Go::Package).map_or(0, Ast::start);
@@ -32,13 +32,11 @@ pub(super) fn extract(text: &str) -> Result<Facts, Unparsed> {
         walker.out.mark(MarkKind::ConditionalCode, Span::from(0..text.len()));
     }
     walker.statements(root);
-    Ok(walker.out.finish())
+    walker.out.finish()
 }
 
-pub(super) fn syntax_errors(text: &str) -> Result<Vec<SyntaxError>, Unparsed> {
-    let parsed = GRAMMAR.parse(text, Go::Other)?;
-    let root = parsed.tree.root().ok_or(Unparsed::Failed)?;
-    Ok(if parsed.errors.is_empty() { check::misplaced(root) } else { parsed.errors })
+pub(super) fn syntax_errors(text: &str) -> Vec<SyntaxError> {
+    parser::parse(text).errors
 }
 
 struct Walker<'t> {

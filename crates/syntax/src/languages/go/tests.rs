@@ -75,9 +75,27 @@ fn variables_know_their_values() {
 #[test]
 fn breakage_is_a_syntax_error() {
     assert_eq!(syntax_errors(Dialect::Go, SAMPLE), []);
-    for broken in ["func f() {", "func f() { g(1, }", "x := 1", "var s = \"open"] {
-        assert_ne!(syntax_errors(Dialect::Go, &format!("package p\n{broken}\n")), [], "{broken}");
+    for (broken, message) in [
+        ("func f() {", "expected `}`, found the end of the file"),
+        ("var a = []int{\n1\n}", "expected `,`, found the end of the line"),
+        ("func f() { if a {\n}\nelse {} }", "expected an expression, found `else`"),
+        ("func f() { if a = b {} }", "expected a condition, found `{`"),
+        ("func f(a int, b) {}", "expected a type, found `)`"),
+        ("x := 1", "expected a declaration, found `x`"),
+        ("var a int\nimport \"b\"", "imports must come before other declarations"),
+        ("var s = \"open", "this quote is never closed"),
+        ("var s = \"\\d\"", "unknown escape sequence"),
+    ] {
+        let errors = syntax_errors(Dialect::Go, &format!("package p\n{broken}\n"));
+        assert_eq!(errors[0].message, message);
     }
+}
+
+#[test]
+fn a_missing_brace_does_not_hide_later_declarations() {
+    let facts = facts(Dialect::Go, "package p\nfunc a() {\n\tif b {\n}\nfunc c() {}\ntype D int\n");
+    assert_eq!(definitions(&facts), "function a, function c, type D");
+    assert!(facts.has_syntax_errors);
 }
 
 #[test]

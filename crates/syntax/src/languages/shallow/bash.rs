@@ -12,7 +12,7 @@ pub(super) static SYNTAX: Syntax = Syntax {
     grammar: LazyLock::new(|| grammar(tree_sitter_bash::LANGUAGE, RULES, BRANCHES)),
     calls_only_functions: true,
     members_need_receiver: false,
-    introducers: &[],
+    introducers: &[("function", Kind::Function)],
 };
 
 const BRANCHES: &str =

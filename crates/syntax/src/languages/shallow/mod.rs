@@ -12,6 +12,7 @@ mod lua;
 mod php;
 mod ruby;
 mod rules;
+mod salvage;
 mod scala;
 mod swift;
 #[cfg(test)]

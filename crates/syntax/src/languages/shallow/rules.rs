@@ -6,7 +6,8 @@ use sextant_facts::{Expr, Kind, Role, Unparsed};
 use tree_sitter::Language;
 
 use super::walker::Walker;
-use crate::languages::grammar::{Grammar, Parsed};
+use crate::languages::grammar::Grammar;
+use crate::languages::tree::Parsed;
 
 pub(super) type Ast<'a> = crate::languages::tree::Ast<'a, &'static Meaning>;
 

@@ -12,7 +12,7 @@ pub(super) static SYNTAX: Syntax = Syntax {
     grammar: LazyLock::new(|| grammar(tree_sitter_swift::LANGUAGE, RULES, BRANCHES)),
     calls_only_functions: false,
     members_need_receiver: false,
-    introducers: &[("func", Kind::Function), ("class", Kind::Class), ("struct", Kind::Struct)],
+    introducers: &[("func", Kind::Function), ("struct", Kind::Struct)],
 };
 
 const BRANCHES: &str = "if_statement guard_statement for_statement while_statement \

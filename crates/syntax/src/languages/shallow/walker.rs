@@ -4,7 +4,7 @@ use sextant_facts::{Expr, Facts, Kind, MarkKind, Node, Origin, Role, ScopeKind, 
 
 use super::rules::{Ast, Meaning, Rule, Syntax};
 use crate::builder::{Builder, Word};
-use crate::languages::grammar::Parsed;
+use crate::languages::tree::Parsed;
 
 pub(super) struct Walker<'t> {
     pub(super) out: Builder<'t>,
@@ -28,6 +28,7 @@ impl<'t> Walker<'t> {
         self.out.facts.has_syntax_errors = !parsed.errors.is_empty();
         parsed.comments.iter().for_each(|&comment| self.out.mark(MarkKind::Comment, comment));
         parsed.tree.root().map(|root| self.children(root, Role::Read));
+        self.salvage();
         let mut facts = self.out.finish();
         if self.syntax.calls_only_functions {
             for used in facts.references.iter_mut().filter(|used| used.role == Role::Call) {
@@ -58,9 +59,6 @@ impl<'t> Walker<'t> {
     pub(super) fn walk(&mut self, node: Ast<'_>, role: Role) -> Expr {
         self.mark(node);
         match node.rule() {
-            Rule::Name | Rule::TypeName if let Some(kind) = self.introduced(node) => {
-                self.define(node.span(), kind, node);
-            }
             Rule::Name => return self.used(None, node.span(), role),
             Rule::TypeName if role == Role::Read => {
                 return self.used(None, node.span(), Role::Type);
@@ -102,13 +100,6 @@ impl<'t> Walker<'t> {
             }
         }
         Expr::Unknown
-    }
-
-    fn introduced(&self, name: Ast<'_>) -> Option<Kind> {
-        let before = Span::new(0, name.start()).of(self.text).strip_suffix(' ')?;
-        let is_last =
-            |keyword| before.strip_suffix(keyword).is_some_and(|rest| rest.ends_with([' ', '\n']));
-        self.syntax.introducers.iter().find(|(keyword, _)| is_last(keyword)).map(|&(_, kind)| kind)
     }
 
     fn mark(&mut self, node: Ast<'_>) {
