@@ -2,8 +2,9 @@
 
 use crate::Procedure;
 use crate::anchors::{Anchors, LOOKUP_CUES};
+use crate::paths::Part;
 use crate::procedures::Job;
-use crate::prompt::Cue;
+use crate::prompt::{Cue, Strength};
 
 /// Questions about the whole repository, the most particular first.
 const SURVEYS: [(Cue, Procedure); 6] = [
@@ -39,6 +40,8 @@ pub(crate) fn classify(job: &Job<'_, '_>) -> Procedure {
         survey
     } else if has_symbol {
         about_symbols(job)
+    } else if files.is_empty() && has_place && has_more_to_it(job) {
+        Procedure::Search
     } else if has_place {
         about_files(job)
     } else if !literals.is_empty() && !job.has(Cue::General) {
@@ -126,11 +129,7 @@ fn about_files(job: &Job<'_, '_>) -> Procedure {
     } else if job.has(Cue::History) && !is_request {
         Procedure::History
     } else if job.has(Cue::Tests)
-        && job
-            .anchors
-            .files
-            .iter()
-            .all(|file| crate::paths::Part::of(file) != crate::paths::Part::Test)
+        && job.anchors.files.iter().all(|file| Part::of(file) != Part::Test)
     {
         Procedure::Tests
     } else if job.has(Cue::Importers) && !is_request {
@@ -154,9 +153,9 @@ pub(crate) fn has_more_to_it(job: &Job<'_, '_>) -> bool {
     let is_relation = [Cue::Callers, Cue::Impact, Cue::Tests, Cue::CallPath, Cue::Importers]
         .into_iter()
         .any(|cue| job.has(cue));
-    let is_subject = |word: &&&str| {
-        job.anchors.subjects.iter().any(|subject| subject.best().name().eq_ignore_ascii_case(word))
-    };
+    let named = job.anchors.subjects.iter().map(|subject| subject.best().name());
+    let named = named.chain(job.anchors.folders.iter().map(|folder| folder.name()));
+    let is_subject = |word: &&&str| named.clone().any(|name| name.eq_ignore_ascii_case(word));
     let others = wording.topic(LOOKUP_CUES).iter().filter(|word| !is_subject(word)).count();
     let enough = if job.anchors.subjects.is_empty() { 2 } else { 3 };
     !(wording.is_foreign || (wording.is_lookup && is_relation)) && others >= enough
@@ -172,38 +171,55 @@ pub(crate) fn fits_the_code(job: &Job<'_, '_>) -> bool {
         Cue::Tests,
         Cue::Project,
         Cue::General,
+        Cue::HowTo,
+        Cue::Closing,
         Cue::Aside,
         Cue::History,
         Cue::Callers,
     ]);
-    let code =
-        job.prompt.names.iter().filter(|name| name.strength == crate::prompt::Strength::Code);
+    let code = job.prompt.names.iter().filter(|name| name.strength == Strength::Code);
     let topic: Vec<_> =
         topic.into_iter().chain(code.map(|name| name.text.as_str()).take(4)).collect();
     if topic.is_empty() {
         return false;
     }
-    let is_work = job.has(Cue::Edit) || job.has(Cue::Fault) || job.has(Cue::Tests);
-    let is_ours = job.has(Cue::Project);
-    let fit = job.ranking().fit(&topic, wording.is_foreign);
+    // "Add a file type" asks for code, though each of its words is said of any code.
+    let nouns = ["file", "type", "field", "method", "class", "module", "list", "test", "command"];
+    let nouns = nouns.into_iter().filter(|noun| job.has(Cue::Edit) && wording.says(noun));
+    let fit =
+        job.ranking().fit(&topic.into_iter().chain(nouns).collect::<Vec<_>>(), wording.is_foreign);
     if !job.prompt.is_short {
         return job.ranking().is_well_covered() || (fit.share >= 0.6 && fit.held >= 3);
     }
-    let (share, held) = match (job.has(Cue::Aside), job.has(Cue::General)) {
-        (true, _) if !job.has(Cue::Edit) => return false,
-        (true, _) => (0.7, 3),
-        (_, true) if !is_ours => {
-            (if wording.says("how do i|how can i|how to") { 0.99 } else { 2.0 }, 3)
-        }
-        _ if is_ours => (0.35, 1),
-        _ if is_work => (0.4, 2),
-        _ => (0.65, 2),
+    let is_work = job.has(Cue::Edit) || job.has(Cue::Fault) || job.has(Cue::Tests);
+    let is_over = job.has(Cue::Closing)
+        && !job.has(Cue::Edit)
+        && !wording.is_lookup
+        && !wording.says("but|still|however");
+    let covers = |share: f32, held: usize, named: usize| {
+        fit.share >= share && fit.held >= held && fit.named >= named
     };
-    let is_named_outright = fit.named > 0
-        && fit.share > 0.99
-        && (is_work || wording.is_lookup)
-        && held == 2
-        && !job.has(Cue::Pronoun);
-    (fit.share >= share && fit.held >= held && (fit.held > 2 || fit.named > 0 || is_ours))
-        || is_named_outright
+    let is_general = job.has(Cue::General) && !job.has(Cue::Project);
+    if is_over {
+        false
+    } else if job.has(Cue::Aside) || is_general {
+        let is_task =
+            job.has(Cue::Edit) || (is_general && job.has(Cue::Fault) && !wording.is_lookup);
+        is_task && (covers(0.7, 3, 0) || covers(0.5, 2, 1))
+    } else if job.has(Cue::Project) {
+        covers(0.35, 1, 0)
+    } else if job.has(Cue::HowTo) {
+        covers(0.99, 2, 2) || covers(0.7, 3, 1)
+    } else if is_work || wording.says("does the|do the|is the&how,why") {
+        covers(0.3, 2, 1)
+            || covers(0.4, 3, 0)
+            || covers(0.9, 2, 0)
+            || (covers(0.6, 1, 1) && !job.has(Cue::Pronoun))
+    } else {
+        covers(0.55, 2, 1)
+            || covers(0.45, 2, 2)
+            || covers(0.55, 3, 0)
+            || covers(0.35, 3, 1)
+            || (covers(0.99, 1, 1) && wording.is_lookup && !job.has(Cue::Pronoun))
+    }
 }

@@ -61,7 +61,9 @@ pub fn compile(snapshot: &Snapshot<'_>, request: &CompileRequest) -> CompileResp
 
     // A question is answered by the files shown. For a task, the ranking knows better.
     let is_answered = !matches!(procedure, Procedure::None | Procedure::Search)
-        && (prompt.wording.is_lookup || job.anchors.is_from_conversation);
+        && (prompt.wording.is_lookup
+            || (prompt.is_short && procedure == Procedure::StackTrace)
+            || job.anchors.is_from_conversation);
     let ranking = match is_answered {
         true => {
             job.ranking.get_or_init(|| Ranking::new(snapshot, &prompt, &recent, Effort::Glance))

@@ -24,12 +24,11 @@ pub(crate) enum Part {
 
 impl Part {
     pub(crate) fn of(file: &File) -> Self {
-        let is_scripting = matches!(file.language(), Some(Language::Python | Language::Bash));
         if is_test_path(file.path()) {
             Self::Test
         } else if !file.dialect().is_source() {
             Self::Other
-        } else if is_aside_folder(file.folder()) || (is_scripting && file.folder().is_empty()) {
+        } else if is_aside_folder(file.folder()) || is_aside_name(file.name()) {
             Self::Aside
         } else {
             Self::Product
@@ -37,14 +36,21 @@ impl Part {
     }
 }
 
+/// Whether a file of this name builds the product, or is built from something else.
+#[rustfmt::skip]
+fn is_aside_name(name: &str) -> bool {
+    matches!(name, "setup.py" | "noxfile.py" | "runtests.py" | "versioneer.py" | "ez_setup.py" | "setupext.py")
+        || [".config.", ".generated.", ".pb.", "_pb2."].iter().any(|mark| name.contains(mark))
+}
+
 /// Whether the folder at `path` holds code that is not the product's own.
 #[rustfmt::skip]
 pub(crate) fn is_aside_folder(path: &str) -> bool {
     let top = path.split('/').next().unwrap_or(path);
-    matches!(top, "bin" | "tools" | "scripts" | "extras" | "release" | "ci" | "utils" | ".github")
+    matches!(top, "bin" | "tools" | "extras" | "release" | "ci" | ".github")
         || path.split('/').any(|name| matches!(
             name,
-            "doc" | "docs" | "example" | "examples" | "samples" | "demo" | "galleries" | "tutorials"
+            "doc" | "docs" | "scripts" | "example" | "examples" | "samples" | "demo" | "galleries" | "tutorials"
             | "bench" | "benches" | "benchmark" | "benchmarks" | "asv_bench" | "extern" | "cextern"
             | "external" | "externals" | "vendor" | "_vendor" | "vendored" | "third_party"
         ))

@@ -6,7 +6,7 @@ use sextant_index::resolve::Definition;
 
 use super::{Anchors, Subject, World, spelling};
 use crate::paths::{Finder, Part};
-use crate::prompt::{Cue, Name, Strength};
+use crate::prompt::{Cue, FOLDER_KINDS, Name, Strength};
 
 const MAX_SUBJECTS: usize = 4;
 /// How many names of one prompt are looked up.
@@ -43,9 +43,11 @@ impl<'s> Anchors<'s> {
                 })
             })
         };
-        let names = prompt.names.iter().filter(|name| !is_in_path(name)).collect_vec();
+        let mut names = prompt.names.iter().filter(|name| !is_in_path(name)).collect_vec();
+        names.retain(|name| !self.add_folder(world, name));
         let named_files = self.files.len();
-        let topic = prompt.wording.topic(LOOKUP_CUES);
+        let mut topic = prompt.wording.topic(LOOKUP_CUES);
+        topic.retain(|word| self.folders.iter().all(|folder| folder.name() != *word));
         let is_marked = |name: &&&Name| match name.strength {
             Strength::Code => true,
             Strength::Labelled => {
@@ -60,7 +62,11 @@ impl<'s> Anchors<'s> {
         for name in names.iter().filter(is_marked).take(MAX_TRIED) {
             self.add_name(world, name);
         }
-        if prompt.is_short && !prompt.wording.has(Cue::General) && !prompt.wording.has(Cue::Aside) {
+        if prompt.is_short
+            && ![Cue::General, Cue::HowTo, Cue::Aside]
+                .into_iter()
+                .any(|cue| prompt.wording.has(cue))
+        {
             self.add_plain_words(world, &names, &topic);
         }
         // A file that only says which definition is meant needs no outline of its own.
@@ -70,6 +76,19 @@ impl<'s> Anchors<'s> {
             position > named_files
                 || !self.subjects.iter().any(|subject| subject.best().file == *file)
         });
+    }
+
+    /// Takes "the billing package" for a folder. Returns whether `name` was one.
+    fn add_folder(&mut self, world: World<'_, 's>, name: &Name) -> bool {
+        let kinds = FOLDER_KINDS.iter();
+        let word =
+            if name.strength == Strength::Code { "_".to_owned() } else { name.text.to_lowercase() };
+        let is_labelled = world.prompt.is_short
+            && name.strength >= Strength::Labelled
+            && world.prompt.wording.says(&kinds.map(|kind| format!("{word} {kind}")).join("|"));
+        let folder = is_labelled.then(|| Finder::new(world.snapshot).folder(&name.text)).flatten();
+        self.folders.extend(folder);
+        folder.is_some()
     }
 
     fn add_name(&mut self, world: World<'_, 's>, name: &Name) {
@@ -112,7 +131,9 @@ impl<'s> Anchors<'s> {
     /// Most words are defined somewhere, so one counts only where the prompt has little else.
     fn add_plain_words(&mut self, world: World<'_, 's>, names: &[&Name], topic: &[&str]) {
         let wording = &world.prompt.wording;
-        let wants_two = wording.has(Cue::CallPath) || wording.has(Cue::Compare);
+        let wants_two = wording.says("_ to|to _") && wording.is_lookup
+            || wording.has(Cue::CallPath)
+            || wording.has(Cue::Compare);
         let wants_a_name = wording.says("caller*|call site*|calls|called|calling|usages|references|defined|definition|declared|signature|renam*|blast radius");
         let is_asking =
             wording.is_lookup || wording.is_foreign || wants_a_name || wording.has(Cue::Edit);
@@ -148,6 +169,7 @@ impl<'s> Anchors<'s> {
                     && self.files.is_empty()
                     && self.subjects.is_empty()
                     && wording.is_lookup
+                    && !wording.says("how|why|whether")
                 {
                     self.add_lone_word(world, name, wants_a_name);
                 }
@@ -204,9 +226,14 @@ impl<'s> Anchors<'s> {
         };
         let standing = |definition: &Definition<'_>| {
             let is_owner_named = definition.parent().is_some_and(|owner| {
-                world.prompt.names.iter().any(|name| name.text.eq_ignore_ascii_case(owner.name()))
+                world.prompt.names.iter().any(|name| {
+                    name.text.eq_ignore_ascii_case(owner.name())
+                        && owner.name() != definition.name()
+                })
             });
-            let is_kind_named = world.prompt.wording.says(definition.kind().label());
+            let wording = &world.prompt.wording;
+            let is_kind_named = wording.says(definition.kind().label())
+                || (definition.kind().is_callable() && wording.says("call*"));
             (
                 definition.is_test(),
                 !is_owner_named,
@@ -233,7 +260,7 @@ fn is_prominent(definition: &Definition<'_>) -> bool {
     (is_named_thing || is_global)
         && !definition.symbol().flags.contains(Flags::LOCAL)
         && !definition.is_test()
-        && Part::of(definition.file) == Part::Product
+        && Part::of(definition.file) <= Part::Aside
 }
 
 fn definitions<'s>(world: World<'_, 's>, name: &Name) -> Vec<Definition<'s>> {

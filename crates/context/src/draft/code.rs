@@ -37,8 +37,8 @@ impl<'s> Excerpt<'s> {
         }
     }
 
-    /// A definition: its signature, the start of its comment, its members' signatures, its body,
-    /// and last the rest of its comments.
+    /// A definition: its signature, the start of its comment, its members' signatures, and its
+    /// body.
     pub(crate) fn definition(snapshot: &Snapshot<'_>, file: &'s File, id: SymbolId) -> Self {
         let (facts, text) = (snapshot.facts(file), snapshot.text(file).unwrap_or_default());
         let symbol = &facts[id];
@@ -66,13 +66,7 @@ impl<'s> Excerpt<'s> {
             .clone()
             .take(MAX_WANTED)
             .filter(|line| !docstrings.iter().any(|lines| lines.contains(line)));
-        let wanted = std::iter::once(line)
-            .chain(header)
-            .chain(summary)
-            .chain(members)
-            .chain(body)
-            .chain(above.clone())
-            .chain(whole.clone().take(MAX_WANTED));
+        let wanted = std::iter::once(line).chain(header).chain(summary).chain(members).chain(body);
         Self {
             file,
             line,
@@ -102,7 +96,17 @@ impl<'s> Excerpt<'s> {
                 line.saturating_sub(2 * step),
             ]
         });
-        let wanted = std::iter::once(line).chain(signature.into_iter().flatten()).chain(outward);
+        let docstrings: Vec<_> = facts
+            .marked(MarkKind::Docstring)
+            .map(|span| lines_of(facts, span))
+            .filter(|lines| extent.contains(lines.start()))
+            .collect();
+        let is_code = |other: &u32| {
+            other.abs_diff(line) < 3 || !docstrings.iter().any(|lines| lines.contains(other))
+        };
+        let wanted = std::iter::once(line)
+            .chain(signature.into_iter().flatten())
+            .chain(outward.filter(is_code));
         Self { file, line, wanted: wanted.filter(|line| extent.contains(line)).collect(), extent }
     }
 
@@ -130,7 +134,11 @@ impl<'s> Draft<'s> {
         let is_known = |line: u32| known.iter().any(|lines| lines.contains(&line));
         let mut room = self.room(wanted).saturating_sub(section.len() + TRAILER_BYTES);
         let mut chosen = BTreeMap::new();
-        for &line in excerpt.wanted.iter().unique() {
+        // The rest of a long comment is worth having only if that makes the excerpt whole.
+        let fits_whole = excerpt.size(self.snapshot.facts(file)) <= room;
+        for line in
+            excerpt.wanted.iter().copied().chain(extent.clone().take_while(|_| fits_whole)).unique()
+        {
             let quoted = format!("{line}\t{}\n", self.source_line(file, line));
             // A line with no neighbour yet may bring a gap's mark with it.
             let is_apart =
@@ -144,6 +152,7 @@ impl<'s> Draft<'s> {
         if chosen.is_empty() {
             return;
         }
+        let is_repeat = self.shown.contains(file);
         self.name(file);
         let cut =
             extent.clone().filter(|&line| !chosen.contains_key(&line) && !is_known(line)).count();
@@ -151,7 +160,9 @@ impl<'s> Draft<'s> {
         // The model reads a whole more easily than a patchwork, so a few lines may be repeated.
         let fresh = chosen.keys().filter(|&&line| !is_known(line)).count();
         if fresh == 0 {
-            self.add(&(section + "(quoted earlier)\n"));
+            if !is_repeat {
+                self.add(&(section + "(quoted earlier)\n"));
+            }
             return;
         } else if planned - fresh > SUMMARY_LINES {
             chosen.retain(|&line, _| !is_known(line));
@@ -159,12 +170,12 @@ impl<'s> Draft<'s> {
         }
         let lines: Vec<_> = chosen.keys().copied().collect();
         let runs: Vec<_> = lines.chunk_by(|a, b| a + 1 == *b).collect();
-        section.push_str(
-            &runs
-                .iter()
-                .map(|run| run.iter().map(|line| chosen[line].as_str()).join(""))
-                .join("…\n"),
-        );
+        for (index, run) in runs.iter().enumerate() {
+            // Between one signature and the next, the numbers show the gap well enough.
+            let is_gap_marked = index > 0 && run.len() + runs[index - 1].len() > 2;
+            section.extend(is_gap_marked.then_some("…\n"));
+            section.extend(run.iter().map(|line| chosen[line].as_str()));
+        }
         if cut > 0 {
             section.push_str(&format!(
                 "({} cut: read lines {}-{} for all)\n",

@@ -14,10 +14,12 @@ use crate::{Procedure, source};
 
 const MAX_LITERALS: usize = 3;
 /// How many files are opened for one literal, and how many for one that only matches in part.
-const MAX_FILES: usize = 40;
+const MAX_FILES: usize = 64;
 const MAX_PARTIAL_FILES: usize = 6;
 const MAX_HITS_PER_FILE: usize = 40;
 const MAX_WORDS: usize = 24;
+/// How many words in a row a message and its template may differ by.
+const MAX_GAP: usize = 2;
 
 /// Returns whether any of the prompt's literals was found.
 pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, room: usize) -> bool {
@@ -85,6 +87,10 @@ fn one<'s>(
                 && mark.span.contains(hit.at)
         })
     };
+    let is_whole_string = |hit: &Hit<'_>| {
+        let before = job.snapshot.text(hit.file).and_then(|text| text.get(..hit.at as usize));
+        before.is_some_and(|before| before.ends_with(['"', '\'', '.']))
+    };
     let part = |hit: &Hit<'_>| {
         let facts = job.snapshot.facts(hit.file);
         if facts.enclosing(hit.at).is_some_and(|id| source::is_test(facts, id)) {
@@ -93,7 +99,7 @@ fn one<'s>(
             Part::of(hit.file)
         }
     };
-    hits.sort_by_cached_key(|hit| (part(hit), is_in_comment(hit)));
+    hits.sort_by_cached_key(|hit| (part(hit), is_in_comment(hit), !is_whole_string(hit)));
     let places = hits
         .iter()
         .map(|hit| (hit, job.snapshot.facts(hit.file).lines.line_of(hit.at)))
@@ -142,7 +148,10 @@ fn one<'s>(
                 Procedure::Literal,
                 room / 3,
             ),
-            None if is_main && in_code.len() <= 3 => {
+            None if is_main
+                && in_code.len() <= 3
+                && (is_whole_string(hit) || !is_whole_string(in_code[0].0)) =>
+            {
                 let holder = holder(hit, line);
                 let title = holder
                     .map(|holder| format!("in {}", holder.qualified_name()))
@@ -199,6 +208,16 @@ fn exact<'s>(snapshot: &'s Snapshot<'s>, literal: &str) -> (Vec<Hit<'s>>, usize)
     (hits.collect(), files.len().saturating_sub(MAX_FILES))
 }
 
+/// Words of a message that follow each other in a file.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    words: usize,
+    /// The offset of the first.
+    start: usize,
+    /// The position of the last among the file's words.
+    last: usize,
+}
+
 /// Where the longest run of a message's words stands. The code may break it across lines, or fill
 /// in part of it.
 fn partial<'s>(snapshot: &'s Snapshot<'s>, message: &str) -> Vec<Hit<'s>> {
@@ -211,28 +230,26 @@ fn partial<'s>(snapshot: &'s Snapshot<'s>, message: &str) -> Vec<Hit<'s>> {
     let mut runs = Vec::new();
     for (file, _) in files {
         let text = snapshot.text(file).unwrap_or_default();
-        // For each word of the message, the longest run that ends there: its length and its start.
-        let mut ending = vec![(0, 0); words.len()];
-        for range in terms::identifiers(text) {
-            for (index, word) in words.iter().enumerate().rev() {
-                let (length, start) = index.checked_sub(1).map_or((0, 0), |before| ending[before]);
-                let matches = word.eq_ignore_ascii_case(&text[range.clone()]);
-                ending[index] = if matches {
-                    (length + 1, if length == 0 { range.start } else { start })
-                } else {
-                    (0, 0)
-                };
-                runs.extend(
-                    (ending[index].0 >= 3.min(words.len()).max(2))
-                        .then(|| (ending[index].0, Hit { file, at: ending[index].1 as u32 })),
-                );
+        // For each word of the message, the longest run that ends there.
+        let mut ending = vec![Run::default(); words.len()];
+        for (position, range) in terms::identifiers(text).enumerate() {
+            for index in (0..words.len())
+                .rev()
+                .filter(|&index| words[index].eq_ignore_ascii_case(&text[range.clone()]))
+            {
+                let near = ending[index.saturating_sub(MAX_GAP + 1)..index]
+                    .iter()
+                    .filter(|run| run.words > 0 && position - run.last <= MAX_GAP + 1);
+                let before = near
+                    .max_by_key(|run| run.words)
+                    .copied()
+                    .unwrap_or(Run { start: range.start, ..Run::default() });
+                ending[index] = Run { words: before.words + 1, last: position, ..before };
+                runs.extend((before.words >= 2).then_some((before.words + 1, file, before.start)));
             }
         }
     }
-    let longest = runs.into_iter().max_set_by_key(|&(length, _)| length).into_iter();
-    longest
-        .filter(|&(length, _)| length >= 5 || length * 3 >= words.len())
-        .map(|(_, hit)| hit)
-        .take(MAX_HITS_PER_FILE)
-        .collect()
+    let longest = runs.into_iter().max_set_by_key(|&(length, ..)| length).into_iter();
+    let enough = longest.filter(|&(length, ..)| length >= 6 || length * 2 >= words.len());
+    enough.map(|(_, file, at)| Hit { file, at: at as u32 }).take(MAX_HITS_PER_FILE).collect()
 }

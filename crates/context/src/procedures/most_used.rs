@@ -64,7 +64,7 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
     let likely = by_name
         .into_values()
         .k_largest_by_key(RESOLVED, |ones| (guess(ones), ones[0]))
-        .flat_map(|ones| ones.into_iter().take(2))
+        .flat_map(|ones| ones.into_iter().unique_by(|one| (one.file, one.qualified_name())).take(2))
         .collect_vec();
     let counted: Vec<_> = likely
         .into_par_iter()

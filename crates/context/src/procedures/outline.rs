@@ -1,15 +1,16 @@
 //! What a file holds: all of it if it is short, or else its opening comment and its definitions.
 
 use itertools::Itertools;
-use sextant_facts::{Dialect, Facts, Flags, Kind, MarkKind, SymbolId};
+use sextant_facts::{Dialect, Facts, Flags, Kind, MarkKind, Span, Symbol, SymbolId};
 use sextant_index::File;
 use sextant_syntax::secrets::is_secret_file;
 
 use super::Job;
 use crate::draft::{Draft, Excerpt, clip, count};
-use crate::source::{is_test, lines_of};
+use crate::source::{documented_start, lines_of};
 
 const MAX_SIGNATURE_CHARS: usize = 130;
+const MAX_SUMMARY_CHARS: usize = 100;
 const COMMENT_LINES: usize = 8;
 
 pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, file: &'s File, room: usize) {
@@ -46,27 +47,21 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, file: &'s File
         .map(|line| format!("{line}\t{}", draft.source_line(file, line)))
         .collect_vec();
     let budget = draft.room(room).saturating_sub(path.len() + 150 + size(&comment));
-    // Signatures give way to bare names from the inside out, until the whole outline fits.
-    let mut forms = [usize::MAX, 1, 0]
-        .into_iter()
-        .map(|depth| entries(draft, file, facts, &symbols, depth))
-        .peekable();
-    let mut lines = Vec::new();
-    while let Some(form) = forms.next() {
-        lines = form;
-        if size(&lines) <= budget || forms.peek().is_none() {
-            break;
-        }
-    }
-    let tests = facts
-        .symbols()
-        .filter(|&(id, symbol)| {
-            symbol.kind.is_callable()
-                && symbol.is_definition()
-                && is_test(facts, id)
-                && !symbols.iter().any(|&(listed, _)| listed == id)
-        })
-        .count();
+    // Comments go first, then signatures give way to bare names from the inside out.
+    let forms = [Form::Documented, Form::Signatures, Form::TopSignatures, Form::Names];
+    let mut outlines =
+        forms.into_iter().map(|form| entries(draft, file, (facts, text), &symbols, form));
+    let lines = outlines
+        .by_ref()
+        .take_while_inclusive(|lines| size(lines) > budget)
+        .last()
+        .unwrap_or_default();
+    let is_inline_test = |&(id, symbol): &(SymbolId, &Symbol)| {
+        symbol.kind.is_callable()
+            && symbol.flags.contains(Flags::TEST)
+            && is_in_test_module(facts, id)
+    };
+    let tests = facts.symbols().filter(is_inline_test).count();
     let extra =
         if tests > 0 { format!(", without its {}", count(tests, "test")) } else { String::new() };
     draft.lines(
@@ -85,34 +80,89 @@ fn is_listed(facts: &Facts, id: SymbolId) -> bool {
     let symbol = &facts[id];
     let is_data_member = symbol.parent.is_some()
         && matches!(symbol.kind, Kind::Field | Kind::Variant | Kind::Variable);
-    let in_test_module = facts
-        .ancestors(id)
-        .any(|up| facts[up].kind == Kind::Module && facts[up].flags.contains(Flags::TEST));
+
     !is_data_member
-        && !in_test_module
+        && !is_in_test_module(facts, id)
         && !symbol.flags.contains(Flags::OVERLOAD)
         && &facts[symbol.name] != "_"
 }
 
-/// A line for each symbol shallower than `signature_depth`, and runs of `name:line` for the rest.
+fn is_in_test_module(facts: &Facts, id: SymbolId) -> bool {
+    facts
+        .ancestors(id)
+        .any(|up| facts[up].kind == Kind::Module && facts[up].flags.contains(Flags::TEST))
+}
+
+/// How much an outline says of each definition, from most to least.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Form {
+    Documented,
+    Signatures,
+    /// Members are runs of `name:line`.
+    TopSignatures,
+    Names,
+}
+
+/// A definition's header on one line.
+fn signature(draft: &Draft<'_>, file: &File, facts: &Facts, symbol: &Symbol) -> String {
+    let header = lines_of(facts, Span::new(symbol.at, symbol.header_end));
+    let lines = header
+        .take(if symbol.kind.is_callable() { 10 } else { 1 })
+        .map(|line| draft.source_line(file, line));
+    let joined =
+        lines.reduce(|all, next| {
+            let is_tight = all.ends_with('(') || next.trim_start().starts_with(')');
+            [if is_tight { all.trim_end_matches(',') } else { &all }, next.trim()]
+                .join(if is_tight { "" } else { " " })
+        });
+    clip(joined.unwrap_or_default().trim_end_matches([' ', '{']), MAX_SIGNATURE_CHARS).into_owned()
+}
+
+/// The first words of a definition's comment or docstring.
+fn summary(
+    draft: &Draft<'_>,
+    file: &File,
+    (facts, text): (&Facts, &str),
+    id: SymbolId,
+) -> Option<String> {
+    let symbol = &facts[id];
+    let above = Some(Span::new(documented_start(facts, text, id), symbol.span.start))
+        .filter(|span| !span.is_empty());
+    let is_own = |span: &Span| {
+        symbol.span.contains(span.start)
+            && Span::new(symbol.header_end, span.start).of(text).trim().len() < 2
+    };
+    let comment = above.or_else(|| facts.marked(MarkKind::Docstring).find(is_own))?;
+    let line = lines_of(facts, comment)
+        .find(|&line| facts.lines.text(line, text).contains(char::is_alphabetic))?;
+    let words = draft.source_line(file, line);
+    Some(
+        clip(
+            words.trim_matches(|c: char| c.is_whitespace() || "/*#\"'".contains(c)),
+            MAX_SUMMARY_CHARS,
+        )
+        .into_owned(),
+    )
+}
+
 fn entries(
     draft: &Draft<'_>,
     file: &File,
-    facts: &Facts,
+    (facts, text): (&Facts, &str),
     symbols: &[(SymbolId, usize)],
-    signature_depth: usize,
+    form: Form,
 ) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     let mut is_in_run = false;
     for &(id, depth) in symbols {
         let (symbol, line) = (&facts[id], facts.lines.line_of(facts[id].at));
         let is_member = depth > 0 || symbol.kind == Kind::Method;
-        if depth.max(is_member.into()) < signature_depth {
-            let source = draft.source_line(file, line);
-            lines.push(format!(
-                "{line}\t{}",
-                clip(source.trim_end_matches([' ', '{']), MAX_SIGNATURE_CHARS)
-            ));
+        if form <= Form::Signatures || (form == Form::TopSignatures && !is_member) {
+            let summary = (form == Form::Documented)
+                .then(|| summary(draft, file, (facts, text), id))
+                .flatten();
+            let summary = summary.map(|words| format!("  — {words}")).unwrap_or_default();
+            lines.push(format!("{line}\t{}{summary}", signature(draft, file, facts, symbol)));
             is_in_run = false;
             continue;
         }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sextant_facts::Language;
+use sextant_facts::{Flags, Language};
 use sextant_index::{File, Folder};
 
 use super::{Job, entry_points, outline, product_files};
@@ -34,6 +34,7 @@ pub(super) fn folder<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, top: &'s Fold
             .map(|file| file.line_count() as usize)
             .sum::<usize>()
     };
+    let total = weight(top);
     // Open up the heaviest folder again and again, for as long as the list stays short.
     let has_source =
         |folder: &&'s Folder| folder.all_files().any(|file| file.dialect().is_source());
@@ -52,8 +53,9 @@ pub(super) fn folder<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, top: &'s Fold
                 .filter(|folder| folder.files().any(|file| standing.contains_key(file)))
                 .count();
         let inner = |folder: &Folder| folder.folders().filter(|inner| weight(inner) > 0).count();
-        let can_open = |&(_, &(folder, _)): &(usize, &(&Folder, usize))| {
-            inner(folder) > 0 && (listed + inner(folder) <= MAX_PARTS || listed <= 2)
+        let can_open = |&(_, &(folder, weight)): &(usize, &(&Folder, usize))| {
+            let is_heavy = weight * 8 > total || listed < MAX_PARTS / 3;
+            is_heavy && inner(folder) > 0 && (listed + inner(folder) <= MAX_PARTS || listed <= 2)
         };
         let Some((index, _)) =
             closed.iter().enumerate().filter(can_open).max_by_key(|(_, (_, weight))| *weight)
@@ -83,12 +85,16 @@ pub(super) fn folder<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, top: &'s Fold
             true => others.push(format!("{name}/ ({})", files.len())),
         }
     }
-    let total: usize = product.iter().map(|file| file.line_count() as usize).sum();
     let mut lines = introduction(job, draft, top).into_iter().collect_vec();
     // Each part's line is about this long without its files.
     let spare = draft
         .room(room)
         .saturating_sub(700 + main.iter().map(|(name, _)| name.len() + 30).sum::<usize>());
+    if let [(_, files)] = main.as_slice() {
+        let best = files.iter().sorted_by(|a, b| standing[*b].total_cmp(&standing[*a]));
+        lines.extend(best.take(MAX_PARTS * 2).map(|file| contents(job, draft, file)));
+        main.clear();
+    }
     for (name, files) in &main {
         let size: usize = files.iter().map(|file| file.line_count() as usize).sum();
         let mut left = (spare / main.len() + spare * size / total.max(1)) / 2;
@@ -115,12 +121,20 @@ pub(super) fn folder<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, top: &'s Fold
     } else {
         draft.path(top.path()) + "/"
     };
-    draft.lines(
-        &format!("Layout of {name}: source folders, each with its most used files first"),
-        &lines,
-        "`tree`",
-        room,
-    );
+    draft.lines(&format!("Layout of {name}: its source, most used first"), &lines, "`tree`", room);
+}
+
+/// A file, with the largest things that it offers.
+fn contents<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, file: &'s File) -> String {
+    let facts = job.snapshot.facts(file);
+    let top =
+        facts.outline().into_iter().filter(|&(_, depth)| depth == 0).map(|(id, _)| &facts[id]);
+    let offered =
+        top.filter(|symbol| symbol.is_definition() && !symbol.flags.contains(Flags::TEST));
+    let main = offered
+        .k_largest_by_key(4, |symbol| (symbol.flags.contains(Flags::EXPORTED), symbol.span.len()));
+    let names = main.map(|symbol| &facts[symbol.name]).join(", ");
+    format!("{} ({}): {names}", draft.name(file), count(file.line_count() as usize, "line"))
 }
 
 /// How much each file matters: by how many import it, and by how much it defines.
@@ -164,8 +178,7 @@ fn introduction<'s>(
     let (facts, text) = (job.snapshot.facts(file), job.snapshot.text(file)?);
     let is_prose = |line: &u32| {
         let line = facts.lines.text(*line, text);
-        line.starts_with(|c: char| c.is_alphabetic() || c == '*' || c == '`')
-            && line.split(' ').count() > 4
+        line.starts_with(|c: char| c.is_alphabetic() || c == '`') && line.split(' ').count() > 4
     };
     let lines = match readme {
         Some(_) => (1..=facts.lines.count().min(60))

@@ -1,13 +1,13 @@
 //! The code that best fits a prompt's words: quoted when the ranking is sure, listed when not.
 
 use itertools::Itertools;
-use sextant_facts::Kind;
+use sextant_facts::{Kind, MarkKind};
 use sextant_index::File;
 use sextant_syntax::terms;
 
 use super::{Job, definition, history, literal, outline, stack_trace, tests_of, uses};
 use crate::Procedure;
-use crate::anchors::{Subject, holder_of_line};
+use crate::anchors::{LOOKUP_CUES, Subject, holder_of_line};
 use crate::draft::{Draft, Excerpt, Row};
 use crate::paths::Part;
 use crate::prompt::Cue;
@@ -15,7 +15,7 @@ use crate::rank::{Candidate, Passage};
 use crate::source::{is_test, lines_of};
 
 /// A file less likely than this is listed, not quoted.
-const QUOTE_FROM: f32 = 0.2;
+const QUOTE_FROM: f32 = 0.25;
 /// The list ends once the right file is this likely to be in it.
 const LIST_UNTIL: f32 = 0.93;
 const MAX_LISTED: usize = 6;
@@ -29,6 +29,13 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
     {
         draft.note(&format!("{name} is not defined or written anywhere in this repository"));
     }
+    if !anchors.unknown.is_empty()
+        && job.prompt.wording.is_lookup
+        && job.prompt.wording.topic(LOOKUP_CUES).is_empty()
+        && !crate::classify::fits_the_code(job)
+    {
+        return;
+    }
     for spot in anchors.spots.iter().take(2) {
         stack_trace::quote(job, draft, spot, 900);
     }
@@ -39,12 +46,14 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
     {
         quote_best(job, draft, candidate, (room * (0.25 + candidate.confidence).min(1.0)) as usize);
     }
-    let leading =
-        ranking.candidates.iter().take(MAX_LISTED).map(|candidate| candidate.file).collect_vec();
-    for subject in
-        anchors.subjects.iter().filter(|subject| leading.contains(&subject.best().file)).take(2)
-    {
-        definition::quote(job, draft, subject.best(), 700);
+    let leading = ranking.candidates.iter().take(3).map(|candidate| candidate.file).collect_vec();
+    let named = anchors
+        .subjects
+        .iter()
+        .map(Subject::best)
+        .filter(|one| leading.contains(&one.file) && one.kind().is_callable());
+    for one in named.take(2) {
+        definition::quote(job, draft, one, 700);
     }
     list(job, draft, "Best matches for the prompt's words", LIST_UNTIL, 1500);
     for &file in
@@ -138,7 +147,10 @@ fn quote_best<'s>(
 ) {
     let (file, facts) = (candidate.file, job.snapshot.facts(candidate.file));
     let passages = passages(job, candidate);
-    for (index, passage) in passages.iter().enumerate().take(3) {
+    let best = passages.first().map_or(0.0, |best| best.score);
+    for (index, passage) in
+        passages.iter().enumerate().take(3).take_while(|(_, passage)| passage.score >= 0.75 * best)
+    {
         let has_rival =
             passages.get(index + 1).is_some_and(|next| next.score > 0.85 * passage.score);
         let share = if has_rival && index == 0 { room * 2 / 3 } else { room };
@@ -151,7 +163,11 @@ fn quote_best<'s>(
             _ => {
                 let line = best_line(job, file, passage);
                 let holder = holder_of_line(facts, line);
-                match symbol.filter(|&id| line < facts.lines.line_of(facts[id].span.start)) {
+                let in_docstring = facts
+                    .marked(MarkKind::Docstring)
+                    .any(|span| lines_of(facts, span).contains(&line));
+                match symbol.filter(|&id| in_docstring || line <= facts.lines.line_of(facts[id].at))
+                {
                     Some(id) => (
                         definition::title(job.resolver.definition(file, id)),
                         Excerpt::definition(job.snapshot, file, id),

@@ -139,6 +139,13 @@ fn list<'s>(
         .map(tests_in)
         .filter(|(file, tests)| !tests.is_empty() || is_test_path(file.path()))
         .collect_vec();
+    if let [(_, tests)] = found.as_slice()
+        && room > 1000
+        && !tests.is_empty()
+    {
+        draft.rows(title, tests, "", room);
+        return true;
+    }
     let mut summary = |(file, tests): &(&'s File, Vec<Row<'s>>)| match tests.first() {
         Some(first) => {
             format!("{}:{} ({})", draft.name(file), first.line, count(tests.len(), "test"))

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sextant_facts::{Facts, Flags, Kind, SymbolId};
+use sextant_index::resolve::Definition;
 use sextant_index::{File, Snapshot};
 use sextant_syntax::terms;
 
@@ -40,8 +41,10 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
     };
     let unused: Vec<_> = files.par_iter().flat_map_iter(unused_in).collect();
     let definitions = unused.into_iter().map(|(file, id)| job.resolver.definition(file, id));
-    let is_public = |one: &sextant_index::resolve::Definition<'_>| {
-        one.symbol().flags.contains(Flags::EXPORTED) && !one.name().starts_with('_')
+    let is_public = |one: &Definition<'_>| {
+        let is_exported = |one: Definition<'_>| one.symbol().flags.contains(Flags::EXPORTED);
+        (is_exported(*one) || one.parent().is_some_and(is_exported))
+            && !one.name().starts_with(['_', '#'])
     };
     let (public, private): (Vec<_>, Vec<_>) = definitions.partition(is_public);
     if public.is_empty() && private.is_empty() {

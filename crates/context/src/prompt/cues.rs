@@ -32,12 +32,16 @@ pub(crate) enum Cue {
     Project,
     /// Asks what a textbook would answer.
     General,
+    /// Asks how something is done, here or anywhere.
+    HowTo,
+    /// Says that the work is done.
+    Closing,
     /// Is about the conversation, or is a chore for the shell.
     Aside,
 }
 
 /// Phrases are whole words. `*` leaves the end of a word open, `^` is the start of a sentence, and
-/// a word spelled like code reads as `_`.
+/// a word spelled like code reads as `_`. `a&b,c` needs `a`, and `b` or `c`.
 #[rustfmt::skip]
 pub(super) const PHRASES: &[(Cue, &str)] = &[
     (Cue::Definition, "\
@@ -50,12 +54,17 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         using _|use _|use of|referenc*|refs|refer to|refers to|consum*|occurrence*|instantiat*|\
         constructed|subclass*|implements|implementors|implementations|implementers|inherit*|\
         extends|overrid*|who needs|llama*|usa|usan|utiliz*|appel*|utilis*|aufgerufen|aufruf*|\
-        ruft|verwend*|benutz*|chama*|chiama*|usad*|вызыва*|использ*|调用|使用|引用|呼び出|呼ん|使われ|호출|사용"),
+        ruft|verwend*|benutz*|chama*|chiama*|usad*|вызыва*|использ*|调用|使用|引用|呼び出|呼ん|使われ|호출|사용|\
+        everywhere|every place|all places|all the places|appears|needed by|needs _|still needed|\
+        mention*|users of|clients of|hits _|triggers _"),
     (Cue::Impact, "\
         break*|blast radius|impact*|affect*|ripple|fallout|knock on|safe to|safely|if i|if we|\
         renam*|^ delete|^ remove|^ move|^ inline|get rid of|downstream|depend*|rely|relies|\
         relying|risk*|consequence*|argument to|parameter to|param to|rompe*|casse*|kaputt|\
-        quebra*|слома*|影响|影響|영향"),
+        quebra*|слома*|影响|影響|영향|has to change|have to change|needs to change|need to change|\
+        need to touch|need to update|need updating|needs updating|what else|can i delete|\
+        can i remove|can i drop|can i change|can we delete|can we remove|can we drop|suppose|\
+        if _"),
     (Cue::Importers, "\
         import*|depend*|requires|includes|pulls in|pull in|rely|relies|импорт*|导入|依赖|インポート"),
     (Cue::Tests, "\
@@ -67,14 +76,17 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         explica*|explique*|erklär*|объясни*|解释|説明|설명"),
     (Cue::CallPath, "\
         trace|path from|path between|call path|call chain|chain|end up|ends up|reach*|get from|\
-        gets from|get to|gets to|lead to|leads to|flow*|eventually|route from"),
+        gets from|get to|gets to|lead to|leads to|flow*|eventually|route from|in between|\
+        arrive at|arrives at|way from|way to _|way down|down to|_ to _|connect*|indirectly|hop*"),
     (Cue::History, "\
         history|recently|recent change*|recent commit*|latest change*|latest commit*|\
         last commit*|last change*|last modif*|last touch*|last edit*|last updat*|what changed|\
         what s changed|has changed|have changed|been changed|who changed|who wrote|who added|\
         who touched|who modified|who last|who introduced|who worked|who made|who edited|blame|\
         commits|which commit|what commit|git log|when was|when did|when were|lately|evolved|\
-        historial|historique|cambió|geändert|истори*|历史|最近|履歴"),
+        historial|historique|cambió|geändert|истори*|历史|最近|履歴|recent work|been editing|\
+        been working|been changing|been touching|recent edit*|recent updat*|churn|authored|\
+        author of|introduced|how old|why was|changes to _|changes in _|log for|log of"),
     (Cue::CoChange, "\
         change together|changes together|changed together|edited together|modified together|\
         change with|changes with|changed with|along with|alongside|co change*|cochange*|coupled|\
@@ -83,10 +95,14 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         env|environment|config*|setting*|flag|option|key|message|string|printed|prints|logged|\
         raised|thrown|emitted|header|variable|grep|search for"),
     (Cue::EntryPoints, "\
-        entry point*|entrypoint*|main function|where is main|where s main|execution start*|\
-        execution begin*|program start*|app start*|application start*|cli start*|binary start*|\
-        everything start*|runs first|run first|runs when|executed when|executables|binaries|\
-        punto de entrada|point d entrée|einstiegspunkt|точка входа|入口|エントリ"),
+        entry point*|entrypoint*|main function|where is main|where s main|everything start*|\
+        runs first|run first|runs when|executed when|executables|binaries|punto de entrada|\
+        point d entrée|einstiegspunkt|точка входа|入口|エントリ|main package*|main file|main module|\
+        main script|start*&program,app,application,cli,command line,binary,executable,execution|\
+        begin*&program,app,application,cli,execution|\
+        launch*&program,app,application,cli,command line,binary|\
+        boot*&program,app,application,cli|kick*&program,app,things,everything|startup file|\
+        when i run|when i type|when you run"),
     (Cue::Overview, "\
         organised|organized|organisation|organization|structured|structure of|project structure|\
         repo structure|folder structure|directory structure|architecture|layout|laid out|\
@@ -94,7 +110,12 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         onboard*|orient me|get oriented|my bearings|show me around|this repo*|this project|\
         this codebase|this code base|the codebase|the repo|main modules|main packages|\
         main components|main parts|top level|start reading|estructura|organizado|aufgebaut|\
-        struktur|структур*|结构|架构|構成|구조"),
+        struktur|структур*|结构|架构|構成|구조|foot view|lives where|goes where|am i looking at|\
+        what is this|what s this|what is all this|where should i start|where do i start|\
+        where to start|get up to speed|map of|repo map|rundown of the|main folders|\
+        main directories|packages are there|crates are there|modules are there|what packages|\
+        what crates|what modules|which packages|which crates|codebase|put together|fit together|\
+        fits together"),
     (Cue::Unused, "\
         unused|dead code|dead function*|never called|never used|never referenced|unreferenced|\
         not used anywhere|no callers|nobody calls|nothing calls|nobody uses|nothing uses|\
@@ -121,8 +142,11 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         ^ wrap|^ return|^ document|^ deprecate|^ drop|^ expose|^ extend|^ introduce|^ create|\
         ^ speed up|^ clean up|^ teach|^ switch|^ port|^ migrate|^ modify|^ tweak|^ adjust|\
         ^ inline|^ stop|^ reject|^ don t|^ feat|^ chore|^ perf|should|shouldn t|needs to|añad*|\
-        agrega*|arregla*|corrige*|cambia*|ajoute*|modifie*|füge|ändere|behebe|добав*|исправ*|修改|\
-        添加|修复|修正|追加|수정|추가"),
+        agrega*|arregla*|corrige*|cambia*|ajoute*|füge|ändere|behebe|добав*|исправ*|修改|添加|修复|修正|\
+        追加|수정|추가|modifie|modifiez|^ have _|^ strip|^ skip|^ detect|^ print|^ pass|^ accept|\
+        ^ throw|^ trim|^ limit|^ turn|^ give _|^ send|^ parse|^ load|^ retry|^ guard|^ harden|\
+        ^ polish|^ correct|^ patch|^ restore|^ insert|^ append|^ swap|^ hook|^ wire|^ build a|\
+        ^ write a test|^ write tests|^ write a unit|^ write unit|^ debug|^ investigate"),
     (Cue::Fault, "\
         bug|crash*|fail*|broken|error*|panic*|exception|wrong*|incorrect*|doesn t|does not|isn t|\
         is not|aren t|are not|won t|can t|cannot|hangs|leak*|regression|ignored|ignores|missing|\
@@ -143,10 +167,16 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         who won|capital of|recipe|haiku|poem|limerick|joke|story|song|essay|email to|an email|\
         cover letter|tweet|translate|weather|recommend|book|books|interview|career|learn|\
         learning|should i use|should i choose|should i pick|which is better|is it better|\
-        how do i|how do you|how can i|how would i|how would you|how to|write a regex|write me a|\
-        one liner|example of|in python|in rust|in go|in golang|in javascript|in js|in typescript|\
-        in java|in c|in bash|in sql|in git|in vim|in linux|in css|in docker|on linux|on macos|\
-        on a mac|on windows|with git|time complexity|big o"),
+        write a regex|write me a|one liner|in python|in rust|in go|in golang|in javascript|in js|\
+        in typescript|in java|in c|in bash|in sql|in git|in vim|in linux|in css|in docker|\
+        on linux|on macos|on a mac|on windows|with git|time complexity|big o|explain how a|\
+        how does a|how does an|what does a|what are some|good way|in simple terms|\
+        for a side project"),
+    (Cue::HowTo, "\
+        how do i|how do you|how can i|how would i|how would you|how to|example of"),
+    (Cue::Closing, "\
+        thanks|thank you|cheers|works now|pass now|passes now|passing now|is gone|fixed it|\
+        that worked|it works|that works|all good|looks good|well done|good job|great job"),
     (Cue::Aside, "\
         you said|you say|you just|you did|you do|you done|you mean*|you wrote|you made|\
         you suggest*|you mention*|you think|you sure|you chang*|you choose|you chose|you propos*|\
@@ -157,7 +187,8 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         this session|i said|i ask*|i told|i meant|my last|my previous|my first|my question|\
         commit message|pr description|^ commit|^ push|^ rebase|^ stash|^ squash|^ amend|^ undo|\
         ^ revert|^ run the|^ rerun|^ re run|pull request|open a pr|new branch|bullet point*|\
-        plain english|from now on|start over|never mind"),
+        plain english|from now on|start over|never mind|have we used|have we spent|\
+        how many tokens|context window"),
 ];
 
 /// Words that can come before the verb of a request.

@@ -9,7 +9,7 @@ const FILLER: &str = "
     a about actually again ah all also am an and any anybody anyone anything anyway anywhere are aren
     as at basically be because been being both btw but by can cannot could couldn currently did didn
     do does doesn doing don each either else even ever everything everywhere exactly explain for from
-    gets give gonna got had happen happens has hasn have haven having he hello her here hey hi him his
+    gets give gonna got had happen happened happens has hasn have haven having he hello her here hey hi him his
     hmm how however i if im in into is isn it its itself just kinda know let lets like ll maybe me
     might mine much must my need needs no nor not nothing now of oh ok okay on or our ours please pls
     pretty probably quite rather re really seem seems shall she should shouldn so some somehow someone
@@ -45,6 +45,8 @@ const SMALL_TALK: &str = "
     code codebase file files function functions project repo repository logic part place
     add change fix implement implemented update use used using find show list get run write handle
     handled handles handling support defined located live lives responsible bug issue problem
+    deal deals dealt decide decides determine determines cause causes come comes goes got put puts
+    early late properly correctly new old always sometimes often
     commit push branch pr test tests";
 
 fn words(list: &'static str) -> FxHashSet<&'static str> {
@@ -58,7 +60,7 @@ pub(crate) fn is_filler(word: &str) -> bool {
 }
 
 /// Whether a lower-case word gives a prompt no topic, though code may well hold it.
-pub(super) fn is_small_talk(word: &str) -> bool {
+pub(crate) fn is_small_talk(word: &str) -> bool {
     static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| words(SMALL_TALK));
     is_filler(word) || WORDS.contains(word)
 }
@@ -71,8 +73,11 @@ pub(super) fn is_kind(word: &str) -> bool {
         "function" | "func" | "fn" | "def" | "method" | "class" | "struct" | "trait" | "interface"
         | "enum" | "type" | "macro" | "constant" | "const" | "variable" | "decorator" | "property"
         | "component" | "module" | "helper" | "field"
-    )
+    ) || FOLDER_KINDS.contains(&word)
 }
+
+/// The words that say that their neighbour is a folder.
+pub(crate) const FOLDER_KINDS: [&str; 5] = ["package", "crate", "folder", "directory", "dir"];
 
 /// Whether a word is spelled like code only because a product is.
 #[rustfmt::skip]

@@ -7,7 +7,7 @@ mod places;
 mod wording;
 
 pub(crate) use cues::Cue;
-pub(crate) use lexicon::is_filler;
+pub(crate) use lexicon::{FOLDER_KINDS, is_filler, is_small_talk};
 pub(crate) use names::{Name, Strength};
 pub(crate) use places::Place;
 pub(crate) use wording::Wording;

@@ -55,7 +55,7 @@ impl Wording {
             .flat_map(|(_, list)| list.split('|'));
         let spent: Vec<_> = phrases
             .filter(|phrase| says(&self.words, phrase))
-            .flat_map(|phrase| phrase.split(' '))
+            .flat_map(|phrase| phrase.split([' ', '&', ',']))
             .collect();
         let is_spent = |word: &str| {
             spent.iter().any(|cue| {
@@ -81,6 +81,7 @@ fn normalise(text: &str) -> String {
             || token.contains('`')
             || token.contains("()")
             || has_hump;
+        let core = if matches!(token.trim(), "->" | "=>" | "→") { "to" } else { core };
         let plain =
             if is_code && !lexicon::is_brand(core) { "_".to_owned() } else { core.to_lowercase() };
         for word in
@@ -103,16 +104,16 @@ fn normalise(text: &str) -> String {
 
 fn says(words: &str, phrases: &str) -> bool {
     let unmarked = words.replace("^ ", "");
-    phrases.split('|').any(|phrase| {
+    let holds = |phrase: &str| {
         let words = if phrase.starts_with('^') { words } else { &unmarked };
         let (text, is_open) =
             phrase.strip_suffix('*').map_or((phrase, false), |start| (start, true));
-        let is_unspaced = text.starts_with(super::is_unspaced);
+        let is_whole = |at: usize| {
+            words[..at].ends_with(' ') && (is_open || words[at + text.len()..].starts_with(' '))
+        };
         words.contains(text)
-            && words.match_indices(text).any(|(at, _)| {
-                is_unspaced
-                    || (words[..at].ends_with(' ')
-                        && (is_open || words[at + text.len()..].starts_with(' ')))
-            })
-    })
+            && (text.starts_with(super::is_unspaced)
+                || words.match_indices(text).any(|(at, _)| is_whole(at)))
+    };
+    phrases.split('|').any(|phrase| phrase.split('&').all(|choices| choices.split(',').any(holds)))
 }

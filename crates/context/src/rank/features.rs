@@ -19,14 +19,11 @@ macro_rules! features {
 
 features! {
     Body "body" "holds the prompt's words",
-    BodyTitle "body_title" "holds the first line's words",
-    Coverage "coverage" "lacks few of the first line's words",
+    Topic "topic" "holds the first line's topic",
     Docs "docs" "its comments hold the words",
     Names "names" "its definitions are named with the words",
-    NamesTitle "names_title" "its definitions are named with the first line's words",
     Path "path" "its path holds the words",
     PathTitle "path_title" "its path holds the first line's words",
-    Stem "stem" "its name is spelled out",
     TopSymbol "top_symbol" "defines a name in the prompt at its top level",
     CodeSymbol "code_symbol" "defines a name written as code",
     TitleSymbol "title_symbol" "defines a name in the first line",
@@ -34,12 +31,15 @@ features! {
     Mention "mention" "is named by path",
     Module "module" "is named as a module",
     Chunk "chunk" "one definition holds the words",
-    ChunkTitle "chunk_title" "one definition holds the first line's words",
+    Coverage "coverage" "one definition lacks few of the first line's words",
     Heading "heading" "one definition is named with the words",
     HeadingTitle "heading_title" "one definition is named with the first line's words",
     Bigram "bigram" "holds pairs of the words",
-    Phrase "phrase" "holds whole phrases",
     Verbatim "verbatim" "holds the names written as code",
+    Qualified "qualified" "defines a member that is named with its owner",
+    TitleBigram "title_bigram" "holds pairs of the first line's words",
+    Logic "logic" "is dense with branches",
+    ChunkSize "chunk_size" "the best definition is long",
     Churn "churn" "changes often",
     Fresh "fresh" "changed lately",
     Messages "messages" "its commits use the words",
@@ -52,10 +52,12 @@ features! {
 const COUNT: usize = FEATURE_NAMES.len();
 
 /// A number for each [`Feature`].
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Features(pub(crate) [f32; COUNT]);
 
 impl Features {
+    pub(super) const NONE: Self = Self([0.0; COUNT]);
+
     /// The weights for a prompt whose `length` runs from 0, a few words, to 1, a long report.
     pub(crate) fn weights(length: f32) -> Self {
         static ENDS: LazyLock<[(f32, f32); COUNT]> = LazyLock::new(|| {

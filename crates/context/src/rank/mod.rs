@@ -83,18 +83,16 @@ impl<'s> Ranking<'s> {
             retrieve::paths(snapshot, &query, &mut pool);
         }
         let mut candidates = pool.candidates;
-        normalise(
-            &mut candidates,
-            &[Body, BodyTitle, Coverage, Docs, Names, NamesTitle, Path, PathTitle],
-        );
+        normalise(&mut candidates, &[Body, Topic, Coverage, Docs, Names, Path, PathTitle]);
         for Candidate { features, .. } in &mut candidates {
             // Until a file is read, each costly feature borrows from the cheap one most like it.
             for (costly, cheap) in [
                 (Chunk, Body),
-                (ChunkTitle, BodyTitle),
                 (Heading, Names),
-                (HeadingTitle, NamesTitle),
+                (HeadingTitle, Names),
                 (Bigram, Body),
+                (TitleBigram, Topic),
+                (Verbatim, CodeSymbol),
             ] {
                 features[costly] = features[cheap];
             }
@@ -121,7 +119,7 @@ impl<'s> Ranking<'s> {
                 normalise(&mut candidates, &[Churn, Messages, Precedent]);
                 keep_best(&mut candidates, limit);
                 passages::score(snapshot, prompt, &query, &rarities, &mut candidates);
-                normalise(&mut candidates, &[Chunk, ChunkTitle, Heading, HeadingTitle, Bigram]);
+                normalise(&mut candidates, &[Chunk, Heading, HeadingTitle, Bigram, TitleBigram]);
                 keep_best(&mut candidates, limit);
             }
             _ => keep_best(&mut candidates, SHORTLIST),
@@ -153,7 +151,7 @@ impl<'s> Ranking<'s> {
         let wanted: Vec<_> =
             wanted.filter(|(_, (_, rarity))| !(ignores_absent && rarity.is_absent)).collect();
         // A word that the code lacks counts against a match, but not as the rarest word would.
-        let worth = |rarity: Rarity| rarity.in_body.clamp(0.7, 3.0);
+        let worth = |rarity: Rarity| rarity.in_body.clamp(1.0, 2.5);
         let whole: f32 = wanted.iter().map(|&(_, (_, rarity))| worth(rarity)).sum();
         let fits = self.candidates.iter().take(3).flat_map(|candidate| {
             let (in_path, wanted) = (terms::words_of(candidate.file.path()), &wanted);
@@ -179,14 +177,14 @@ impl<'s> Ranking<'s> {
             .unwrap_or_default()
     }
 
-    /// Whether the prompt speaks the language of the best file: it shares phrases or rare names with
-    /// it, or the repository knows nearly all of its words.
+    /// Whether the prompt speaks the language of the best file: it holds the prompt's names, or
+    /// the repository knows nearly all of its words.
     pub(crate) fn is_well_covered(&self) -> bool {
         let absent = self.terms.values().filter(|(_, rarity)| rarity.is_absent).count();
-        self.candidates.first().is_some_and(|best| {
-            let evidence = best.features[Feature::Phrase] + best.features[Feature::Verbatim];
-            evidence > 0.3 || absent * 5 < self.terms.len()
-        })
+        let is_familiar = absent * 8 < self.terms.len();
+        self.candidates
+            .first()
+            .is_some_and(|best| is_familiar || best.features[Feature::Verbatim] > 0.3)
     }
 
     /// Why a candidate ranks where it does.
@@ -217,8 +215,8 @@ fn prior(candidate: &Candidate<'_>, prompt: &Prompt, recent: &[&File]) -> f32 {
         && candidate.features[Feature::Mention].max(candidate.features[Feature::Frame]) == 1.0;
     let wording = &prompt.wording;
     let for_part = match candidate.part {
+        _ if is_named => 2.5,
         Part::Product | Part::Aside => 0.0,
-        _ if is_named => 3.0,
         Part::Test if wording.has(Cue::Tests) && wording.is_lookup => 3.0,
         Part::Other if wording.has(Cue::Documents) && wording.is_lookup => 3.0,
         Part::Test => -4.0,

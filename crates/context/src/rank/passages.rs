@@ -3,12 +3,12 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sextant_facts::{Facts, Kind, Span, SymbolId, Term};
-use sextant_index::Snapshot;
+use sextant_facts::{Facts, Kind, MarkKind, Span, SymbolId, Term};
+use sextant_index::{File, Snapshot};
 use sextant_syntax::terms;
 
 use super::Candidate;
-use super::features::{Feature, saturate, squash};
+use super::features::{Feature, rarity, saturate, squash};
 use super::query::{Query, weigh};
 use super::retrieve::Rarity;
 use crate::prompt::{Prompt, Strength};
@@ -21,6 +21,8 @@ const PARAGRAPH_BYTES: usize = 700;
 /// Past this a file is generated, and its head stands for the rest.
 const MAX_READ_BYTES: usize = 300_000;
 const MAX_PASSAGES: usize = 4;
+const TERMS_PER_BRANCH: f32 = 55.0;
+const MAX_MEMBERS: usize = 20;
 const MAX_PAIRS: usize = 400;
 
 /// A definition, or a stretch between definitions, that fits the prompt.
@@ -39,7 +41,6 @@ pub(crate) struct Passage {
 /// What is looked for in each text, beyond single terms.
 struct Patterns<'p> {
     pairs: FxHashMap<(Term, Term), f32>,
-    phrases: FxHashSet<[Term; 4]>,
     code: FxHashSet<&'p str>,
 }
 
@@ -49,13 +50,12 @@ struct Reading<'p> {
     /// The best of each of [`BY_CHUNK`].
     best: [f32; 4],
     pairs: FxHashMap<(Term, Term), f32>,
-    phrases: FxHashSet<[Term; 4]>,
     code: FxHashSet<&'p str>,
     passages: Vec<Passage>,
 }
 
-pub(super) const BY_CHUNK: [Feature; 4] =
-    [Feature::Chunk, Feature::ChunkTitle, Feature::Heading, Feature::HeadingTitle];
+const BY_CHUNK: [Feature; 4] =
+    [Feature::Chunk, Feature::Coverage, Feature::Heading, Feature::HeadingTitle];
 
 pub(super) fn score<'s>(
     snapshot: &'s Snapshot<'s>,
@@ -69,7 +69,6 @@ pub(super) fn score<'s>(
     let code = prompt.names.iter().filter(|name| name.strength == Strength::Code);
     let patterns = Patterns {
         pairs: pairs.into_iter().map(|pair| (pair.item, pair.weight)).collect(),
-        phrases: query.parts.array_windows().copied().collect(),
         code: code.map(|name| name.last()).collect(),
     };
     let readings: Vec<_> = candidates
@@ -88,7 +87,16 @@ pub(super) fn score<'s>(
         .collect();
     // The index has no counts for these, so rarity is judged among the candidates.
     let pair_holders = readings.iter().flat_map(|reading| reading.pairs.keys()).counts();
-    let phrase_holders = readings.iter().flat_map(|reading| &reading.phrases).counts();
+    let title_pairs: FxHashSet<(Term, Term)> =
+        query.parts[..query.title_parts].iter().copied().tuple_windows().collect();
+    let in_title = query
+        .terms
+        .iter()
+        .zip(rarities)
+        .filter(|(term, rarity)| term.in_title && !rarity.is_absent);
+    let title_worth = in_title.map(|(_, rarity)| rarity.in_body).sum::<f32>().max(0.1);
+    let members = prompt.names.iter().filter_map(|name| name.text.rsplit('.').next_tuple());
+    let members: Vec<(&str, &str)> = members.take(MAX_MEMBERS).collect();
     let code_holders = readings.iter().flat_map(|reading| &reading.code).counts();
     let mean_length =
         candidates.iter().map(|candidate| candidate.file.lengths().body as f32).sum::<f32>()
@@ -97,18 +105,41 @@ pub(super) fn score<'s>(
         let (features, length) =
             (&mut candidate.features, candidate.file.lengths().body as f32 / mean_length.max(1.0));
         BY_CHUNK.into_iter().zip(reading.best).for_each(|(feature, best)| features[feature] = best);
-        let pair = |(pair, &count)| {
-            patterns.pairs[pair]
-                * super::features::rarity(pair_holders[pair], 2 * readings.len())
-                * saturate(count, length)
-        };
-        features[Feature::Bigram] = reading.pairs.iter().map(pair).sum();
-        features[Feature::Phrase] =
-            squash(reading.phrases.iter().map(|phrase| 0.5 / phrase_holders[phrase] as f32).sum());
+        features[Feature::Coverage] /= title_worth;
+        (features[Feature::Bigram], features[Feature::TitleBigram]) = (0.0, 0.0);
+        for (pair, &count) in &reading.pairs {
+            let credit = rarity(pair_holders[pair], 2 * readings.len()) * saturate(count, length);
+            features[Feature::Bigram] += patterns.pairs[pair] * credit;
+            features[Feature::TitleBigram] += f32::from(title_pairs.contains(pair)) * credit;
+        }
         features[Feature::Verbatim] =
             squash(reading.code.iter().map(|name| 1.0 / code_holders[name] as f32).sum());
+        let facts = snapshot.facts(candidate.file);
+        features[Feature::Qualified] = defined_members(facts, &members);
+        features[Feature::Logic] = branchiness(candidate.file, facts);
+        features[Feature::ChunkSize] =
+            reading.passages.first().map_or(0.0, |best| (best.span.len() as f32).ln_1p() / 5.0);
         candidate.passages.clone_from(&reading.passages);
     }
+}
+
+/// How many of these names a file defines under these owners, the earliest counting most.
+fn defined_members(facts: &Facts, members: &[(&str, &str)]) -> f32 {
+    let is_defined = |(name, owner): (&str, &str)| {
+        let mut owners = facts.symbols_named(name).filter_map(|(_, symbol)| symbol.parent);
+        owners.any(|id| facts[facts[id].name].eq_ignore_ascii_case(owner))
+    };
+    let defined = members.iter().zip(1_u8..).filter(|&(&member, _)| is_defined(member));
+    squash(defined.map(|(_, position)| 2.0 / f32::from(position).sqrt()).sum())
+}
+
+/// Above zero for source with more branches than is usual at its size. Faults live in logic.
+fn branchiness(file: &File, facts: &Facts) -> f32 {
+    let (branches, usual) = (
+        facts.marked(MarkKind::Branch).count() as f32,
+        file.lengths().body as f32 / TERMS_PER_BRANCH,
+    );
+    if file.dialect().is_source() { (branches.ln_1p() - usual.ln_1p()) / 5.0 } else { 0.0 }
 }
 
 fn read<'p>(
@@ -121,7 +152,7 @@ fn read<'p>(
     let mut reading = Reading::default();
     let (mut counts, mut heading) =
         (vec![0.0_f32; query.terms.len()], vec![0.0_f32; query.terms.len()]);
-    let mut latest = [Term(0); 4];
+    let mut previous = Term(0);
     for (span, symbol) in chunks(text, facts) {
         counts.fill(0.0);
         heading.fill(0.0);
@@ -134,10 +165,9 @@ fn read<'p>(
                 position.inspect(|&&position| counts[position] += 1.0);
                 is_wanted |= position.is_some();
                 if index < words.parts.len() {
-                    latest = [latest[1], latest[2], latest[3], term];
-                    if position.is_some() && patterns.pairs.contains_key(&(latest[2], term)) {
-                        *reading.pairs.entry((latest[2], term)).or_default() += 1.0;
-                        reading.phrases.extend(patterns.phrases.get(&latest));
+                    let pair = (std::mem::replace(&mut previous, term), term);
+                    if position.is_some() && patterns.pairs.contains_key(&pair) {
+                        *reading.pairs.entry(pair).or_default() += 1.0;
                     }
                 }
             }
@@ -162,7 +192,7 @@ fn read<'p>(
                 let title = f32::from(term.in_title);
                 let credits = [
                     term.weight * in_chunk,
-                    title * in_chunk,
+                    title * rarity.in_body,
                     term.weight * in_heading,
                     title * in_heading,
                 ];
@@ -179,7 +209,7 @@ fn read<'p>(
             let prior = (1.0 + length).powf(0.12)
                 * if symbol.is_some() { 1.0 } else { 0.7 }
                 * if is_named { 1.3 } else { 1.0 };
-            let score = prior * (scores[0] + 0.4 * scores[1] + 0.4 * scores[2] + 0.2 * scores[3]);
+            let score = prior * (scores[0] + 0.5 * scores[1] + 0.4 * scores[2] + 0.2 * scores[3]);
             reading.passages.push(Passage { span, symbol, score, held, named });
         }
     }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use sextant_facts::Dialect;
-use sextant_index::File;
 use sextant_index::resolve::is_test_path;
+use sextant_index::{File, Snapshot};
 
 use super::Candidate;
 use super::features::{Feature, Features};
@@ -30,13 +30,26 @@ impl<'s> Pool<'s> {
         }
     }
 
-    /// The features of `file`, unless files like it are left out.
+    /// How many files compete.
+    pub(super) fn eligible(&self, snapshot: &Snapshot<'_>) -> usize {
+        struct Count(usize);
+        let count =
+            || Count(snapshot.files().filter(|file| Self::is_eligible(file, false)).count());
+        if self.has_all { snapshot.totals().files } else { snapshot.layout(count).0 }
+    }
+
+    /// Where `file` is among the candidates, unless files like it are left out.
     #[inline]
-    pub(super) fn features(&mut self, file: &'s File) -> Option<&mut Features> {
-        let place = *self.places.entry(std::ptr::from_ref(file).addr()).or_insert_with(|| {
+    pub(super) fn place(&mut self, file: &'s File) -> Option<usize> {
+        let place = self.places.entry(std::ptr::from_ref(file).addr()).or_insert_with(|| {
             Self::is_eligible(file, self.has_all).then(|| push(&mut self.candidates, file))
         });
-        Some(&mut self.candidates[place? as usize].features)
+        place.map(|place| place as usize)
+    }
+
+    /// The features of `file`, unless files like it are left out.
+    pub(super) fn features(&mut self, file: &'s File) -> Option<&mut Features> {
+        self.place(file).map(|place| &mut self.candidates[place].features)
     }
 
     /// The features of `file`, which competes whatever it is.
@@ -49,7 +62,7 @@ impl<'s> Pool<'s> {
 
 fn push<'s>(candidates: &mut Vec<Candidate<'s>>, file: &'s File) -> u32 {
     let (part, lengths) = (Part::of(file), file.lengths());
-    let mut features = Features::default();
+    let mut features = Features::NONE;
     features[Feature::Aside] = f32::from(part == Part::Aside);
     features[Feature::Size] = (lengths.body as f32).ln_1p() / 10.0;
     features[Feature::DocShare] = lengths.docs as f32 / (1.0 + lengths.body as f32);

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use sextant_facts::Term;
 use sextant_syntax::terms;
 
-use crate::prompt::{Prompt, is_filler};
+use crate::prompt::{Prompt, is_filler, is_small_talk};
 
 /// Each costs a lookup, and those past this weigh too little to change the order.
 const MAX_TERMS: usize = 80;
@@ -26,8 +26,12 @@ pub(super) struct Query<'p> {
     /// Each term's place in `terms`.
     pub(super) positions: FxHashMap<Term, usize>,
     pub(super) identifiers: Vec<Weighted<&'p str>>,
+    /// The terms that tell what to do, or are just talk, more than they tell where.
+    pub(super) small_talk: Vec<Term>,
     /// The parts of its identifiers, in order.
     pub(super) parts: Vec<Term>,
+    /// How many of those are in the title.
+    pub(super) title_parts: usize,
     /// From 0, for a few words, to 1, for a long report.
     pub(super) length: f32,
 }
@@ -36,11 +40,19 @@ impl<'p> Query<'p> {
     pub(super) fn new(prompt: &'p Prompt) -> Self {
         let (text, title_end) = (prompt.text.as_str(), prompt.title().len());
         let (mut words, mut identifiers, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut small_talk, mut title_parts) = (Vec::new(), 0);
         terms::scan(text, |range, found| {
             let in_title = range.start < title_end && words.len() < MAX_TITLE_TERMS;
             let identifier = &text[range];
             parts.extend_from_slice(&found.parts);
-            if !is_filler(&identifier.to_lowercase()) {
+            if in_title {
+                title_parts = parts.len();
+            }
+            let lower = identifier.to_lowercase();
+            if in_title && is_small_talk(&lower) {
+                small_talk.extend(found.terms());
+            }
+            if !is_filler(&lower) {
                 words.extend(found.terms().map(|term| (term, in_title)));
                 identifiers.push((identifier, in_title));
             }
@@ -50,7 +62,15 @@ impl<'p> Query<'p> {
         let terms = weigh(words, MAX_TERMS);
         let positions =
             terms.iter().enumerate().map(|(position, term)| (term.item, position)).collect();
-        Self { terms, positions, identifiers: weigh(identifiers, MAX_IDENTIFIERS), parts, length }
+        Self {
+            small_talk,
+            title_parts,
+            terms,
+            positions,
+            identifiers: weigh(identifiers, MAX_IDENTIFIERS),
+            parts,
+            length,
+        }
     }
 }
 

@@ -1,11 +1,15 @@
 //! The features that the index gives for every file, without opening any.
 
+use std::cell::LazyCell;
+use std::sync::{Arc, OnceLock};
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use sextant_facts::Term;
 use sextant_index::Snapshot;
 use sextant_syntax::terms;
 
+use super::Candidate;
 use super::features::{Feature, rarity, saturate, squash};
 use super::pool::Pool;
 use super::query::Query;
@@ -27,30 +31,33 @@ pub(super) fn words<'s>(
     let per_word = |words: usize| total as f32 / words.max(total).max(1) as f32;
     let (body, docs, names) =
         (per_word(totals.body_words), per_word(totals.docs_words), per_word(totals.names_words));
+    let eligible = pool.eligible(snapshot);
     let rarities = query.terms.iter().map(|term| {
         let postings = snapshot.postings(term.item);
-        let (mut in_body, mut in_docs, mut in_names) = (0, 0, 0);
-        for (file, counts) in &postings {
-            in_body += usize::from(file.dialect().is_source() || totals.source_files == 0);
-            in_docs += usize::from(counts.docs > 0);
-            in_names += usize::from(counts.names > 0);
-        }
-        let [in_body, in_docs, in_names] =
-            [in_body, in_docs, in_names].map(|holders| rarity(holders, total));
+        let holders: Vec<_> = postings
+            .iter()
+            .filter_map(|&(file, counts)| Some((pool.place(file)?, counts)))
+            .collect();
+        let in_body = rarity(holders.len(), eligible);
+        let in_docs =
+            rarity(holders.iter().filter(|(_, counts)| counts.docs > 0).count(), eligible);
+        let in_names =
+            rarity(holders.iter().filter(|(_, counts)| counts.names > 0).count(), eligible);
         let title = f32::from(term.in_title);
-        for &(file, counts) in &postings {
-            let Some(features) = pool.features(file) else { continue };
+        let topic = title * f32::from(!query.small_talk.contains(&term.item));
+        for (place, counts) in holders {
+            let Candidate { file, features, .. } = &mut pool.candidates[place];
             let (lengths, count) = (file.lengths(), f32::from(counts.body));
             let length = lengths.body as f32 * body;
             features[Feature::Body] +=
                 term.weight * in_body * count * 3.0 / (count + 2.0 * (0.1 + 0.9 * length));
-            features[Feature::BodyTitle] += title * in_body * saturate(count, length);
+            features[Feature::Topic] += topic * in_body * saturate(count, length);
             features[Feature::Coverage] += title * in_body;
             features[Feature::Docs] +=
                 term.weight * in_docs * saturate(counts.docs.into(), lengths.docs as f32 * docs);
-            let named = in_names * saturate(counts.names.into(), lengths.names as f32 * names);
-            features[Feature::Names] += term.weight * named;
-            features[Feature::NamesTitle] += title * named;
+            features[Feature::Names] += term.weight
+                * in_names
+                * saturate(counts.names.into(), lengths.names as f32 * names);
         }
         Rarity { in_body, in_names, is_absent: postings.is_empty() }
     });
@@ -127,53 +134,40 @@ pub(super) fn mentions<'s>(snapshot: &'s Snapshot<'s>, prompt: &Prompt, pool: &m
     }
 }
 
-/// The terms of every path that has words.
+/// The terms of the path of every file that competes.
 #[derive(Default)]
 struct PathTerms {
-    paths: Vec<PathEntry>,
-    /// For each term, the paths that hold it, and whether in the file's own name.
-    holders: FxHashMap<Term, Vec<(u32, bool)>>,
+    /// Each path, and how many terms it has.
+    paths: Vec<(Box<str>, u16)>,
+    holders: FxHashMap<Term, Vec<u32>>,
     total_terms: usize,
 }
 
-struct PathEntry {
-    path: Box<str>,
-    terms: u16,
-    name_terms: u16,
-}
-
 impl PathTerms {
+    fn of(snapshot: &Snapshot<'_>, has_all: bool) -> Arc<Self> {
+        let tables = snapshot.layout(<[OnceLock<Arc<Self>>; 2]>::default);
+        tables[usize::from(has_all)].get_or_init(|| Arc::new(Self::new(snapshot, has_all))).clone()
+    }
+
     fn new(snapshot: &Snapshot<'_>, has_all: bool) -> Self {
         let mut table = Self::default();
         for folder in snapshot.tree().top().all_folders() {
-            let mut files =
-                folder.files().filter(|file| Pool::is_eligible(file, has_all)).peekable();
-            if files.peek().is_none() {
-                continue;
-            }
             let inner = ["src/", "lib/"].iter().find_map(|top| folder.path().strip_prefix(top));
-            let outer = terms::words_of(inner.unwrap_or(folder.path()));
-            for file in files {
+            let outer = LazyCell::new(|| terms::words_of(inner.unwrap_or(folder.path())));
+            for file in folder.files().filter(|file| Pool::is_eligible(file, has_all)) {
                 let is_package = matches!(stem(file.name()), "__init__" | "mod" | "index");
                 let own =
                     terms::words_of(if is_package { folder.name() } else { stem(file.name()) });
-                let number = table.paths.len() as u32;
-                let mut count = 0;
-                let inherited =
-                    outer.iter().filter(|term| !own.contains(term)).map(|term| (term, false));
-                for (&term, is_own) in own.iter().map(|term| (term, true)).chain(inherited) {
+                let (number, mut count) = (table.paths.len() as u32, 0);
+                for &term in own.iter().chain(&*outer) {
                     let holders = table.holders.entry(term).or_default();
-                    if holders.last().is_none_or(|&(last, _)| last != number) {
-                        holders.push((number, is_own));
+                    if holders.last() != Some(&number) {
+                        holders.push(number);
                         count += 1;
                     }
                 }
                 table.total_terms += usize::from(count);
-                table.paths.push(PathEntry {
-                    path: file.path().into(),
-                    terms: count,
-                    name_terms: own.len() as u16,
-                });
+                table.paths.push((file.path().into(), count));
             }
         }
         table
@@ -182,37 +176,25 @@ impl PathTerms {
 
 /// Scores the words of each path.
 pub(super) fn paths<'s>(snapshot: &'s Snapshot<'s>, query: &Query<'_>, pool: &mut Pool<'s>) {
-    struct OfAll(PathTerms);
-    let (of_all, of_product);
-    let table = if pool.has_all {
-        of_all = snapshot.layout(|| OfAll(PathTerms::new(snapshot, true)));
-        &of_all.0
-    } else {
-        of_product = snapshot.layout(|| PathTerms::new(snapshot, false));
-        &*of_product
-    };
+    let table = PathTerms::of(snapshot, pool.has_all);
     let per_term = table.paths.len() as f32 / table.total_terms.max(1) as f32;
-    let mut scores = vec![[0.0_f32; 3]; table.paths.len()];
+    let mut scores = vec![(0.0_f32, 0.0_f32); table.paths.len()];
     for term in &query.terms {
         let Some(holders) = table.holders.get(&term.item) else { continue };
         let rarity = rarity(holders.len(), table.paths.len());
-        for &(number, is_own) in holders {
-            let (entry, [all, title, name]) =
-                (&table.paths[number as usize], &mut scores[number as usize]);
-            let credit = rarity * saturate(1.0, f32::from(entry.terms) * per_term);
-            *all += term.weight * credit;
-            *title += f32::from(term.in_title) * credit;
-            *name += f32::from(is_own && term.in_title) / f32::from(entry.name_terms.max(1));
+        for number in holders.iter().map(|&number| number as usize) {
+            let credit = rarity * saturate(1.0, f32::from(table.paths[number].1) * per_term);
+            scores[number].0 += term.weight * credit;
+            scores[number].1 += f32::from(term.in_title) * credit;
         }
     }
-    let matches = table.paths.iter().zip(scores).filter(|(_, scores)| scores[0] > 0.0);
-    for (entry, [all, title, name]) in
-        matches.k_largest_by(MAX_PATH_MATCHES, |a, b| a.1[0].total_cmp(&b.1[0]))
+    let matches = table.paths.iter().zip(scores).filter(|(_, scores)| scores.0 > 0.0);
+    for ((path, _), (all, title)) in
+        matches.k_largest_by(MAX_PATH_MATCHES, |a, b| a.1.0.total_cmp(&b.1.0))
     {
-        if let Some(features) = snapshot.file(&entry.path).and_then(|file| pool.features(file)) {
+        if let Some(features) = snapshot.file(path).and_then(|file| pool.features(file)) {
             features[Feature::Path] = all;
             features[Feature::PathTitle] = title;
-            features[Feature::Stem] = name * name;
         }
     }
 }

@@ -1,0 +1,54 @@
+use super::*;
+
+fn append(shop: &Project, paths: &[&str], message: &str) {
+    for path in paths {
+        shop.write(path, std::fs::read_to_string(shop.path().join(path)).unwrap() + "\n");
+    }
+    shop.commit(message);
+}
+
+#[test]
+fn a_file_and_a_function_have_their_own_commits() {
+    let mut shop = Project::committed(SHOP);
+    let text = std::fs::read_to_string(shop.path().join("shop/shipping.py")).unwrap();
+    shop.write("shop/shipping.py", text.replace("fee = 3", "fee = 4"));
+    shop.commit("Raise the base fee\n\nStamps went up.");
+    append(&shop, &["shop/cli.py"], "Tidy the command");
+    let hash = shop.git(&["log", "-1", "--format=%h", "HEAD^"]);
+
+    let file = ask(&mut shop, "what changed recently in shipping.py?");
+    assert_holds(&file, hash.trim());
+    assert_holds(&file, "Raise the base fee\n  Stamps went up.");
+    assert!(!file.text.contains("Tidy"));
+
+    // Uncommitted lines move the functions, but not their histories.
+    shop.write("shop/shipping.py", "\n".repeat(5) + &text);
+    assert_holds(&ask(&mut shop, "who last changed shipping_fee?"), "Raise the base fee");
+    assert!(!ask(&mut shop, "who last changed remote_rate?").text.contains("Raise"));
+    assert_holds(&ask(&mut shop, "what changed lately?"), "Tidy the command\n  in shop/cli.py");
+}
+
+#[test]
+fn files_that_change_together_follow_head() {
+    let mut shop = Project::committed(SHOP);
+    let prompt = "what usually changes together with price.ts?";
+    for round in 1..=3 {
+        append(&shop, &["web/price.ts", "README.md"], "Reword");
+        assert_holds(&ask(&mut shop, prompt), &format!("README.md ({round} of {round})"));
+    }
+}
+
+#[test]
+fn past_commits_lift_a_file() {
+    let mut shop =
+        Project::committed("=== a.py\ndef round_price(): ...\n=== b.py\ndef round_price(): ...\n");
+    let best = |shop: &mut Project| ask(shop, "price rounding is off for yen").files.remove(0).path;
+    assert_eq!(best(&mut shop), "a.py");
+    append(&shop, &["b.py"], "Handle yen");
+    assert_eq!(best(&mut shop), "b.py");
+}
+
+#[test]
+fn without_a_repository_it_says_so() {
+    assert_holds(&ask(&mut Project::new(SHOP), "history of shipping.py"), "not a git repository");
+}
