@@ -13,7 +13,7 @@ import { Sandbox } from "../../test/harness/sandbox.ts";
 import { Session } from "../../test/harness/session.ts";
 import { median } from "./median.ts";
 
-const REQUESTS = 15;
+const REQUESTS = 31;
 const BEFORE = `export default (pi) => {
 	pi.on("turn_start", () => { globalThis.turnStarted = process.hrtime.bigint(); });
 	pi.on("context_with_system", () => { globalThis.hookStarted = performance.now(); });
