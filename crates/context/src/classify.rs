@@ -1,7 +1,7 @@
 //! Chooses the procedure: by what the prompt names first, and by its wording among those.
 
 use crate::Procedure;
-use crate::anchors::{Anchors, LOOKUP_CUES};
+use crate::anchors::{Anchors, LOOKUP_CUES, Subject};
 use crate::paths::Part;
 use crate::procedures::Job;
 use crate::prompt::{Cue, Strength};
@@ -19,7 +19,7 @@ const SURVEYS: [(Cue, Procedure); 6] = [
 pub(crate) fn classify(job: &Job<'_, '_>) -> Procedure {
     let Anchors { subjects, files, folders, frames, spots, literals, .. } = &job.anchors;
     let has_symbol = !subjects.is_empty() || !spots.is_empty();
-    let has_place = !files.is_empty() || !folders.is_empty();
+    let has_place = !files.is_empty() || !folders.is_empty() || !job.anchors.namesakes.is_empty();
     if !frames.is_empty() {
         return Procedure::StackTrace;
     }
@@ -36,7 +36,10 @@ pub(crate) fn classify(job: &Job<'_, '_>) -> Procedure {
     {
         return if fits_the_code(job) { Procedure::Search } else { Procedure::None };
     }
-    if let Some(survey) = survey(job).filter(|_| !has_symbol) {
+    let is_main =
+        |subject: &Subject<'_>| job.has(Cue::EntryPoints) && subject.best().name() == "main";
+    let is_new = job.prompt.wording.says("^ add|^ support|^ implement|^ introduce");
+    if let Some(survey) = survey(job).filter(|_| !has_symbol || subjects.iter().any(is_main)) {
         survey
     } else if has_symbol {
         about_symbols(job)
@@ -44,7 +47,7 @@ pub(crate) fn classify(job: &Job<'_, '_>) -> Procedure {
         Procedure::Search
     } else if has_place {
         about_files(job)
-    } else if !literals.is_empty() && !job.has(Cue::General) {
+    } else if !literals.is_empty() && !job.has(Cue::General) && !(is_new && fits_the_code(job)) {
         Procedure::Literal
     } else if job.has(Cue::History)
         && !job.has(Cue::General)
@@ -158,7 +161,9 @@ pub(crate) fn has_more_to_it(job: &Job<'_, '_>) -> bool {
     let is_subject = |word: &&&str| named.clone().any(|name| name.eq_ignore_ascii_case(word));
     let others = wording.topic(LOOKUP_CUES).iter().filter(|word| !is_subject(word)).count();
     let enough = if job.anchors.subjects.is_empty() { 2 } else { 3 };
-    !(wording.is_foreign || (wording.is_lookup && is_relation)) && others >= enough
+    !(wording.is_foreign || (wording.is_lookup && is_relation))
+        && (others >= enough
+            || (job.has(Cue::Edit) && !job.has(Cue::Impact) && !job.anchors.unknown.is_empty()))
 }
 
 /// Whether a prompt that names nothing is about this code: the less its wording says so, the
@@ -206,7 +211,10 @@ pub(crate) fn fits_the_code(job: &Job<'_, '_>) -> bool {
         let is_task =
             job.has(Cue::Edit) || (is_general && job.has(Cue::Fault) && !wording.is_lookup);
         is_task && (covers(0.7, 3, 0) || covers(0.5, 2, 1))
-    } else if job.has(Cue::Project) {
+    } else if job.has(Cue::Project)
+        || (wording.is_lookup
+            && wording.says("tests for|test for|tests cover*|tested|history of|commits"))
+    {
         covers(0.35, 1, 0)
     } else if job.has(Cue::HowTo) {
         covers(0.99, 2, 2) || covers(0.7, 3, 1)

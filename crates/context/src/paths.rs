@@ -39,7 +39,7 @@ impl Part {
 /// Whether a file of this name builds the product, or is built from something else.
 #[rustfmt::skip]
 fn is_aside_name(name: &str) -> bool {
-    matches!(name, "setup.py" | "noxfile.py" | "runtests.py" | "versioneer.py" | "ez_setup.py" | "setupext.py")
+    matches!(name, "build.rs" | "setup.py" | "noxfile.py" | "runtests.py" | "versioneer.py" | "ez_setup.py" | "setupext.py")
         || [".config.", ".generated.", ".pb.", "_pb2."].iter().any(|mark| name.contains(mark))
 }
 

@@ -16,6 +16,8 @@ use crate::paths::{Finder, Part};
 use crate::prompt::{Cue, Place, Prompt};
 
 const MAX_FILES: usize = 6;
+/// A name that fits more files than this means none of them yet.
+const MAX_NAMESAKES: usize = 3;
 const MAX_FRAMES: usize = 12;
 
 /// A name from the prompt, and what it means.
@@ -55,6 +57,8 @@ pub(crate) struct Anchors<'s> {
     /// Those named for their own sake, not just to say where a subject is.
     pub(crate) files: Vec<&'s File>,
     pub(crate) folders: Vec<&'s Folder>,
+    /// The files that one written name fits equally well.
+    pub(crate) namesakes: Vec<&'s File>,
     /// Innermost first.
     pub(crate) frames: Vec<Spot<'s>>,
     /// Lines named outside a trace.
@@ -105,6 +109,7 @@ impl<'s> Anchors<'s> {
         self.subjects.is_empty()
             && self.files.is_empty()
             && self.folders.is_empty()
+            && self.namesakes.is_empty()
             && self.frames.is_empty()
             && self.spots.is_empty()
             && self.literals.is_empty()
@@ -136,6 +141,20 @@ impl<'s> Anchors<'s> {
                     .extend(files.first().map(|file| (place.path.clone(), file.path().to_owned())));
             }
             found.extend((!files.is_empty()).then_some(place.path.as_str()));
+            // A package or a setting: "what depends on left-pad?"
+            let wording = &world.prompt.wording;
+            let is_sought = wording.is_lookup
+                && [Cue::Importers, Cue::Callers, Cue::Setting]
+                    .into_iter()
+                    .any(|cue| wording.has(cue));
+            if files.is_empty()
+                && is_asked
+                && is_sought
+                && !place.path.contains('.')
+                && wording.topic(LOOKUP_CUES).len() <= 3
+            {
+                self.literals.push(place.path.clone());
+            }
             let holds = |file: &File| {
                 place.function.as_ref().is_some_and(|name| {
                     world.snapshot.facts(file).symbols_named(name).next().is_some()
@@ -154,7 +173,8 @@ impl<'s> Anchors<'s> {
                     Some(spot) => self.spots.push(spot),
                     None => self.files.push(file),
                 },
-                _ => self.files.extend(best.into_iter().take(3)),
+                _ if best.len() > MAX_NAMESAKES => self.namesakes = best,
+                _ => self.files.extend(best),
             }
         }
         self.files = self.files.iter().copied().unique().take(MAX_FILES).collect();

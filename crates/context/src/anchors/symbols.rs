@@ -110,8 +110,12 @@ impl<'s> Anchors<'s> {
         let modules = modules().into_iter().min_set_by_key(|file| world.distance(file));
         if (1..=3).contains(&modules.len()) {
             self.files.extend(modules);
-        } else if name.strength < Strength::Code || world.prompt.wording.has(Cue::General) {
-            // An ordinary word, or a name from some other code base.
+        } else if name.strength < Strength::Code
+            || world.prompt.wording.has(Cue::General)
+            || world.prompt.text.contains(&format!("{}: ", name.text))
+                && name.text.ends_with("Error")
+        {
+            // An ordinary word, a name from some other code base, or the label of a message.
         } else if spelling::may_be_written(world.snapshot, name.last()) {
             self.literals.push(name.text.clone());
         } else if !self.add_correction(world, name) && !name.text.contains('.') {

@@ -1,10 +1,15 @@
-//! The shortest chain of calls from one function to another.
+//! The shortest chain of calls from one function to another, and where the calls of one lead.
 
 use itertools::Itertools;
+
+use sextant_index::resolve::Definition;
 
 use super::{Job, definition};
 use crate::draft::{Draft, count};
 use crate::prompt::Cue;
+
+const MAX_DEPTH: usize = 4;
+const MAX_REACHED: usize = 40;
 
 /// Returns whether there is a chain between the first and the last subject.
 pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, is_asked: bool) -> bool {
@@ -57,4 +62,46 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, is_asked: bool
         4000,
     );
     true
+}
+
+/// What a function calls, where that is the question: a trace with one end, or a test.
+pub(super) fn onward<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, start: Definition<'s>) {
+    let is_asked = job
+        .prompt
+        .wording
+        .says("does _ call|does it call|called by _|callees|happens when|happens after");
+    let is_trace = job.has(Cue::CallPath) && job.prompt.wording.is_lookup;
+    if !start.kind().is_callable() || !(is_trace || is_asked || start.is_test()) {
+        return;
+    }
+    let depth = if is_trace { MAX_DEPTH } else { 1 };
+    let (mut level, mut reached, mut lines) = (vec![start], vec![start], Vec::new());
+    for _ in 0..depth {
+        for caller in std::mem::take(&mut level) {
+            let hops = job.resolver.callees(caller).into_iter().filter(|hop| hop.site.is_exact());
+            for callee in hops
+                .map(|hop| hop.callee)
+                .filter(|callee| callee.kind().is_callable() && !callee.is_test())
+            {
+                if !reached.contains(&callee) && reached.len() <= MAX_REACHED {
+                    let place = format!("{}:{}", draft.name(callee.file), callee.line());
+                    lines.push(format!(
+                        "{} -> {} at {place}",
+                        caller.name(),
+                        callee.qualified_name()
+                    ));
+                    reached.push(callee);
+                    level.push(callee);
+                }
+            }
+        }
+    }
+    if !lines.is_empty() {
+        draft.lines(
+            &format!("Where the calls of {} lead, nearest first", start.qualified_name()),
+            &lines,
+            "",
+            1800,
+        );
+    }
 }

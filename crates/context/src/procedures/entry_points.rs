@@ -31,9 +31,7 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, room: usize) {
     let mains = ["main", "Main"].into_iter().flat_map(|name| job.resolver.named(name));
     let mains =
         mains.filter(|main| main.kind().is_callable() && !main.is_test() && scope(main.file));
-    let mains = mains
-        .sorted_by_cached_key(|main| (main.file.name() == "build.rs", Part::of(main.file)))
-        .collect_vec();
+    let mains = mains.sorted_by_cached_key(|main| Part::of(main.file)).collect_vec();
     let modules = Finder::new(job.snapshot)
         .with_stem("__main__")
         .into_iter()

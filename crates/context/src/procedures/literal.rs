@@ -63,12 +63,14 @@ fn one<'s>(
     let is_plain_word = literal.chars().all(char::is_lowercase);
     let (mut hits, unopened) = exact(job.snapshot, literal);
     let mut title = format!("\"{}\" is written at", clip(literal, 80));
-    if hits.iter().all(|hit| Part::of(hit.file) > Part::Aside) {
+    // An option is often declared without its dashes.
+    if literal.starts_with("--") || hits.iter().all(|hit| Part::of(hit.file) > Part::Aside) {
         let bare = literal.trim_start_matches("--");
         let nearly = if is_phrase {
             partial(job.snapshot, literal)
         } else if bare != literal {
-            exact(job.snapshot, &format!("\"{bare}\"")).0
+            let quoted = exact(job.snapshot, &format!("\"{bare}\"")).0;
+            quoted.into_iter().map(|hit| Hit { at: hit.at + 1, ..hit }).collect()
         } else {
             Vec::new()
         };

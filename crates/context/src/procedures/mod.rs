@@ -109,6 +109,17 @@ pub(crate) fn run<'s>(procedure: Procedure, job: &Job<'_, 's>, draft: &mut Draft
     for (written, meant) in &anchors.corrections {
         draft.note(&format!("There is no {written}; the nearest is {meant}"));
     }
+    if let Some(first) =
+        anchors.namesakes.first().filter(|_| anchors.subjects.is_empty() && job.prompt.is_short)
+    {
+        let paths = anchors
+            .namesakes
+            .iter()
+            .sorted_by_key(|file| file.path().len())
+            .map(|file| draft.name(file))
+            .collect_vec();
+        draft.lines(&format!("{} files are named {}", paths.len(), first.name()), &paths, "", 900);
+    }
     let mut outcome = procedure;
     match procedure {
         Procedure::None => {}
@@ -180,8 +191,12 @@ fn named_things<'s>(procedure: Procedure, job: &Job<'_, 's>, draft: &mut Draft<'
         definition::write(job, draft, subject, share(for_code));
     }
     for subject in &subjects {
+        if subjects.len() == 1 {
+            call_path::onward(job, draft, subject.best());
+        }
         uses::write(job, draft, subject, procedure, share(for_uses));
-        if matches!(procedure, Procedure::Tests | Procedure::Edit) || job.has(Cue::Tests) {
+        let is_edited = procedure == Procedure::Edit && !subject.best().kind().is_type();
+        if is_edited || job.has(Cue::Tests) {
             tests_of::subject(job, draft, subject, procedure == Procedure::Tests, share(1800));
         }
     }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use sextant_facts::{Kind, MarkKind};
 use sextant_index::File;
+use sextant_index::resolve::Definition;
 use sextant_syntax::terms;
 
 use super::{Job, definition, history, literal, outline, stack_trace, tests_of, uses};
@@ -47,13 +48,25 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
         quote_best(job, draft, candidate, (room * (0.25 + candidate.confidence).min(1.0)) as usize);
     }
     let leading = ranking.candidates.iter().take(3).map(|candidate| candidate.file).collect_vec();
-    let named = anchors
-        .subjects
-        .iter()
-        .map(Subject::best)
-        .filter(|one| leading.contains(&one.file) && one.kind().is_callable());
-    for one in named.take(2) {
-        definition::quote(job, draft, one, 700);
+    // A report names much in passing, so a name gets room if it is in the title or a leading file.
+    let is_central = |one: &Definition<'_>| {
+        leading.contains(&one.file) || job.prompt.title().contains(one.name())
+    };
+    let named = anchors.subjects.iter().map(Subject::best);
+    for one in named.clone().filter(|one| is_central(one) && one.kind().is_callable()).take(2) {
+        definition::quote(job, draft, one, 900);
+    }
+    let is_unquoted = |one: &Definition<'_>| {
+        !draft.memory.known_lines(one.file).iter().any(|lines| lines.contains(&one.line()))
+    };
+    let others = named.filter(is_unquoted).map(definition::row).collect_vec();
+    draft.rows("Named in the prompt", &others, "", 600);
+    if let Some(subject) = anchors.subjects.first().filter(|_| {
+        job.prompt
+            .wording
+            .says("caller*|call site*|who calls|what calls|usages|^ rename|what breaks")
+    }) {
+        uses::write(job, draft, subject, Procedure::Callers, 1800);
     }
     list(job, draft, "Best matches for the prompt's words", LIST_UNTIL, 1500);
     for &file in
@@ -94,10 +107,15 @@ fn follow_up<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
 /// Adds what the rest of the prompt points at, after the things that it names.
 pub(super) fn supplement<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
     let best = job.ranking().candidates.first();
-    if let Some(best) = best.filter(|best| {
-        best.confidence >= 0.4
-            && !draft.shown.first().is_some_and(|&first| first == best.file && job.prompt.is_short)
-    }) {
+    // A function that was named has had its room; a type still has members to choose among.
+    let is_covered =
+        |file: &File| {
+            job.prompt.is_short
+                && job.anchors.subjects.iter().any(|subject| {
+                    subject.best().file == file && subject.best().kind().is_callable()
+                })
+        };
+    if let Some(best) = best.filter(|best| best.confidence >= 0.4 && !is_covered(best.file)) {
         quote_best(job, draft, best, 1300);
     }
     list(job, draft, "Other matches for the prompt's words", 0.7, 650);

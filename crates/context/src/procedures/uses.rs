@@ -27,6 +27,12 @@ pub(super) fn write<'s>(
     }
     let is_asked = matches!(procedure, Procedure::Callers | Procedure::Impact);
     let name = subject.best().name();
+    let is_run_by_others = subject.best().is_test() || name == "main" || name.starts_with("__");
+    if !is_asked
+        && (is_run_by_others || (procedure == Procedure::Edit && subject.best().kind().is_type()))
+    {
+        return;
+    }
     let holders = job.snapshot.files_using(name).len();
     if !is_asked && holders > MAX_FILES_UNASKED {
         let target = definition::target(draft, subject.best());

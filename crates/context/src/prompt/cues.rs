@@ -163,8 +163,8 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
     (Cue::General, "\
         what is a|what s a|whats a|what is an|what s an|between a|between an|in general|\
         generally|in theory|conceptually|concept of|best practice*|pros and cons|tradeoff*|\
-        trade off*|eli5|like i m|stand for|stands for|history of the|who invented|who created|\
-        who won|capital of|recipe|haiku|poem|limerick|joke|story|song|essay|email to|an email|\
+        trade off*|eli5|like i m|stand for|stands for|who invented|who created|who won|\
+        capital of|recipe|haiku|poem|limerick|joke|story|song|essay|email to|an email|\
         cover letter|tweet|translate|weather|recommend|book|books|interview|career|learn|\
         learning|should i use|should i choose|should i pick|which is better|is it better|\
         write a regex|write me a|one liner|in python|in rust|in go|in golang|in javascript|in js|\

@@ -47,6 +47,7 @@ const SMALL_TALK: &str = "
     handled handles handling support defined located live lives responsible bug issue problem
     deal deals dealt decide decides determine determines cause causes come comes goes got put puts
     early late properly correctly new old always sometimes often
+    crates packages modules folders directories components parts
     commit push branch pr test tests";
 
 fn words(list: &'static str) -> FxHashSet<&'static str> {

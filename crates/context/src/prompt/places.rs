@@ -100,7 +100,8 @@ fn place(line: &str, start: usize, end: usize) -> Option<Found<'_>> {
         written.trim_start_matches(['@', '[']).trim_end_matches(['.', ']']).replace('\\', "/");
     let has_extension =
         path.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
-    if path.is_empty() || !(has_extension || is_marked || path.contains('/')) {
+    let is_hyphenated = path.starts_with(char::is_lowercase) && path.contains('-');
+    if path.is_empty() || !(has_extension || is_marked || path.contains('/') || is_hyphenated) {
         return None;
     }
     let rest = &line[end..];
