@@ -85,14 +85,14 @@ impl Walker<'_> {
         if kind == Kind::Impl {
             self.out.facts[symbol].value = self.out.bare(word, Role::Type);
         }
-        self.out.facts[symbol].header_end = body_start(node).unwrap_or(span.end);
+        self.out.facts[symbol].header_end = header_end(node, self.text).unwrap_or(span.end);
         symbol
     }
 
     /// Ends the header of the definition that we are in where the body of `node` starts.
     pub(super) fn end_header(&mut self, node: Ast<'_>) {
         if let (Some(owner), Some(start)) =
-            (self.out.facts[self.out.scope()].owner, body_start(node))
+            (self.out.facts[self.out.scope()].owner, header_end(node, self.text))
         {
             self.out.facts[owner].header_end = start;
         }
@@ -140,7 +140,11 @@ impl Walker<'_> {
 
     pub(super) fn local(&mut self, name: Span, declaration: Span) {
         let word = self.word(name);
-        self.out.define(word, Kind::Variable, declaration, Flags::LOCAL | Flags::SEQUENTIAL);
+        // We track no values, so a second binding in one scope would add nothing.
+        let earlier = self.out.bound_in(self.out.scope(), word.name);
+        if earlier.is_none_or(|symbol| self.out.facts[symbol].kind != Kind::Variable) {
+            self.out.define(word, Kind::Variable, declaration, Flags::LOCAL | Flags::SEQUENTIAL);
+        }
     }
 
     /// Whether we stand in the body of a type or module, outside its functions.
@@ -158,13 +162,17 @@ impl Walker<'_> {
     }
 }
 
-fn body_start(node: Ast<'_>) -> Option<u32> {
+/// Where the body starts or, if that is on a later line and maybe after comments, the rest ends.
+fn header_end(node: Ast<'_>, text: &str) -> Option<u32> {
     let is_body = |part: &Ast<'_>| {
         matches!(part.place(), "body" | "accessors" | "computed_value")
+            || matches!(part.kind().name, "do_block" | "getter" | "setter")
             || part.kind().name.ends_with("body")
-            || part.is("do_block")
     };
-    node.children().find(is_body).map(Ast::start)
+    let body = node.children().find(is_body)?.start();
+    let before = node.children().take_while(|part| !is_body(part)).last();
+    let gap = Span::new(before.map_or(body, |part| part.span().end), body);
+    Some(if gap.of(text).contains('\n') { gap.start } else { body })
 }
 
 /// What the modifiers and annotations before a name say.

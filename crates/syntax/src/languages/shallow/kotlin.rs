@@ -40,7 +40,7 @@ const RULES: &[(&str, Rule)] = &[
     ("variable_declaration", Defines(Kind::Variable, "identifier")),
     ("class_parameter", Custom(class_parameter)),
     ("'val 'var", Ignore),
-    ("property_declaration", Declaration),
+    ("property_declaration", Custom(property)),
     ("parameter catch_block setter", Binds("identifier")),
     ("block lambda_literal for_statement secondary_constructor when_expression", Block),
     ("import", Import),
@@ -49,6 +49,20 @@ const RULES: &[(&str, Rule)] = &[
 
 fn user_type(walker: &mut Walker<'_>, node: Ast<'_>, role: Role) -> Expr {
     walker.path(None, node, if role == Role::Read { Role::Type } else { role })
+}
+
+/// Its accessors are its body.
+fn property(walker: &mut Walker<'_>, node: Ast<'_>, _: Role) -> Expr {
+    let variable = node.at("variable_declaration");
+    let (Some(variable), Some(name)) = (variable, variable.and_then(|it| it.at("identifier")))
+    else {
+        return walker.children(node, Role::Read);
+    };
+    walker.named(node, Kind::Variable, name, |walker| {
+        walker.all_but(variable, Some(name));
+        walker.all_but(node, Some(variable));
+    });
+    Expr::Unknown
 }
 
 fn argument(walker: &mut Walker<'_>, node: Ast<'_>, _: Role) -> Expr {

@@ -25,8 +25,15 @@ use self::rules::Syntax;
 use self::walker::Walker;
 use crate::SyntaxError;
 
-fn syntax_of(language: Language) -> Result<&'static Syntax, Unparsed> {
+const MAX_OPEN_ANGLES: usize = 500;
+
+fn syntax_for(language: Language, text: &str) -> Result<&'static Syntax, Unparsed> {
     Ok(match language {
+        Language::CSharp | Language::Java | Language::Kotlin | Language::Swift
+            if has_too_many_angles(text) =>
+        {
+            return Err(Unparsed::TooDeep);
+        }
         Language::Bash => &bash::SYNTAX,
         Language::CSharp => &csharp::SYNTAX,
         Language::Elixir => &elixir::SYNTAX,
@@ -41,11 +48,27 @@ fn syntax_of(language: Language) -> Result<&'static Syntax, Unparsed> {
     })
 }
 
+/// Where `<` may compare or start type arguments, the parser keeps both readings of each, and
+/// unwinds them in one step of quadratic size that no deadline can interrupt.
+fn has_too_many_angles(text: &str) -> bool {
+    let mut open = 0_usize;
+    text.as_bytes().windows(3).any(|around| {
+        match around {
+            [b'<', b'<', _] | [_, b'<', b'<' | b'='] => {}
+            [_, b'<', _] => open += 1,
+            [_, b'>', _] => open = open.saturating_sub(1),
+            [_, b';' | b'{' | b'}', _] => open = 0,
+            _ => {}
+        }
+        open > MAX_OPEN_ANGLES
+    })
+}
+
 pub(super) fn extract(language: Language, text: &str) -> Result<Facts, Unparsed> {
-    let syntax = syntax_of(language)?;
+    let syntax = syntax_for(language, text)?;
     Ok(Walker::new(syntax, text).read(&syntax.parse(text)?))
 }
 
 pub(super) fn syntax_errors(language: Language, text: &str) -> Result<Vec<SyntaxError>, Unparsed> {
-    Ok(syntax_of(language)?.parse(text)?.errors)
+    Ok(syntax_for(language, text)?.parse(text)?.errors)
 }

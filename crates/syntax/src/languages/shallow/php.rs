@@ -74,7 +74,9 @@ fn argument(walker: &mut Walker<'_>, node: Ast<'_>, _: Role) -> Expr {
 fn property(walker: &mut Walker<'_>, node: Ast<'_>, _: Role) -> Expr {
     walker.all_but(node, None);
     let name = node.field("name").and_then(|name| name.descendants().find(|part| part.is_name()));
-    name.map(|name| walker.field(name.span(), node));
+    if let Some(name) = name {
+        walker.field(name.span(), node);
+    }
     Expr::Unknown
 }
 

@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use crate::languages::testing::{facts, summary, survives_damage};
+use sextant_facts::{Dialect, Unparsed};
+
+use crate::languages::testing::{definitions, facts, summary, survives_damage};
 use crate::{dialect_of, syntax_errors};
 
 fn fixtures() -> impl Iterator<Item = (String, String)> {
@@ -28,6 +30,25 @@ fn a_stray_bracket_is_a_syntax_error() {
         assert_eq!(syntax_errors(dialect_of(&name), &text), [], "{name}");
         assert_ne!(syntax_errors(dialect_of(&name), &format!("{text})\n")), [], "{name}");
     }
+}
+
+#[test]
+fn a_header_stops_before_the_comments_that_start_its_body() {
+    let text = "module Shop\n  # A basket.\n  class Cart; end\nend\n";
+    assert_eq!(facts(Dialect::Ruby, text).symbols[0].header_end as usize, "module Shop".len());
+}
+
+#[test]
+fn definitions_survive_what_the_grammar_cannot_read() {
+    let text =
+        "fun a() {\n  in1.read(\"x\")\n  \" ) ]\n}\n/* fun gone() */\nprivate fun String.b() = 1\n";
+    assert_eq!(definitions(&facts(Dialect::Kotlin, text)), "function a, function b");
+}
+
+#[test]
+fn endless_angle_brackets_are_refused() {
+    let facts = crate::analyze(Dialect::Java, &"a<".repeat(100_000)).facts;
+    assert_eq!(facts.unparsed, Some(Unparsed::TooDeep));
 }
 
 #[test]
