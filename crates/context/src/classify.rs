@@ -185,7 +185,7 @@ pub(crate) fn fits_the_code(job: &Job<'_, '_>) -> bool {
     let code = job.prompt.names.iter().filter(|name| name.strength == Strength::Code);
     let topic: Vec<_> =
         topic.into_iter().chain(code.map(|name| name.text.as_str()).take(4)).collect();
-    if topic.is_empty() {
+    if topic.is_empty() && job.prompt.is_short {
         return false;
     }
     // "Add a file type" asks for code, though each of its words is said of any code.
@@ -193,9 +193,7 @@ pub(crate) fn fits_the_code(job: &Job<'_, '_>) -> bool {
     let nouns = nouns.into_iter().filter(|noun| job.has(Cue::Edit) && wording.says(noun));
     let fit =
         job.ranking().fit(&topic.into_iter().chain(nouns).collect::<Vec<_>>(), wording.is_foreign);
-    if !job.prompt.is_short {
-        return job.ranking().is_well_covered() || (fit.share >= 0.6 && fit.held >= 3);
-    }
+
     let is_work = job.has(Cue::Edit) || job.has(Cue::Fault) || job.has(Cue::Tests);
     let is_over = job.has(Cue::Closing)
         && !job.has(Cue::Edit)
@@ -205,12 +203,16 @@ pub(crate) fn fits_the_code(job: &Job<'_, '_>) -> bool {
         fit.share >= share && fit.held >= held && fit.named >= named
     };
     let is_general = job.has(Cue::General) && !job.has(Cue::Project);
-    if is_over {
+    if !job.prompt.is_short && job.ranking().shares_names() {
+        true
+    } else if is_over {
         false
     } else if job.has(Cue::Aside) || is_general {
         let is_task =
             job.has(Cue::Edit) || (is_general && job.has(Cue::Fault) && !wording.is_lookup);
         is_task && (covers(0.7, 3, 0) || covers(0.5, 2, 1))
+    } else if !job.prompt.is_short {
+        ((is_work || job.has(Cue::Project)) && job.ranking().is_familiar()) || covers(0.4, 2, 1)
     } else if job.has(Cue::Project)
         || (wording.is_lookup
             && wording.says("tests for|test for|tests cover*|tested|history of|commits"))

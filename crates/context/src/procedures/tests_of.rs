@@ -5,6 +5,7 @@ use sextant_facts::{Flags, Role};
 use sextant_index::resolve::is_test_path;
 use sextant_index::{File, Folder};
 
+use super::uses::MAX_FILES_UNASKED;
 use super::{Job, definition, uses};
 use crate::anchors::Subject;
 use crate::draft::{Draft, Excerpt, Row, count};
@@ -12,8 +13,6 @@ use crate::paths::{Finder, stem};
 use crate::prompt::Cue;
 
 const MAX_INDIRECT: usize = 12;
-/// Tests that were not asked for are not worth resolving in more files than this.
-const MAX_FILES_UNASKED: usize = 30;
 
 pub(super) fn subject<'s>(
     job: &Job<'_, 's>,

@@ -12,7 +12,7 @@ use crate::draft::{Draft, Row, count};
 use crate::paths::Part;
 
 /// Uses that were not asked for are not worth resolving in more files than this.
-const MAX_FILES_UNASKED: usize = 30;
+pub(super) const MAX_FILES_UNASKED: usize = 30;
 const MAX_DEPENDENTS: usize = 60;
 
 pub(super) fn write<'s>(

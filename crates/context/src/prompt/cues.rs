@@ -150,7 +150,8 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
     (Cue::Fault, "\
         bug|crash*|fail*|broken|error*|panic*|exception|wrong*|incorrect*|doesn t|does not|isn t|\
         is not|aren t|are not|won t|can t|cannot|hangs|leak*|regression|ignored|ignores|missing|\
-        slow|never|twice"),
+        slow|never|twice|expected|unexpected*|instead|problem|issue|raises|throws|reproduce|\
+        doubled|duplicated|corrupt*|stuck"),
     (Cue::Documents, "\
         readme|docs|documentation|documented|changelog|tutorial|guide|ci|workflow*|dockerfile|\
         makefile|licen*|contributing|manifest|release notes|stylesheet|css"),
@@ -171,12 +172,13 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         in typescript|in java|in c|in bash|in sql|in git|in vim|in linux|in css|in docker|\
         on linux|on macos|on a mac|on windows|with git|time complexity|big o|explain how a|\
         how does a|how does an|what does a|what are some|good way|in simple terms|\
-        for a side project"),
+        for a side project|what a|what an|not for any"),
     (Cue::HowTo, "\
         how do i|how do you|how can i|how would i|how would you|how to|example of"),
     (Cue::Closing, "\
         thanks|thank you|cheers|works now|pass now|passes now|passing now|is gone|fixed it|\
-        that worked|it works|that works|all good|looks good|well done|good job|great job"),
+        that worked|it works|that works|all good|looks good|well done|good job|great job|oops|\
+        my mistake|my bad"),
     (Cue::Aside, "\
         you said|you say|you just|you did|you do|you done|you mean*|you wrote|you made|\
         you suggest*|you mention*|you think|you sure|you chang*|you choose|you chose|you propos*|\

@@ -173,18 +173,21 @@ impl<'s> Ranking<'s> {
                 }
             })
         });
-        fits.max_by(|a, b| a.share.total_cmp(&b.share).then(a.named.cmp(&b.named)))
-            .unwrap_or_default()
+        let better = |a: Fit, b: Fit| Fit {
+            named: a.named.max(b.named),
+            ..if b.share > a.share { b } else { a }
+        };
+        fits.reduce(better).unwrap_or_default()
     }
 
-    /// Whether the prompt speaks the language of the best file: it holds the prompt's names, or
-    /// the repository knows nearly all of its words.
-    pub(crate) fn is_well_covered(&self) -> bool {
-        let absent = self.terms.values().filter(|(_, rarity)| rarity.is_absent).count();
-        let is_familiar = absent * 8 < self.terms.len();
-        self.candidates
-            .first()
-            .is_some_and(|best| is_familiar || best.features[Feature::Verbatim] > 0.3)
+    /// Whether the best file holds names that the prompt writes as code.
+    pub(crate) fn shares_names(&self) -> bool {
+        self.candidates.first().is_some_and(|best| best.features[Feature::Verbatim] > 0.2)
+    }
+
+    /// Whether the repository knows nearly all of the prompt's words.
+    pub(crate) fn is_familiar(&self) -> bool {
+        self.terms.values().filter(|(_, rarity)| rarity.is_absent).count() * 5 < self.terms.len()
     }
 
     /// Why a candidate ranks where it does.
@@ -204,7 +207,7 @@ pub(crate) struct Fit {
     pub(crate) share: f32,
     /// How many that is.
     pub(crate) held: usize,
-    /// How many are in its name or path.
+    /// The most that are in the name or the path of any leading passage.
     pub(crate) named: usize,
 }
 

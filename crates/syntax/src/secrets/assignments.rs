@@ -112,7 +112,12 @@ fn literal<'t>(
     if let Some(parameter) = after.strip_prefix('=').filter(|_| before.ends_with(['?', '&', ';'])) {
         return bare(parameter, &['&', ';', '"', '\'', '`', ' ', '\n']);
     }
-    let rest = after
+    // Kubernetes gives a variable's `name` on one line and its `value` on the next.
+    let is_listed = before.trim_end_matches(QUOTES).ends_with("name: ");
+    let listed =
+        after.trim_start_matches(QUOTES).trim_start().strip_prefix("value").filter(|_| is_listed);
+    let rest = listed
+        .unwrap_or(after)
         .trim_start_matches(QUOTES)
         .trim_start_matches([']', ')'])
         .trim_start_matches([' ', '\t']);
@@ -199,7 +204,16 @@ fn is_about_a_secret(value: &str, name: &str, is_quoted: bool) -> bool {
     .any(|keyword| value.eq_ignore_ascii_case(keyword));
     let is_expression = !is_quoted
         && (value.ends_with([')', ',', ';', '{', '[']) || value.starts_with(['$', '*', '&', '!']));
-    names_it
+    // A dependency may be called `auth-token`.
+    let is_version = value
+        .trim_start_matches(['^', '~', '>', '=', 'v'])
+        .split('.')
+        .take(3)
+        .filter(|part| part.starts_with(char::is_numeric))
+        .count()
+        == 3;
+    is_version
+        || names_it
         || is_variable
         || is_sentence
         || is_path

@@ -140,13 +140,16 @@ fn runs(text: &str, passes: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<u
 /// Whether `value` stands for a secret that is kept elsewhere: `${KEY}`, `<token>`, `%s`, `****`.
 fn is_placeholder(value: &str) -> bool {
     let is_variable = value.strip_prefix('$').is_some_and(|name| {
-        name.starts_with('(') || name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
+        name.starts_with('(')
+            || name.len() == 1
+            || name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
     });
     let is_wrapped = |open, close| value.starts_with(open) && value.ends_with(close);
     is_variable
         || ["${", "{{", "#{", "%(", "%s", "{}", "..."].iter().any(|hole| value.contains(hole))
         || is_wrapped('{', '}')
         || is_wrapped('<', '>')
+        || is_wrapped('(', ')')
         || value == MASK
         || value.chars().all(|c| !c.is_alphanumeric() || c.eq_ignore_ascii_case(&'x'))
 }

@@ -35,6 +35,7 @@ fn secrets_are_masked() {
         ("a.json", "{\"client_secret\": \"«a\\\"b»\", \"id\": 1}"),
         ("a.yml", "db:\n  password: «hunter two» # rotate\n  port: 1"),
         ("a.yml", "password: >-\n  «hunter2»\n"),
+        ("a.yml", "- name: DB_PASSWORD\n  value: «hunter2»"),
         ("app.properties", "spring.datasource.password=«hunter2»"),
         ("pom.xml", "<password>«hunter2»</password>"),
         ("README.md", "Run `DB_PASSWORD=«hunter2» make`."),
@@ -68,6 +69,8 @@ fn ordinary_code_is_left_alone() {
         ("a.ts", "type = hidden ? \"password\" : \"text\";"),
         ("a.ts", "{ apiKey: \"OPENAI_API_KEY\", password: \"Enter your password\" }"),
         ("a.ts", "env.npm_config_user_agent; class=\"sk-fading-circle-container\""),
+        ("package.json", "{\"@octokit/auth-token\": \"^4.0.0\"}"),
+        ("a.sh", "API_KEY=\"$2\""),
         ("a.rs", "struct Login { password: String, token: Token }"),
         ("a.go", "get(\"https://example.com:8080/@user\")"),
         (
