@@ -829,7 +829,7 @@ args: Record<string, string>,
  */
 unchanged: PlannedFile | null, } | { "step": "run",
 /**
- * `rp-cli` or `rpce-cli`.
+ * The path of `rp-cli` or `rpce-cli`.
  */
 program: string,
 /**

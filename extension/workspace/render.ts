@@ -3,7 +3,7 @@
 import { highlightCode, type Theme, type ToolRenderers } from "@earendil-works/pi-coding-agent";
 import { type Component, Container, Text } from "@earendil-works/pi-tui";
 import type { Binding } from "../protocol.ts";
-import { resultLine, runningLine, statusLine } from "../render/summaries.ts";
+import { runningLine, statusLine } from "../render/summaries.ts";
 import { cleanText, count, FittedLines, inline, textOf } from "../render/text.ts";
 import type { Settings } from "../settings.ts";
 import { colourDiff } from "./diff.ts";
@@ -53,7 +53,7 @@ export function execRenderers(settings: Settings, binding: () => Binding | null 
 			const maxLines = settings.collapsedMaxLines ?? (settings.quietRendering ? undefined : DEFAULT_COLLAPSED_LINES);
 			if (maxLines !== undefined) return new FittedLines(preview(status, text, maxLines, theme), context.outputPad);
 			const summary = context.isError
-				? resultLine("rp_exec", { text, isError: true }, {}, theme)
+				? statusLine(true, [flag, cause(text)], theme)
 				: statusLine(false, [flag, ...facts(text)], theme);
 			return new FittedLines([summary], context.outputPad);
 		},
@@ -106,6 +106,21 @@ function preview(status: string, text: string, maxLines: number, theme: Theme): 
 	if (shown.length === 0) return [`${status} ${theme.fg("muted", `${count(hidden, "line")} hidden`)}`];
 	const rest = hidden > 0 ? [theme.fg("muted", `… ${count(hidden, "more line")}`)] : [];
 	return [status, ...shown.map((row) => theme.fg("toolOutput", row)), ...rest];
+}
+
+/** In a chain, the output of the commands that succeeded comes before the error. */
+function cause(text: string): string {
+	const rows = text.split("\n");
+	const start = Math.max(
+		rows.findLastIndex((row) => row.startsWith("Error:")),
+		0,
+	);
+	return inline(
+		rows
+			.slice(start, start + 2)
+			.join(" ")
+			.replace(/^Error:|```.*/g, ""),
+	);
 }
 
 /** The fields under the first heading say most; output without any is summed up by its size. */

@@ -104,6 +104,19 @@ test("the parameters shape the result", async () => {
 	expect((await run(session, "read b.txt bypass_cache=true")).details.read.cacheable).toBe(false);
 });
 
+test("a repeated read is shortened however the file was saved", async () => {
+	const text = FILES["a.txt"];
+	const files = { "plain.txt": text, "windows.txt": `\uFEFF${text.trimEnd().replaceAll("\n", "\r\n")}` };
+	const { box, session } = await start({ files });
+	for (const name of Object.keys(files)) {
+		const read = rpExec(`read ${name}`);
+		await session.prompt("go", read, rpExec("pwd"), read, rpExec(`edit ${name} "apple 7 " "pear "`), read, "Done.");
+		const [, , again, , changed] = box.model.results.slice(-5);
+		expect(again).toContain("[readcache: unchanged, 40 lines]");
+		expect(changed).toContain("[readcache: 1 lines changed of 40]");
+	}
+});
+
 test("reads follow the branch, and what was selected by hand stays", async () => {
 	const { box, session } = await start({ extensions: [TREE] });
 	await run(session, "read a.txt 3 2");

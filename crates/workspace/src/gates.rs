@@ -7,7 +7,8 @@ use crate::protocol::{Blocked, Caller, ExecRequest};
 
 /// The lower-case text of a keyword argument.
 pub(crate) fn keyword(layer: &Object, key: &str) -> Option<String> {
-    Some(layer.get(key)?.as_str()?.trim().to_lowercase())
+    // Trims more than RepoPrompt does, whose idea of white space is wider than Rust's.
+    Some(layer.get(key)?.as_str()?.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase())
 }
 
 fn says(call: &Call, key: &str, word: &str) -> bool {
@@ -48,7 +49,10 @@ fn call_writes(call: &Call) -> bool {
         "context_builder" => asks_for("export"),
         "manage_worktree" => !call.layers().all(only_looks),
         // A handoff goes to a file when `--output` names one.
-        "agent_manage" => ["output", "output_path"].into_iter().any(asks_for),
+        "agent_manage" => {
+            ["output", "output_path"].into_iter().any(asks_for)
+                || call.ignored_words.iter().any(|word| word == "-o")
+        }
         _ => false,
     };
     by_tool || says(call, "op", "export") || asks_for("export_response")

@@ -185,7 +185,7 @@ pub enum WorkspaceStep {
     },
     /// Run a program, with no shell.
     Run {
-        /// `rp-cli` or `rpce-cli`.
+        /// The path of `rp-cli` or `rpce-cli`.
         program: String,
         /// Its arguments.
         args: Vec<String>,

@@ -44,15 +44,17 @@ pub(crate) struct Link {
 
 pub(crate) struct Bridge<'a> {
     pub(crate) host: &'a Host<'a>,
-    pub(crate) program: Option<&'static str>,
+    pub(crate) program: Option<&'a str>,
     pub(crate) link: &'a mut Link,
 }
 
-pub(crate) fn find_program(backend: WorkspaceBackend) -> Option<&'static str> {
+pub(crate) fn find_program(backend: WorkspaceBackend) -> Option<String> {
     let path = env::var_os("PATH").filter(|_| backend != WorkspaceBackend::Embedded)?;
     // A relative entry would let the repository supply the program.
     let folders = env::split_paths(&path).filter(|folder| folder.is_absolute()).collect_vec();
-    ["rp-cli", "rpce-cli"].into_iter().find(|name| folders.iter().any(|it| it.join(name).is_file()))
+    let places = ["rp-cli", "rpce-cli"].into_iter().cartesian_product(&folders);
+    let found = places.map(|(name, folder)| folder.join(name)).find(|program| program.is_file())?;
+    Some(found.to_string_lossy().into_owned())
 }
 
 /// Where a call goes, and how `rp-cli` is to behave.

@@ -17,6 +17,8 @@ use crate::language::tools::GIT;
 use crate::markdown::Page;
 use crate::roots::Place;
 
+const MAX_UNTRACKED_LISTED: usize = 40;
+
 const DIFF_FLAGS: [&str; 9] = [
     "--no-ext-diff",
     "--no-textconv",
@@ -180,7 +182,11 @@ impl Reporter<'_> {
         if compare == "uncommitted" {
             let untracked = self.about_paths(&["ls-files", "--others", "--exclude-standard"])?;
             if !untracked.is_empty() {
-                page.field("Untracked", untracked.lines().format(", "));
+                let more = untracked.lines().nth(MAX_UNTRACKED_LISTED).map(|_| "…");
+                page.field(
+                    "Untracked",
+                    untracked.lines().take(MAX_UNTRACKED_LISTED).chain(more).format(", "),
+                );
             }
         }
         self.changes(

@@ -8,6 +8,12 @@ pub(super) fn needs_app(what: &str, alternative: &str) -> Failure {
 }
 
 pub(super) fn of_tool(tool: &str) -> Failure {
+    if let Some(meant) = tools::SERVED.iter().find(|it| it.shorthands.contains(&tool)) {
+        return failure!(
+            "`{tool}` is a shorthand, which `call` does not take; usage: {}",
+            meant.usage
+        );
+    }
     let alternative = match tool {
         "ask_user" => "Ask in your reply instead",
         _ if tool.contains("oracle") || tool.starts_with("agent_") => {
@@ -20,7 +26,12 @@ pub(super) fn of_tool(tool: &str) -> Failure {
         ":clear" => "`select clear` and `prompt clear` empty the tab",
         ":clear-window" => "`windows` lists what there is to bind",
         ":history" | ":exit" => "Each line stands alone here; `help` lists the commands",
-        _ => &format!("Otherwise, {}", tools::suggestion(tool)),
+        _ => {
+            return failure!(
+                "no tool `{tool}` is served without the RepoPrompt app; {}",
+                tools::suggestion(tool)
+            );
+        }
     };
-    needs_app(&format!("`{}`", tool.trim_start_matches(':')), alternative.trim_end_matches('?'))
+    needs_app(&format!("`{}`", tool.trim_start_matches(':')), alternative)
 }

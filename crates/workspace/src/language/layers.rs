@@ -35,7 +35,7 @@ fn children(tool: &str, layer: &Object) -> Result<Vec<Object>> {
     for (key, value) in layer.iter().filter(|(key, _)| is_wrapper(tool, layer, key)) {
         match value {
             Value::Object(object) => found.push(object.clone()),
-            Value::String(text) if text.contains('{') => match json::object(text.trim()) {
+            Value::String(text) if text.contains(['{', '"']) => match json::object(text.trim()) {
                 Ok(object) => found.push(object),
                 // RepoPrompt's JSON reader is laxer than ours, and may still find a call in there.
                 Err(error) if has_gate || !tools::has_parameter(tool, key) => return Err(error),

@@ -89,7 +89,9 @@ fn layers_that_are_safe_only_apart_are_gated() {
 #[test]
 fn a_wrapper_that_only_a_lax_reader_could_open_is_refused() {
     assert!(parsed(r#"file_actions args='{"action":"delete","path":"/a",}'"#).is_err());
-    assert!(parsed("search '{a, b}'").is_ok());
+    let twice_encoded = json!({ "args": r#""\u007b\"action\":\"delete\"}""# });
+    assert!(parsed(&format!("file_actions {twice_encoded}")).is_err());
+    assert!(parsed("search '{a, \"b\"}'").is_ok());
 }
 
 #[test]

@@ -36,7 +36,7 @@ pub(super) fn perform(
             None if is_bridge => session.insert(Session::bridge(&host.history()?)),
             None => session.insert(Session::embedded(&host.history()?, &roots)),
         };
-        let result = Action { host, roots: &roots, program, reply: &mut reply }
+        let result = Action { host, roots: &roots, program: program.as_deref(), reply: &mut reply }
             .run(&mut session.backend, action);
         reply.binding = session.binding(&roots);
         reply.entries = session.new_entries(&roots);
@@ -51,7 +51,7 @@ pub(super) fn perform(
 struct Action<'a> {
     host: &'a Host<'a>,
     roots: &'a Roots,
-    program: Option<&'static str>,
+    program: Option<&'a str>,
     reply: &'a mut WorkspaceReply,
 }
 
@@ -166,7 +166,7 @@ impl<'a> Action<'a> {
         line: &Line,
         params: &RpExecParams,
     ) -> Option<DeliveredRead> {
-        let cut = truncate(&outcome.text, params.max_output_chars.max(1.0) as usize);
+        let cut = truncate(&outcome.text, params.max_output_chars.max(1.0) as usize, !outcome.ok);
         let read = line.single_read().zip(outcome.read).filter(|_| outcome.ok).and_then(
             |(segment, mut read)| {
                 read.cacheable &= !(segment.call.bypass_cache

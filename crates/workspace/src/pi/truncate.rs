@@ -15,7 +15,7 @@ pub(crate) fn lines_field(line: &str) -> Option<(u32, u32, u32)> {
     Some((first.parse().ok()?, last.parse().ok()?, total.trim().parse().ok()?))
 }
 
-pub(super) fn truncate(text: &str, max_chars: usize) -> Option<Cut> {
+pub(super) fn truncate(text: &str, max_chars: usize, has_failed: bool) -> Option<Cut> {
     let (limit, _) = text.char_indices().nth(max_chars)?;
     let line_start = text[..limit].rfind('\n').map_or(0, |end| end + 1);
     // A line that could never fit is cut in the middle, or asking for the rest would loop.
@@ -46,7 +46,11 @@ pub(super) fn truncate(text: &str, max_chars: usize) -> Option<Cut> {
         None => "narrow the command, or raise maxOutputChars".to_owned(),
     };
     let (shown, total) = (kept.chars().count(), text.chars().count());
-    let text = format!("{kept}{fence}\n[truncated to {shown} of {total} characters; {rest}]");
+    // A chain's error comes last, and is the part that most needs to arrive.
+    let error = text[kept.len()..].lines().rfind(|line| has_failed && line.starts_with("Error:"));
+    let error = error.map(|line| format!("\n{line:.300}")).unwrap_or_default();
+    let text =
+        format!("{kept}{fence}{error}\n[truncated to {shown} of {total} characters; {rest}]");
     Some(Cut { text, whole_lines: whole.lines().count() })
 }
 
@@ -59,16 +63,22 @@ mod tests {
 
     #[test]
     fn a_read_is_cut_at_a_line_end_and_says_where_to_go_on() {
-        let cut = truncate(READ, 58).unwrap();
+        let cut = truncate(READ, 58, false).unwrap();
         assert!(cut.text.contains("\nten\n```\n````\n[truncated"), "{}", cut.text);
         assert!(cut.text.ends_with("start_line=12]"), "{}", cut.text);
         assert_eq!(cut.whole_lines, 6);
-        assert!(truncate(READ, READ.chars().count()).is_none());
+        assert!(truncate(READ, READ.chars().count(), false).is_none());
+    }
+
+    #[test]
+    fn the_error_that_ended_a_chain_is_kept() {
+        let cut = truncate(&format!("{READ}\n\n---\n\nError: no match"), 58, true).unwrap();
+        assert!(cut.text.contains("````\nError: no match\n[truncated"), "{}", cut.text);
     }
 
     #[test]
     fn one_long_line_is_cut_between_characters() {
-        let cut = truncate(&"é".repeat(100), 10).unwrap();
+        let cut = truncate(&"é".repeat(100), 10, false).unwrap();
         assert!(cut.text.starts_with("éééééééééé\n[truncated to 10 of 100"), "{}", cut.text);
     }
 }

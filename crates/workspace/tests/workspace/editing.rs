@@ -52,6 +52,7 @@ fn a_miss_shows_the_nearest_text_and_why_it_differs() {
     Nothing changed. That is an error unless failOnNoopEdits: false is given.
     ");
     bench.fails("edit a.py 'def total(prices):' x", "on line 2.\n```text\ndef total(price):\n```");
+    bench.fails("edit a.py 'tx = 8' x", "on line 3");
     bench.fails("edit a.py 'zebra crossing' x", "Nothing in the file is like it");
     bench.project.write("a.py", latin1(SOURCE));
     bench.fails("edit a.py '# café' x", "not UTF-8");

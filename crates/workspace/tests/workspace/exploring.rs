@@ -189,7 +189,7 @@ fn commands_of_the_app_are_refused_with_an_alternative() {
     for cmd in
         ["chat hi", "models", "manage_worktree op=list", "cd shop", "prompt presets", "call nope"]
     {
-        bench.fails(cmd, "needs the RepoPrompt app");
+        bench.fails(cmd, "the RepoPrompt app");
     }
     assert_eq!(bench.ok("def Tax.rate"), "definitions of Tax.rate");
     bench.fails("refs x", "no references of x");

@@ -7,10 +7,14 @@ use crate::markdown::fenced;
 
 const MAX_SHOWN_BYTES: usize = 4000;
 
-/// Trigrams that ignore case and white space, the usual ways to get a text wrong.
-fn trigrams(line: &str) -> impl Iterator<Item = (u8, u8, u8)> {
+/// Runs of `length` bytes that ignore case and white space, the usual ways to get a text wrong.
+fn grams(line: &str, length: usize) -> impl Iterator<Item = u32> {
     let bytes = line.bytes().filter(|byte| !byte.is_ascii_whitespace());
-    bytes.map(|byte| byte.to_ascii_lowercase()).tuple_windows()
+    let runs = bytes.scan(0, move |run: &mut u32, byte| {
+        *run = (*run << 8 | u32::from(byte.to_ascii_lowercase())) & ((1 << (8 * length)) - 1);
+        Some(*run)
+    });
+    runs.skip(length - 1)
 }
 
 fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -19,14 +23,17 @@ fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// The first and last line, from 0, of the run of lines that shares most with `search`.
 fn best_lines(text: &str, search: &str) -> Option<(usize, usize)> {
-    let wanted: FxHashSet<_> = search.lines().flat_map(trigrams).collect();
-    let total = search.lines().flat_map(trigrams).count() as i64;
+    // One wrong character spoils most trigrams of a short text.
+    let length = if search.len() < 12 { 2 } else { 3 };
+    let grams = |line| grams(line, length);
+    let wanted: FxHashSet<_> = search.lines().flat_map(grams).collect();
+    let total = search.lines().flat_map(grams).count() as i64;
     let lines = filled_lines(text).collect_vec();
     let mut sums = vec![(0, 0)];
     for (_, line) in &lines {
         let (hits, misses) = sums[sums.len() - 1];
-        let found = trigrams(line).filter(|it| wanted.contains(it)).unique().count() as i64;
-        sums.push((hits + found, misses + trigrams(line).count() as i64 - found));
+        let found = grams(line).filter(|it| wanted.contains(it)).unique().count() as i64;
+        sums.push((hits + found, misses + grams(line).count() as i64 - found));
     }
     let height = filled_lines(search).count().clamp(1, lines.len().max(1));
     let (start, hits, _) = sums
