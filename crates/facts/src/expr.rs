@@ -17,6 +17,8 @@ pub enum Expr {
     Builtin,
     /// `None`, `null`, `nil`, `undefined`: it adds nothing to a [`Node::Either`].
     Nothing,
+    /// One particular string, or the type that has only it: it picks an overload or a union's case.
+    Text(NameId),
     /// Whatever a name refers to.
     Reference(ReferenceId),
     /// The result of a call.
@@ -49,9 +51,7 @@ pub enum Node {
     Sequence(Expr),
     /// The type of a built-in map, from its key and value types.
     Map(Expr, Expr),
-    /// The type of a function that returns a value of this type.
-    Function(Expr),
-    /// The same, with the types of its parameters first.
+    /// The type of a function, from those of its parameters and its result.
     Signature(List, Expr),
     /// The type of a value: `typeof x`. The literal `[a]` is an instance of a sequence of `a`'s.
     TypeOf(Expr),
@@ -69,10 +69,29 @@ pub enum Node {
     Index(Expr),
     /// What iterating over a value gives.
     Element(Expr),
+    /// What the first variable of Go's `range` gets: a map's key, a channel's element.
+    Key(Expr),
+    /// The receiver of the member `tag`, less the cases of its union that a comparison rules out.
+    Tagged {
+        /// The member compared.
+        tag: ReferenceId,
+        /// The string that it is compared with.
+        text: NameId,
+        /// The outcome.
+        is_equal: bool,
+    },
+    /// The argument of a call that has returned true, which may be that of a type guard.
+    Guarded(CallId),
+    /// What calling a function value returns.
+    Returned(Expr),
+    /// A promise of a value.
+    Promised(Expr),
     /// What `await` gives.
     Awaited(Expr),
     /// What is inside an option or a result: `x?`, `Some(x)`, `Ok(x)`.
     Unwrapped(Expr),
+    /// The second, seen as the variant or struct that a pattern names first.
+    Matched(Expr, Expr),
     /// What Python's `with` binds.
     Entered(Expr),
     /// An instance of a class, seen as its bases.
@@ -111,6 +130,8 @@ pub enum Role {
     Read,
     /// As the target of an assignment, or a field in a struct literal.
     Write,
+    /// As a key of an object literal, which means a member only if the type wanted there has it.
+    Key,
     /// Called, constructed, or rendered as a JSX element.
     Call,
     /// As a type.
@@ -135,7 +156,7 @@ impl Role {
     pub fn label(self) -> &'static str {
         match self {
             Self::Read | Self::Qualifier | Self::Tentative => "read",
-            Self::Write => "write",
+            Self::Write | Self::Key => "write",
             Self::Call | Self::Macro => "call",
             Self::Type => "type",
             Self::Inherit => "inherit",

@@ -130,7 +130,7 @@ impl Facts {
             .filter(|(_, symbol)| is_shown(symbol) && !symbol.flags.intersects(hidden))
             .map(|(id, _)| (id, self.ancestors(id).filter(|&up| is_shown(&self[up])).count()))
             .collect();
-        rows.sort_by_key(|&(id, _)| self[id].at);
+        rows.sort_by_key(|&(id, _)| (self[id].span.start, id));
         rows
     }
 
@@ -142,11 +142,9 @@ impl Facts {
         }
     }
 
-    /// The call of which a reference is the callee.
-    pub fn call_of(&self, callee: ReferenceId) -> Option<&Call> {
-        self.calls
-            .iter()
-            .find(|call| self.without_arguments(call.callee) == Expr::Reference(callee))
+    /// The string that an expression is, if it is one.
+    pub fn text_of(&self, expr: Expr) -> Option<&str> {
+        if let Expr::Text(text) = expr { Some(&self[text]) } else { None }
     }
 
     /// The spans of one kind of mark.

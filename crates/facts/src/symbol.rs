@@ -183,5 +183,9 @@ bitflags::bitflags! {
         const GENERATOR = 1 << 19;
         /// A member that only its own type may use.
         const PRIVATE = 1 << 20;
+        /// A function that tells whether its argument is the function's `value`: `x is Cat`.
+        const GUARD = 1 << 21;
+        /// A type parameter declared by assignment: Python's `TypeVar`.
+        const TYPE_VARIABLE = 1 << 22;
     }
 }

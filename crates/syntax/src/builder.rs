@@ -3,6 +3,9 @@
 //! An extractor walks its syntax tree in evaluation order, so an initialiser comes before the
 //! variable it initialises.
 
+mod narrowing;
+mod values;
+
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
@@ -11,6 +14,8 @@ use sextant_facts::{
     MarkKind, NameId, Node, NodeId, Origin, Reference, ReferenceId, Role, Scope, ScopeId,
     ScopeKind, Span, Symbol, SymbolId,
 };
+
+pub(crate) use narrowing::{Known, Narrowings, Outcomes};
 
 /// A name and where it is written.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +31,11 @@ pub(crate) struct Builder<'t> {
     latest: FxHashMap<(ScopeId, NameId), SymbolId>,
     /// Each bare name, with the number of symbols that existed when it was met.
     unbound: Vec<(ReferenceId, u32)>,
+    /// Each assignment to a variable that is declared elsewhere.
+    assigned: Vec<(ReferenceId, Expr)>,
+    /// The value of `[]`, once there has been one.
+    empty_sequence: Option<Expr>,
+    has_inner_glob: bool,
     scope: ScopeId,
     /// For each scope, whether it lies inside a function.
     is_local: Vec<bool>,
@@ -39,6 +49,9 @@ impl<'t> Builder<'t> {
             interned: FxHashMap::default(),
             latest: FxHashMap::default(),
             unbound: Vec::new(),
+            assigned: Vec::new(),
+            empty_sequence: None,
+            has_inner_glob: false,
             scope: ScopeId::FILE,
             is_local: vec![false],
         }
@@ -140,28 +153,6 @@ impl<'t> Builder<'t> {
         Expr::Call(id)
     }
 
-    /// Types the bare parameters of `value`, if it is a closure, from the function value that is
-    /// wanted in its place.
-    pub(crate) fn expect(&mut self, value: Expr, wanted: Expr) {
-        let Expr::Symbol(closure) = value else { return };
-        if !self.facts[closure].kind.is_callable() {
-            return;
-        }
-        let mut position = 0_u8;
-        for id in (closure.index() + 1..self.facts.symbols.len()).map(SymbolId::new) {
-            let symbol = self.facts[id];
-            if symbol.at >= self.facts[closure].span.end {
-                break;
-            }
-            if symbol.kind == Kind::Parameter && symbol.parent == Some(closure) {
-                if symbol.value == Expr::Unknown && !symbol.flags.contains(Flags::ANNOTATED) {
-                    self.facts[id].value = self.derive(wanted, |it| Node::Passed(it, position));
-                }
-                position = position.saturating_add(1);
-            }
-        }
-    }
-
     pub(crate) fn node(&mut self, node: Node) -> Expr {
         self.facts.nodes.push(node);
         Expr::Node(NodeId::new(self.facts.nodes.len() - 1))
@@ -192,6 +183,7 @@ impl<'t> Builder<'t> {
     }
 
     pub(crate) fn glob(&mut self, source: Expr, is_visible: bool, is_exported: bool) {
+        self.has_inner_glob |= self.facts[self.scope].kind != ScopeKind::Module;
         self.facts.globs.push(Glob { source, scope: self.scope, is_visible, is_exported });
     }
 
@@ -205,6 +197,8 @@ impl<'t> Builder<'t> {
                 self.facts[id].origin = Origin::Bound(symbol);
             }
         }
+        self.fill_empty_variables();
+        self.fill_empty_sequences();
         for index in (0..self.facts.symbols.len()).rev() {
             let Symbol { parent, descendants_end, .. } = self.facts.symbols[index];
             if let Some(parent) = parent {
@@ -218,9 +212,15 @@ impl<'t> Builder<'t> {
 
     fn binding(&self, used: &Reference, earlier_symbols: usize) -> Option<SymbolId> {
         let Origin::Free(start) = used.origin else { return None };
-        let mut runs_later = false;
+        let (mut runs_later, mut is_hidden) = (false, false);
         for id in self.facts.scope_chain(start) {
             let kind = self.facts[id].kind;
+            if is_hidden
+                && kind == ScopeKind::Module
+                && self.facts[used.name].starts_with(char::is_uppercase)
+            {
+                return None;
+            }
             let newest =
                 self.bound_in(id, used.name).filter(|_| kind != ScopeKind::Class || id == start);
             let mut hoisted = None;
@@ -240,6 +240,9 @@ impl<'t> Builder<'t> {
             if hoisted.is_some() || kind == ScopeKind::Module {
                 return hoisted;
             }
+            // A glob in a block may hide what is declared further out, and only the resolver can tell.
+            is_hidden |=
+                self.has_inner_glob && self.facts.globs.iter().any(|glob| glob.scope == id);
             runs_later |= kind == ScopeKind::Function;
         }
         None

@@ -1,6 +1,6 @@
 //! What a call returns, what it passes to closures, and which function it binds to.
 
-use sextant_facts::{CallId, Expr, Flags, Kind, Origin};
+use sextant_facts::{Call, CallId, Expr, Flags, Kind, Origin};
 
 use super::definition::Source;
 use super::library::Family;
@@ -63,6 +63,19 @@ impl<'s> Resolver<'s> {
     }
 }
 
+/// Whether a method, or a function, takes as many arguments as a call passes.
+pub(super) fn takes(function: Definition<'_>, call: &Call) -> bool {
+    let (mut least, mut most) = (0, 0_usize);
+    for parameter in
+        function.children_of_kind(Kind::Parameter).filter(|it| !it.has(Flags::RECEIVER))
+    {
+        least += usize::from(!parameter.has(Flags::OPTIONAL | Flags::VARIADIC));
+        most = most.saturating_add(if parameter.has(Flags::VARIADIC) { usize::MAX } else { 1 });
+    }
+    call.has_spread
+        || (least..=most).contains(&(usize::from(call.positional) + call.keywords.len()))
+}
+
 fn is_bound(function: Definition<'_>, receiver: Option<&Value<'_>>) -> bool {
     match receiver {
         None | Some(Value::Module(_) | Value::Namespace(_)) => false,
@@ -97,8 +110,43 @@ impl<'s> Walk<'_, 's> {
 
     pub(super) fn call(&mut self, source: Source<'s>, id: CallId) -> Value<'s> {
         let call = &source.facts[id];
-        self.evaluate(source, call.callee)
-            .map(|it| self.invoke(source, it, &source.facts[call.arguments]))
+        self.callees(source, call).map(|it| self.invoke(source, it, &source.facts[call.arguments]))
+    }
+
+    /// What a call calls. Of a function's overloads, that is the first which fits.
+    fn callees(&mut self, source: Source<'s>, call: &Call) -> Value<'s> {
+        self.evaluate(source, call.callee).map(|callee| match callee {
+            Value::Function(function, receiver)
+                if function.has(Flags::OVERLOAD) || function.symbol().previous.is_some() =>
+            {
+                let mut overloads = function
+                    .bindings()
+                    .filter(|it| it.kind().is_callable() && it.has(Flags::OVERLOAD));
+                let first =
+                    source.facts[call.arguments].first().and_then(|&it| source.facts.text_of(it));
+                let fitting = overloads.find(|it| {
+                    let wanted = it
+                        .children_of_kind(Kind::Parameter)
+                        .next()
+                        .and_then(|first| it.facts.text_of(first.symbol().value));
+                    (wanted.is_none() || wanted == first) && takes(*it, call)
+                });
+                Value::Function(fitting.unwrap_or(*function), receiver.clone())
+            }
+            _ => callee.clone(),
+        })
+    }
+
+    /// The argument of a call, as a type guard leaves it.
+    pub(super) fn guarded(&mut self, source: Source<'s>, id: CallId) -> Value<'s> {
+        let call = &source.facts[id];
+        match self.evaluate(source, call.callee) {
+            Value::Function(guard, _) if guard.has(Flags::GUARD) => self.call(source, id),
+            _ => self.evaluate(
+                source,
+                source.facts[call.arguments].first().copied().unwrap_or_default(),
+            ),
+        }
     }
 
     /// The result of calling `callee`, with `arguments` written in `source`.
@@ -115,6 +163,9 @@ impl<'s> Walk<'_, 's> {
                 walk.library_method(source, receiver, name, arguments)
             }
             Value::Signature(parts) => parts.last().cloned().unwrap_or_default(),
+            Value::Function(function, _) if function.is_constructor_function() => {
+                Value::object(*function)
+            }
             Value::Function(function, receiver) => {
                 let mut result = walk.result(*function);
                 if let Some(receiver) = receiver {
@@ -130,6 +181,8 @@ impl<'s> Walk<'_, 's> {
                 .member_value(source, callee, "default", Space::Call)
                 .map(|it| walk.invoke(source, it, arguments)),
             Value::Nothing => Value::Nothing,
+            // `.map(Token::Word)`
+            Value::Object(of, _) if of.rules().fields_are_apart => callee.clone(),
             _ => match walk.structure(callee) {
                 Some(Value::Signature(parts)) => parts.last().cloned().unwrap_or_default(),
                 _ => walk.through(source, callee, source.rules().library.call).unwrap_or_default(),
@@ -145,8 +198,8 @@ impl<'s> Walk<'_, 's> {
                 let getter = function.bindings().find(|it| !it.has(Flags::OVERLOAD));
                 result = getter.map_or(result, |getter| walk.result(getter));
             }
-            let is_wrapped = matches!(result, Value::Library(Family::Future | Family::Sequence, _) if function.rules().has_separate_types && function.rules().is_dynamic);
-            if function.has(Flags::ASYNC) && !is_wrapped && function.rules().is_dynamic && function.rules().has_separate_types {
+            // In TypeScript, an annotation spells the promise out.
+            if function.has(Flags::ASYNC) && !function.has(Flags::ANNOTATED | Flags::GENERATOR) {
                 result = Value::library(Family::Future, [result]);
             }
             result
@@ -172,12 +225,14 @@ impl<'s> Walk<'_, 's> {
                 declared.learn(&actual, &mut bindings);
             }
         }
-        let is_own = |parameter: Definition<'s>| {
-            parameter
+        bindings.retain(|(parameter, _)| {
+            let is_own = parameter
                 .parent()
-                .is_none_or(|parent| parent == *function || Some(parent) == function.owner())
-        };
-        bindings.retain(|(parameter, _)| is_own(*parameter) && !parameter.kind().is_type());
+                .is_some_and(|it| it == *function || Some(it) == function.owner());
+            parameter.has(Flags::TYPE_VARIABLE)
+                || (parameter.kind() == Kind::TypeParameter
+                    && (is_own || !function.rules().has_separate_types))
+        });
         bindings
     }
 
@@ -239,11 +294,24 @@ impl<'s> Walk<'_, 's> {
     ) -> Value<'s> {
         let call = &source.facts[id];
         let earlier = source.facts[call.arguments].get(..position).unwrap_or_default();
-        self.evaluate(source, call.callee).map(|callee| {
+        self.callees(source, call).map(|callee| {
             if let Value::LibraryMember(receiver, name) = callee {
                 let Some(structure @ Value::Library(family, _)) = self.structure(receiver) else {
-                    return Value::Unknown;
+                    let is_plain =
+                        receiver.is_plain() && !source.rules().is_dynamic && !name.contains("fold");
+                    return if is_plain {
+                        Value::Signature(vec![Value::plain(); 3].into())
+                    } else {
+                        Value::Unknown
+                    };
                 };
+                match (family, *name) {
+                    (Family::Sequence, "push" | "unshift" | "add" | "append")
+                    | (Family::Map, "set") => {
+                        return structure.parts().last().cloned().unwrap_or_default();
+                    }
+                    _ => {}
+                }
                 let passed = (source.rules().library.passes)(family, name).iter();
                 let passed = passed.map(|&shape| self.shape(source, shape, &structure, earlier));
                 return Value::Signature(passed.chain([Value::Unknown]).collect());

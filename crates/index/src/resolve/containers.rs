@@ -16,6 +16,25 @@ impl<'s> Value<'s> {
         })
     }
 
+    /// This value as the variant or struct that a pattern names.
+    pub(super) fn matched(&self, case: &Self) -> Self {
+        let holding = |payload| Self::Tuple([payload].into());
+        match (case.as_instance(), self) {
+            (Self::Object(case, _), Self::Object(_, arguments)) => {
+                Self::Object(*case, arguments.clone())
+            }
+            (case @ Self::Object(..), _) => case.clone(),
+            (Self::Foreign(_) | Self::LibraryMember(..), _) if self.is_plain() => Self::plain(),
+            (Self::Foreign("Err"), _) => holding(self.item(1)),
+            // `Entry::Occupied(entry)`
+            (_, Self::Library(Family::Cell, _)) => holding(self.clone()),
+            (_, Self::Library(_, arguments)) if arguments.len() == 1 => holding(self.item(0)),
+            // A wrapper such as `Cow` is treated as what it holds.
+            (Self::LibraryMember(..), _) => holding(self.clone()),
+            _ => Self::Unknown,
+        }
+    }
+
     pub(super) fn unwrapped(&self) -> Self {
         self.map(|it| match it {
             Self::Library(Family::Option | Family::Result, _) => it.item(0),

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::{fmt, ptr};
 
-use sextant_facts::{Facts, Flags, Kind, NameId, ScopeId, Symbol, SymbolId};
+use sextant_facts::{Dialect, Facts, Flags, Kind, ScopeId, Symbol, SymbolId};
 
 use super::is_test_path;
 use super::languages::{self, Rules};
@@ -83,6 +83,14 @@ impl<'s> Definition<'s> {
         self.source().rules()
     }
 
+    /// A JavaScript function that is meant for `new`, and gets methods through its prototype.
+    pub(super) fn is_constructor_function(self) -> bool {
+        self.kind() == Kind::Function
+            && self.file.dialect() == Dialect::JavaScript
+            && self.name().starts_with(char::is_uppercase)
+            && self.source().named(self.name()).any(|it| it.kind() == Kind::Impl)
+    }
+
     /// The type or `impl` that it is a member of.
     pub(super) fn owner(self) -> Option<Self> {
         let owns = |kind: Kind| kind.is_type() || matches!(kind, Kind::Impl | Kind::Variant);
@@ -114,7 +122,14 @@ impl<'s> Definition<'s> {
 
     /// Every binding of its name in its scope, oldest first.
     pub(super) fn bindings(self) -> impl Iterator<Item = Self> {
-        self.source().bindings(self.symbol().scope, self.symbol().name)
+        let &Symbol { name, scope, parent, .. } = self.symbol();
+        let end = parent
+            .map_or(self.facts.symbols.len(), |parent| self.facts[parent].descendants_end as usize);
+        let first = self.history().last().unwrap_or(self).id.index();
+        (first..end).map(move |index| Self { id: SymbolId::new(index), ..self }).filter(move |it| {
+            let symbol = it.symbol();
+            symbol.name == name && symbol.scope == scope && symbol.kind != Kind::Impl
+        })
     }
 
     /// Whether the two declare one thing: overloads, a variable assigned twice, or twins for
@@ -242,17 +257,6 @@ impl<'s> Source<'s> {
         self.facts.symbols_named(name).map(move |(id, _)| self.definition(id))
     }
 
-    pub(super) fn bindings(
-        self,
-        scope: ScopeId,
-        name: NameId,
-    ) -> impl Iterator<Item = Definition<'s>> {
-        self.symbols().filter(move |it| {
-            let symbol = it.symbol();
-            symbol.name == name && symbol.scope == scope && symbol.kind != Kind::Impl
-        })
-    }
-
     pub(super) fn package(self) -> Option<&'s str> {
         self.facts.package.map(|name| &self.facts[name])
     }
@@ -260,6 +264,7 @@ impl<'s> Source<'s> {
     /// Whether the facts are all there is to know of the file, so that absence means something.
     pub(super) fn is_whole(self) -> bool {
         self.file.language().is_some()
+            && !self.facts.scopes.is_empty()
             && self.file.skip().is_none()
             && !self.facts.has_syntax_errors
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sextant_facts::{Expr, Flags, Kind, List, Node, Origin, ReferenceId};
+use sextant_facts::{Expr, Flags, Kind, List, Node, Origin, ReferenceId, Role};
 
 use super::definition::Source;
 use super::library::Family;
@@ -20,6 +20,7 @@ impl<'s> Walk<'_, 's> {
             Expr::Unknown => Value::Unknown,
             Expr::Builtin => Value::plain(),
             Expr::Nothing => Value::Nothing,
+            Expr::Text(text) => Value::Text(&source.facts[text]),
             Expr::Reference(id) => self.deeper(|walk| walk.referent(source, id)),
             Expr::Call(id) => self
                 .remember_value(Question::Expression(source, expr), |walk| walk.call(source, id)),
@@ -35,20 +36,38 @@ impl<'s> Walk<'_, 's> {
                 Resolution::External => Value::Foreign(&source.facts[source.facts[id].specifier]),
                 Resolution::Missing | Resolution::Unknown => Value::Unknown,
             },
+            Expr::Node(id)
+                if matches!(
+                    source.facts[id],
+                    Node::Expected(..) | Node::Tagged { .. } | Node::Guarded(_)
+                ) =>
+            {
+                self.remember_value(Question::Expression(source, expr), |walk| {
+                    walk.node(source, source.facts[id])
+                })
+            }
             Expr::Node(id) => self.deeper(|walk| walk.node(source, source.facts[id])),
         }
     }
 
     fn referent(&mut self, source: Source<'s>, id: ReferenceId) -> Value<'s> {
         let used = &source.facts[id];
-        if let Origin::Member(base) = used.origin {
+        let value = if let Origin::Member(base) = used.origin {
             let (name, space) = (&source.facts[used.name], Space::of(used.role));
-            return self
-                .evaluate(source, base)
-                .map(|of| self.member_value(source, of, name, space));
+            self.evaluate(source, base).map(|of| self.member_value(source, of, name, space))
+        } else {
+            let meaning = self.reference(source, id);
+            self.value_of_meaning(&meaning)
+        };
+        match value.as_instance() {
+            // In Rust, the name of a unit struct or variant is also its value.
+            unit @ Value::Object(..)
+                if used.role == Role::Read && source.rules().fields_are_apart =>
+            {
+                unit.clone()
+            }
+            _ => value,
         }
-        let meaning = self.reference(source, id);
-        self.value_of_meaning(&meaning)
     }
 
     fn value_of_meaning(&mut self, meaning: &Meaning<'s>) -> Value<'s> {
@@ -75,7 +94,7 @@ impl<'s> Walk<'_, 's> {
             (_, Value::Module(_) | Value::Namespace(_)) => self.value_of_meaning(&meaning),
             (Meaning::External(_), Value::Foreign(owner)) => {
                 match (source.rules().library.family)(owner) {
-                    Family::Other | Family::Unknown => Value::Foreign(name),
+                    Family::Other | Family::Unknown => self.value_of_meaning(&meaning),
                     family => from_library(Value::library(family, [])),
                 }
             }
@@ -127,10 +146,18 @@ impl<'s> Walk<'_, 's> {
             }
             Kind::Function | Kind::Method => Value::Function(definition, None),
             Kind::Macro => Value::Unknown,
-            Kind::Module if !matches!(symbol.value, Expr::Module(_)) => {
-                Value::Namespace(definition)
-            }
-            Kind::Type if definition.parent().is_some_and(|it| it.kind() == Kind::Trait) => {
+            // One name may be several modules, for different builds or merged into one.
+            Kind::Module => self.remember_value(Question::Value(definition), |walk| {
+                let twins = definition.bindings().filter(|it| it.kind() == Kind::Module);
+                Value::either(twins.map(|it| match it.symbol().value {
+                    file @ Expr::Module(_) => walk.evaluate(source, file),
+                    _ => Value::Namespace(it),
+                }))
+            }),
+            Kind::Type
+                if definition.has(Flags::TYPE_VARIABLE)
+                    || definition.parent().is_some_and(|it| it.kind() == Kind::Trait) =>
+            {
                 Value::Generic(definition).into_type()
             }
             Kind::Type
@@ -142,9 +169,15 @@ impl<'s> Walk<'_, 's> {
                 Value::object(definition).into_type()
             }
             _ => self.remember_value(Question::Value(definition), |walk| match symbol.kind {
-                Kind::Module | Kind::Type | Kind::Impl | Kind::Import => {
-                    walk.evaluate(source, symbol.value)
+                // Go's `func (l List[T])` declares its parameters in place of arguments.
+                Kind::Impl if source.rules().folder_is_module => {
+                    walk.extended(definition).map_or(Value::Unknown, |of| {
+                        let parameters =
+                            walk.type_parameters(definition).into_iter().map(Value::Generic);
+                        Value::Object(of, parameters.collect()).into_type()
+                    })
                 }
+                Kind::Type | Kind::Impl | Kind::Import => walk.evaluate(source, symbol.value),
                 Kind::Parameter if symbol.value == Expr::Unknown => {
                     (source.rules().implied_parameter)(walk, definition)
                 }
@@ -215,9 +248,6 @@ impl<'s> Walk<'_, 's> {
                 Value::library(Family::Map, [key, value].map(|it| self.instance_of(source, it)))
                     .into_type()
             }
-            Node::Function(result) => {
-                Value::Signature([self.instance_of(source, result)].into()).into_type()
-            }
             Node::Signature(parameters, result) => {
                 let parts = source.facts[parameters].iter().chain([&result]);
                 Value::Signature(parts.map(|&it| self.instance_of(source, it)).collect())
@@ -233,6 +263,21 @@ impl<'s> Walk<'_, 's> {
             Node::Index(of) => self.evaluate(source, of).map(|it| self.indexed(source, it)),
             Node::Element(of) => self.evaluate(source, of).map(|it| self.element(source, it)),
             Node::Entered(of) => self.evaluate(source, of).map(|it| self.entered(source, it)),
+            Node::Key(of) => self.evaluate(source, of).map(|it| {
+                self.structure(it).map_or_else(|| self.element(source, it), |it| it.item(0))
+            }),
+            Node::Returned(function) => {
+                self.evaluate(source, function).map(|it| self.invoke(source, it, &[]))
+            }
+            Node::Matched(case, subject) => {
+                let (case, subject) = (self.evaluate(source, case), self.evaluate(source, subject));
+                case.map(|case| subject.map(|subject| subject.matched(case)))
+            }
+            Node::Promised(value) => Value::library(Family::Future, [self.evaluate(source, value)]),
+            Node::Tagged { tag, text, is_equal } => {
+                self.tagged(source, tag, &source.facts[text], is_equal)
+            }
+            Node::Guarded(call) => self.guarded(source, call),
             Node::Awaited(of) => self.evaluate(source, of).awaited(),
             Node::Unwrapped(of) => self.evaluate(source, of).unwrapped(),
             Node::Super(class) => Value::Super(source.definition(class)),
@@ -240,6 +285,28 @@ impl<'s> Walk<'_, 's> {
             Node::Passed(function, position) => {
                 self.evaluate(source, function).map(|it| self.parameter(it, position.into()))
             }
+        }
+    }
+
+    fn tagged(
+        &mut self,
+        source: Source<'s>,
+        tag: ReferenceId,
+        text: &'s str,
+        is_equal: bool,
+    ) -> Value<'s> {
+        let Origin::Member(base) = source.facts[tag].origin else { return Value::Unknown };
+        let (whole, name) = (self.evaluate(source, base), &source.facts[source.facts[tag].name]);
+        let Value::Either(cases) = &whole else { return whole };
+        let remaining = cases.iter().filter(|case| {
+            let tags = self.member_value(source, case, name, Space::Value);
+            let may_pass =
+                |tag: &Value<'_>| !matches!(tag, Value::Text(tag) if (*tag == text) != is_equal);
+            tags.alternatives().iter().any(may_pass)
+        });
+        match Value::either(remaining.cloned()) {
+            Value::Nothing => Value::Unknown,
+            narrowed => narrowed,
         }
     }
 
@@ -263,9 +330,22 @@ impl<'s> Walk<'_, 's> {
             (Value::Object(of, _), _) if declaration.is_none_or(|it| it == *of) => {
                 Value::Object(*of, arguments).into_type()
             }
-            (Value::Function(function, _), _) => {
+            (Value::Function(function, _), _)
+                if !function.has(Flags::OVERLOAD) || function.symbol().previous.is_none() =>
+            {
                 let bindings = self.bind_arguments(*function, &arguments);
                 self.signature(&named).bind(&bindings)
+            }
+            // `collect::<Vec<_>>()`, `parse::<T>()` and `querySelector<T>()` give what they are told to.
+            (Value::LibraryMember(_, name), _)
+                if let Some(family) = (source.rules().library.told)(name) =>
+            {
+                let told = arguments.first().cloned().unwrap_or_default();
+                if told.any_unknown() {
+                    named
+                } else {
+                    Value::Signature([family.apply([told].into())].into())
+                }
             }
             (_, Some(alias)) => named.bind(&self.bind_arguments(alias, &arguments)),
             _ => named,
@@ -281,8 +361,10 @@ pub(super) fn instance<'s>(source: Source<'s>, of: &Value<'s>) -> Value<'s> {
         Value::Tuple(parts) => {
             Value::Tuple(parts.iter().map(|part| instance(source, part)).collect())
         }
-        Value::Nothing => Value::Nothing,
-        Value::Library(Family::Other, _) if !source.rules().is_dynamic => Value::plain(),
+        Value::Nothing | Value::Text(_) => of.clone(),
+        Value::Function(of, _) if of.is_constructor_function() => Value::object(*of),
+        Value::Object(..) if source.rules().fields_are_apart => of.clone(),
+        Value::Library(Family::Other, _) => Value::plain(),
         Value::LibraryMember(of, _) if of.is_plain() && !source.rules().is_dynamic => {
             Value::plain()
         }

@@ -74,10 +74,14 @@ pub(super) enum Shape {
     Awaited(&'static Self),
     Instance(&'static Self),
     TypeOf(&'static Self),
+    /// A function that returns this.
+    Giving(&'static Self),
 }
 
 /// What one language's library does with the values it is given.
 pub(super) struct Library {
+    /// Whether the types of a module are those that `family` describes.
+    pub(super) is_standard: fn(&str) -> bool,
     /// The family of a type, by its last name.
     pub(super) family: fn(&str) -> Family,
     /// What a method returns. Those that every value has come under [`Family::Other`].
@@ -86,6 +90,10 @@ pub(super) struct Library {
     pub(super) passes: fn(Family, &str) -> &'static [Shape],
     /// What a free function returns, by its last name.
     pub(super) function: fn(&str) -> Option<Shape>,
+    /// How a method that returns its type argument wraps it.
+    pub(super) told: fn(&str) -> Option<Family>,
+    /// Whether a library's field of this name may hold a value of the project.
+    pub(super) is_untyped_field: fn(&str) -> bool,
     /// What iterating over a map gives.
     pub(super) map_element: Shape,
     /// The methods through which a type of the project is iterated, indexed, entered and called.
@@ -98,10 +106,13 @@ pub(super) struct Library {
 
 impl Library {
     pub(super) const EMPTY: Self = Self {
+        is_standard: |_| true,
         family: |_| Family::Other,
         method: |_, _| None,
         passes: |_, _| &[],
         function: |_| None,
+        told: |_| None,
+        is_untyped_field: |_| true,
         map_element: Shape::Tuple(&[Shape::Item(0), Shape::Item(1)]),
         iterate: &[],
         next: &[],
@@ -138,6 +149,7 @@ impl<'s> Walk<'_, 's> {
             Shape::Indexed(of) => part(of).map(|it| self.indexed(source, it)),
             Shape::Awaited(of) => part(of).awaited(),
             Shape::Instance(of) => instance(source, &part(of)),
+            Shape::Giving(result) => Value::Signature([part(result)].into()),
             Shape::TypeOf(of) => part(of).into_type(),
         }
     }
@@ -158,7 +170,7 @@ impl<'s> Walk<'_, 's> {
         }
         match method(Family::Other, name) {
             Some(shape) => self.shape(source, shape, receiver, arguments),
-            None if receiver.is_plain() => self.opaque_result(source, arguments),
+            None if receiver.is_plain() && !source.rules().is_dynamic => Value::plain(),
             None => Value::Unknown,
         }
     }

@@ -92,7 +92,7 @@ pub(super) enum Space {
 impl Space {
     pub(super) fn of(role: Role) -> Self {
         match role {
-            Role::Read | Role::Write => Self::Value,
+            Role::Read | Role::Write | Role::Key => Self::Value,
             Role::Call => Self::Call,
             Role::Type | Role::Qualifier | Role::Inherit => Self::Type,
             Role::Macro => Self::Macro,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sextant_facts::{Expr, Flags, Kind};
+use sextant_facts::{Expr, Flags, Kind, Node};
 use smallvec::SmallVec;
 
 use super::Definition;
@@ -26,6 +26,7 @@ impl<'s> Walk<'_, 's> {
         name: &'s str,
         space: Space,
     ) -> Meaning<'s> {
+        let library = source.rules().library;
         match receiver {
             Value::Unknown | Value::Nothing => Meaning::Unknown,
             Value::Module(module) => self.in_module(source.file.language(), *module, name, space),
@@ -54,9 +55,19 @@ impl<'s> Walk<'_, 's> {
                 }
             }
             Value::Either(options) => self.in_union(source, options, name, space),
-            Value::LibraryMember(..) if source.rules().is_dynamic => Meaning::Unknown,
-            Value::LibraryMember(of, _) if !of.is_plain() => Meaning::Unknown,
+            Value::LibraryMember(of, field)
+                if !of.is_plain() || (library.is_untyped_field)(field) =>
+            {
+                Meaning::Unknown
+            }
             Value::Function(function, _) if function.has(Flags::DECORATED) => Meaning::Unknown,
+            // Another library's `Protocol` or `Task` is not the standard one.
+            Value::Foreign(module)
+                if !(library.is_standard)(module)
+                    && !matches!((library.family)(name), Family::Other | Family::Unknown) =>
+            {
+                Meaning::External("Other")
+            }
             _ => Meaning::External(name),
         }
     }
@@ -124,7 +135,7 @@ impl<'s> Walk<'_, 's> {
         name: &'s str,
         space: Space,
     ) -> Option<Meaning<'s>> {
-        if let Some(member) = best_member(of, name, space) {
+        if let Some(member) = best_member(of, name, space).filter(|_| of.kind() != Kind::Function) {
             return Some(self.follow(member, space));
         }
         let (mut inherent, mut from_traits) = (Definitions::new(), Definitions::new());
@@ -227,7 +238,8 @@ impl<'s> Walk<'_, 's> {
         let symbol = of.symbol();
         let mut bases = self.written_bases(of);
         match symbol.kind {
-            Kind::Variant => bases.extend(of.parent().map(Value::object)),
+            Kind::Function => bases.push(Value::Unknown),
+            Kind::Variant => bases.extend(of.parent().map(|parent| self.bounds(parent))),
             Kind::Type if symbol.value != Expr::Unknown => {
                 bases.push(self.instance_of(of.source(), symbol.value))
             }
@@ -297,10 +309,28 @@ impl<'s> Walk<'_, 's> {
     }
 
     pub(super) fn type_parameters(&mut self, of: Definition<'s>) -> Definitions<'s> {
-        of.children()
-            .take_while(|it| !it.kind().is_callable())
-            .filter(|it| it.kind() == Kind::TypeParameter)
-            .collect()
+        let of = of.parent().filter(|_| of.kind() == Kind::Variant).unwrap_or(of);
+        let mut parameters: Definitions<'s> =
+            of.children().take_while(|it| it.kind() == Kind::TypeParameter).collect();
+        if !parameters.is_empty() || of.rules().has_separate_types {
+            return parameters;
+        }
+        // A Python class is generic over the type variables that its bases mention.
+        for &base in &of.facts[of.symbol().bases] {
+            let Expr::Node(node) = base else { continue };
+            let Node::Apply(_, arguments) = of.facts[node] else { continue };
+            for &argument in &of.facts[arguments] {
+                match self.instance_of(of.source(), argument) {
+                    Value::Generic(it)
+                        if it.has(Flags::TYPE_VARIABLE) && !parameters.contains(&it) =>
+                    {
+                        parameters.push(it)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        parameters
     }
 
     pub(super) fn bind_arguments(
@@ -326,7 +356,7 @@ impl<'s> Walk<'_, 's> {
         let receiver = receiver.as_instance();
         let mut bindings = Bindings::new();
         let pattern = match owner.kind() {
-            Kind::Impl => self.instance_of(owner.source(), owner.symbol().value),
+            Kind::Impl => self.instance_of(owner.source(), Expr::Symbol(owner.id)),
             _ => {
                 let this = if let Value::Super(class) = receiver {
                     Value::Generic(*class)
@@ -380,10 +410,15 @@ impl<'s> Walk<'_, 's> {
 
 /// Of the members of one name, the declaration that a use in `space` means.
 fn best_member<'s>(of: Definition<'s>, name: &str, space: Space) -> Option<Definition<'s>> {
-    let fields_are_apart = of.rules().fields_are_apart;
+    let rules = of.rules();
     let fits = |member: &Definition<'_>| match (space, member.kind()) {
-        (Space::Call | Space::Static, Kind::Field) | (Space::Value, Kind::Method) => {
-            !fields_are_apart
+        (Space::Call | Space::Static, Kind::Field) | (Space::Value, Kind::Method)
+            if rules.fields_are_apart =>
+        {
+            false
+        }
+        (Space::Call | Space::Value, Kind::Method | Kind::Field) => {
+            !(rules.has_separate_types && member.has(Flags::STATIC))
         }
         _ => true,
     };

@@ -33,6 +33,8 @@ mod members;
 mod names;
 mod target;
 mod testing;
+#[cfg(test)]
+mod tests;
 mod uses;
 mod value;
 mod walk;
@@ -45,6 +47,7 @@ pub use calls::Callee;
 pub use definition::{Definition, Module};
 pub use files::Dependency;
 pub use graph::{Dependent, Hop};
+pub use languages::is_standard_python_module;
 pub use target::TargetError;
 pub use testing::is_test_path;
 pub use uses::{Confidence, Use};
@@ -117,7 +120,18 @@ impl<'s> Resolver<'s> {
                 _ => false,
             },
         };
-        let is_proven = is_missing && used.role != Role::Tentative && !self.snapshot.is_partial();
+        // What a macro's body means is settled where the macro is called.
+        let is_in_macro = || {
+            source
+                .facts
+                .symbols
+                .iter()
+                .any(|it| it.kind == Kind::Macro && it.span.contains(used.at))
+        };
+        let is_proven = is_missing
+            && !is_in_macro()
+            && !matches!(used.role, Role::Tentative | Role::Key)
+            && !self.snapshot.is_partial();
         if is_proven { Resolution::Missing } else { Resolution::Unknown }
     }
 

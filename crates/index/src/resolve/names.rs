@@ -1,7 +1,7 @@
 //! Looks names up in scopes and modules, through imports, re-exports and globs.
 
 use sextant_facts::{
-    Expr, Flags, Glob, Kind, Language, Origin, ReferenceId, Scope, ScopeId, ScopeKind,
+    Expr, Flags, Glob, Kind, Language, Origin, ReferenceId, Role, Scope, ScopeId, ScopeKind,
 };
 use smallvec::SmallVec;
 
@@ -10,6 +10,9 @@ use super::meaning::{Meaning, Space};
 use super::value::Value;
 use super::walk::{Question, Walk};
 use super::{Definition, Module, languages};
+
+/// How many bindings of one name are searched for the import that they stand in for.
+const MAX_FALLBACKS: usize = 4;
 
 impl<'s> Walk<'_, 's> {
     /// What a use of a name refers to, with imports followed to their end.
@@ -25,22 +28,32 @@ impl<'s> Walk<'_, 's> {
             Origin::Free(scope) => self.free(source, scope, name, space),
             Origin::Member(base) => {
                 let receiver = self.evaluate(source, base);
-                self.member(source, &receiver, name, space)
+                match self.member(source, &receiver, name, space) {
+                    // In a Go literal of a named map type, what looks like a field is a value.
+                    Meaning::Absent(_)
+                        if source.rules().folder_is_module
+                            && used.role == Role::Write
+                            && self.structure(&receiver).is_some() =>
+                    {
+                        self.free(source, ScopeId::FILE, name, space).unproven()
+                    }
+                    meaning => meaning,
+                }
             }
         }
     }
 
     fn bound(&mut self, binding: Definition<'s>, space: Space) -> Meaning<'s> {
-        if binding.kind() != Kind::Import {
+        let import = binding.history().take(MAX_FALLBACKS).find(|it| it.kind() == Kind::Import);
+        match import {
+            Some(import) if import == binding => {}
             // In `try: from a import b` and `except ImportError: b = None`, the import is meant.
-            let is_stand_in =
-                binding.has(Flags::CONDITIONAL) && binding.symbol().value == Expr::Nothing;
-            return match binding.history().nth(1) {
-                Some(import) if is_stand_in && import.kind() == Kind::Import => {
-                    self.follow(import, space)
+            Some(import) if binding.has(Flags::CONDITIONAL) && import.has(Flags::CONDITIONAL) => {
+                if binding.symbol().value == Expr::Nothing && !binding.kind().is_callable() {
+                    return self.follow(import, space);
                 }
-                _ => Meaning::Found(binding),
-            };
+            }
+            _ => return Meaning::Found(binding),
         }
         let meaning = self.follow(binding, space);
         if binding.symbol().previous.is_none() {
@@ -120,6 +133,23 @@ impl<'s> Walk<'_, 's> {
                 let mut meaning = Meaning::Missing;
                 let mut is_open = !source.is_whole();
                 for id in facts.scope_chain(scope) {
+                    // The extractor leaves a name free if a glob on the way may hide its binding.
+                    if id != scope
+                        && facts[id].kind == ScopeKind::Module
+                        && meaning.definitions().is_empty()
+                    {
+                        let is_in_reach = |it: &Definition<'_>| {
+                            it.symbol().scope == id && !it.has(Flags::UNSCOPED | Flags::SEQUENTIAL)
+                        };
+                        let bindings: SmallVec<[_; 2]> =
+                            source.named(name).filter(is_in_reach).collect();
+                        if source.rules().globs_heed_privacy
+                            && name.starts_with(char::is_uppercase)
+                            && !bindings.is_empty()
+                        {
+                            return walk.choose(&bindings, space);
+                        }
+                    }
                     meaning = meaning
                         .or(|| walk.in_globs(source, id, name, space, |glob| glob.is_visible));
                     is_open |= facts[id].is_open;
@@ -192,7 +222,7 @@ impl<'s> Walk<'_, 's> {
                     .in_globs(source, scope, name, space, |glob| glob.is_exported || sees_private)
                 {
                     Meaning::Missing | Meaning::Unknown if is_misfit => own,
-                    Meaning::Missing if source.facts[scope].is_open || !source.is_whole() => {
+                    Meaning::Missing if !source.is_whole() || source.facts[scope].is_open => {
                         Meaning::Unknown
                     }
                     globbed => globbed,
@@ -226,7 +256,7 @@ impl<'s> Walk<'_, 's> {
         space: Space,
     ) -> Meaning<'s> {
         let meaning = match self.evaluate(source, glob.source) {
-            module @ (Value::Module(_) | Value::Namespace(_)) => {
+            module @ (Value::Module(_) | Value::Namespace(_) | Value::Either(_)) => {
                 self.member(source, &module, name, space)
             }
             Value::Type(of) => match *of {

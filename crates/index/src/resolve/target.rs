@@ -200,7 +200,8 @@ fn is_spelt(place: &str, wanted: &str) -> bool {
 /// Types and functions are what a bare name most often means.
 fn weakness(definition: Definition<'_>) -> u8 {
     match definition.kind() {
-        _ if definition.has(Flags::OVERLOAD) && definition.kind().is_callable() => 3,
+        Kind::Field => 4,
+        _ if definition.has(Flags::OVERLOAD) => 3,
         kind if kind.is_type() || matches!(kind, Kind::Function | Kind::Macro) => 0,
         Kind::Method => 1,
         Kind::Constant | Kind::Variable | Kind::Variant => 2,

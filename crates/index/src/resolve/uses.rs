@@ -3,9 +3,13 @@
 use std::cmp::Ordering;
 
 use rayon::prelude::*;
-use sextant_facts::{Dialect, Expr, Facts, Flags, Kind, Origin, ReferenceId, Role};
+use rustc_hash::FxHashMap;
+use sextant_facts::{Call, Dialect, Expr, Facts, Flags, Kind, Language, Origin, ReferenceId, Role};
+use smallvec::SmallVec;
 
+use super::calls::takes;
 use super::definition::Source;
+use super::languages::shallow;
 use super::meaning::{Meaning, Space};
 use super::value::Value;
 use super::walk::Walk;
@@ -106,24 +110,50 @@ impl std::fmt::Debug for Use<'_> {
 
 /// The definitions of one name whose uses are wanted.
 struct Wanted<'s> {
-    /// Sorted by file, so that membership is quick however many there are.
     all: Vec<Definition<'s>>,
+    /// By the file or package within which two declarations may be of one thing.
+    by_home: FxHashMap<&'s str, SmallVec<[Definition<'s>; 2]>>,
+    /// Those that a library's value may have: members of a trait that the project gives it.
+    on_library: Vec<Definition<'s>>,
 }
 
 impl<'s> Wanted<'s> {
-    fn contains(&self, found: Definition<'s>) -> bool {
-        let place = |it: &Definition<'s>| {
-            if it.rules().folder_is_module { it.file.folder() } else { it.file.path() }
-        };
-        let start = if found.rules().folder_is_module {
-            0
+    fn new(resolver: &Resolver<'s>, all: &[Definition<'s>]) -> Self {
+        let mut by_home = FxHashMap::<_, SmallVec<_>>::default();
+        all.iter().for_each(|&it| by_home.entry(Self::home(it)).or_default().push(it));
+        let mut walk = Walk::new(resolver);
+        let is_on_library =
+            |it: &Definition<'s>| it.owner().is_some_and(|owner| walk.extends_library(owner));
+        Self {
+            all: all.to_vec(),
+            by_home,
+            on_library: all.iter().copied().filter(is_on_library).collect(),
+        }
+    }
+
+    fn home(definition: Definition<'s>) -> &'s str {
+        if definition.rules().folder_is_module {
+            definition.file.folder()
         } else {
-            self.all.partition_point(|it| it.file < found.file)
-        };
-        let near = self.all[start..]
-            .iter()
-            .take_while(|it| found.rules().folder_is_module || it.file == found.file);
-        near.filter(|it| place(it) == place(&found)).any(|it| it.is_same(found))
+            definition.file.path()
+        }
+    }
+
+    fn contains(&self, found: Definition<'s>) -> bool {
+        self.by_home
+            .get(Self::home(found))
+            .is_some_and(|near| near.iter().any(|it| it.is_same(found)))
+    }
+
+    /// Those that an unresolved use is worth comparing with.
+    fn candidates(&self, source: Source<'s>, meaning: &Meaning<'s>) -> &[Definition<'s>] {
+        match meaning {
+            Meaning::External(_) if source.file.language().is_some_and(Language::is_deep) => {
+                &self.on_library
+            }
+            _ if is_undecided(meaning) => &self.all,
+            _ => &[],
+        }
     }
 }
 
@@ -148,7 +178,7 @@ impl<'s> Resolver<'s> {
         definitions.sort_by_key(|it| (group(it), *it));
         let groups = definitions.chunk_by(|a, b| group(a) == group(b));
         let mut uses: Vec<_> =
-            groups.flat_map(|all| self.uses_of_name(&Wanted { all: all.to_vec() })).collect();
+            groups.flat_map(|all| self.uses_of_name(&Wanted::new(self, all))).collect();
         if !uses.is_sorted_by(|a, b| a.order(b).is_le()) {
             uses.sort_by(Use::order);
         }
@@ -198,13 +228,17 @@ impl<'s> Walk<'_, 's> {
         while let Some(&spelling) = spellings.get(searched) {
             searched += 1;
             let is_own_name = facts[spelling] == *wanted.all[0].name();
-            let mut is_imported = wanted.all.iter().any(|it| it.file == source.file);
+            let mut is_imported = wanted.by_home.contains_key(source.file.path());
             for (reference, used) in facts.references().filter(|(_, used)| used.name == spelling) {
                 let meaning = self.reference(source, reference);
                 let confidence = if meaning.definitions().iter().any(|&it| wanted.contains(it)) {
                     is_imported |= used.role != Role::Call;
                     Confidence::Exact
-                } else if is_own_name && self.may_mean_any(source, reference, &meaning, &wanted.all)
+                } else if is_own_name
+                    && wanted
+                        .candidates(source, &meaning)
+                        .iter()
+                        .any(|&it| self.may_mean(source, reference, &meaning, it))
                 {
                     Confidence::Likely
                 } else {
@@ -241,17 +275,6 @@ impl<'s> Walk<'_, 's> {
         sighting
     }
 
-    fn may_mean_any(
-        &mut self,
-        source: Source<'s>,
-        id: ReferenceId,
-        meaning: &Meaning<'s>,
-        among: &[Definition<'s>],
-    ) -> bool {
-        is_undecided(meaning)
-            && among.iter().any(|&candidate| self.may_mean(source, id, meaning, candidate))
-    }
-
     /// The definitions that an unresolved use may refer to.
     pub(super) fn possible(
         &mut self,
@@ -280,7 +303,10 @@ impl<'s> Walk<'_, 's> {
     ) -> bool {
         let (used, rules) = (&source.facts[id], source.rules());
         if !source.file.language().is_some_and(|it| it.is_deep()) {
-            return !candidate.has(Flags::LOCAL) || candidate.file == source.file;
+            return shallow::may_mean(self.resolver, source, used, meaning, candidate);
+        }
+        if used.role == Role::Key {
+            return false;
         }
         let Some(owner) = candidate.owner() else {
             // Only a name that came through something unseen may be any top-level one.
@@ -294,7 +320,8 @@ impl<'s> Walk<'_, 's> {
                     _ => source.facts[base].role == Role::Qualifier,
                 },
                 Origin::Member(base) => matches!(base, Expr::Module(_)),
-                Origin::Bound(_) | Origin::Free(_) => true,
+                Origin::Bound(_) => true,
+                Origin::Free(_) => used.role != Role::Tentative,
             };
             return matches!(meaning, Meaning::Unknown)
                 && is_unseen
@@ -309,13 +336,45 @@ impl<'s> Walk<'_, 's> {
         }
         let fits = match meaning {
             Meaning::OneOf(options) => return options.contains(&candidate),
-            Meaning::External(_) => owner.kind() == Kind::Trait || self.extended(owner).is_none(),
+            Meaning::External(_) => self.extends_library(owner),
             Meaning::Absent(receiver) => self.may_supply(*receiver, owner),
             _ => true,
         };
-        fits && (!matches!(meaning, Meaning::External(_)) || self.extends_library(owner))
-            && fits_use(source, id, candidate)
+        fits && self.fits_use(source, id, candidate)
             && (rules.can_reach)(self.resolver, source, candidate)
+    }
+
+    /// Whether a member can be used the way it is: called or not, and with that many arguments.
+    fn fits_use(&mut self, source: Source<'s>, id: ReferenceId, member: Definition<'s>) -> bool {
+        let (role, is_method) = (source.facts[id].role, member.kind().is_callable());
+        if source.rules().fields_are_apart
+            && role != Role::Tentative
+            && is_method != (role == Role::Call)
+        {
+            return !is_method && member.kind() != Kind::Field && role != Role::Write;
+        }
+        // JavaScript lets any call through.
+        let is_checked =
+            [source.file, member.file].iter().all(|it| it.dialect() != Dialect::JavaScript);
+        let has_one_signature = is_method
+            && member.symbol().previous.is_none()
+            && !member.has(Flags::PROPERTY | Flags::DECORATED | Flags::OVERLOAD);
+        !(role == Role::Call && is_checked && has_one_signature)
+            || self.call_of(source, id).is_none_or(|call| takes(member, call))
+    }
+
+    /// The call of which a reference is the callee.
+    fn call_of(&mut self, source: Source<'s>, callee: ReferenceId) -> Option<&'s Call> {
+        let calls = self.calls_by_callee.entry(source).or_insert_with(|| {
+            let mut calls = vec![None; source.facts.references.len()];
+            for call in &source.facts.calls {
+                if let Expr::Reference(id) = source.facts.without_arguments(call.callee) {
+                    calls[id.index()] = Some(call);
+                }
+            }
+            calls
+        });
+        calls[callee.index()]
     }
 }
 
@@ -324,32 +383,4 @@ fn is_undecided(meaning: &Meaning<'_>) -> bool {
         meaning,
         Meaning::Unknown | Meaning::Absent(_) | Meaning::OneOf(_) | Meaning::External(_)
     )
-}
-
-/// Whether a member can be used the way it is: called or not, and with that many arguments.
-fn fits_use(source: Source<'_>, id: ReferenceId, member: Definition<'_>) -> bool {
-    let (role, rules) = (source.facts[id].role, source.rules());
-    if rules.fields_are_apart
-        && role != Role::Tentative
-        && member.kind().is_callable() != (role == Role::Call)
-    {
-        return member.kind() != Kind::Field && role != Role::Write && !member.kind().is_callable();
-    }
-    let is_plain_method = member.kind().is_callable()
-        && !member.has(Flags::PROPERTY | Flags::DECORATED | Flags::OVERLOAD);
-    let call = (role == Role::Call && is_plain_method).then(|| source.facts.call_of(id)).flatten();
-    let Some(call) = call.filter(|call| !call.has_spread && member.symbol().previous.is_none())
-    else {
-        return true;
-    };
-    let (mut least, mut most) = (0, 0_usize);
-    for parameter in member.children_of_kind(Kind::Parameter).filter(|it| !it.has(Flags::RECEIVER))
-    {
-        least += usize::from(!parameter.has(Flags::OPTIONAL | Flags::VARIADIC));
-        most = most.saturating_add(if parameter.has(Flags::VARIADIC) { usize::MAX } else { 1 });
-    }
-    // JavaScript lets any call through.
-    let is_checked = source.file.dialect() != Dialect::JavaScript
-        && member.file.dialect() != Dialect::JavaScript;
-    !is_checked || (least..=most).contains(&(usize::from(call.positional) + call.keywords.len()))
 }

@@ -23,6 +23,8 @@ pub(super) enum Value<'s> {
     Unknown,
     /// `None`, `null`, `nil`.
     Nothing,
+    /// One particular string.
+    Text(&'s str),
     /// A module, type or function from outside the project, by its last name.
     Foreign(&'s str),
     Module(Module<'s>),
@@ -133,6 +135,10 @@ impl<'s> Value<'s> {
         passes(self) || self.parts().iter().any(|part| part.any(passes))
     }
 
+    pub(super) fn any_unknown(&self) -> bool {
+        self.any(&|part| *part == Self::Unknown)
+    }
+
     pub(super) fn is_generic(&self) -> bool {
         self.any(&|part| matches!(part, Self::Generic(_)))
     }
@@ -141,7 +147,11 @@ impl<'s> Value<'s> {
     pub(super) fn is_plain(&self) -> bool {
         !self.any(&|part| match part {
             Self::Library(family, items) => *family != Family::Other && items.is_empty(),
-            Self::Nothing | Self::Foreign(_) | Self::LibraryMember(..) | Self::Type(_) => false,
+            Self::Nothing
+            | Self::Text(_)
+            | Self::Foreign(_)
+            | Self::LibraryMember(..)
+            | Self::Type(_) => false,
             Self::Tuple(_) | Self::Either(_) | Self::Signature(_) => false,
             _ => true,
         })

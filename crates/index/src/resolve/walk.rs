@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, Hash};
 
 use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use sextant_facts::{Expr, Language, ScopeId};
+use sextant_facts::{Call, Expr, Language, ScopeId};
 
 use super::definition::Source;
 use super::meaning::{Meaning, Space};
@@ -74,13 +74,21 @@ pub(super) struct Walk<'r, 's> {
     pub(super) resolver: &'r Resolver<'s>,
     /// Questions under way, with no answer, and the answers that a cut cycle may have spoilt.
     private: FxHashMap<Question<'s>, Option<Answer<'s>>>,
+    /// For each reference of a file, the call whose callee it is.
+    pub(super) calls_by_callee: FxHashMap<Source<'s>, Vec<Option<&'s Call>>>,
     depth: u32,
     cuts: u32,
 }
 
 impl<'r, 's> Walk<'r, 's> {
     pub(super) fn new(resolver: &'r Resolver<'s>) -> Self {
-        Self { resolver, private: FxHashMap::default(), depth: 0, cuts: 0 }
+        Self {
+            resolver,
+            private: FxHashMap::default(),
+            calls_by_callee: FxHashMap::default(),
+            depth: 0,
+            cuts: 0,
+        }
     }
 
     pub(super) fn remember_value(

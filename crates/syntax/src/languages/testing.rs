@@ -78,7 +78,7 @@ fn show(facts: &Facts, expr: Expr) -> String {
         Expr::Symbol(id) => format!("#{}", &facts[facts[id].name]),
         Expr::Module(id) => format!("<{}>", &facts[facts[id].specifier]),
         Expr::Node(id) => match facts[id] {
-            Node::Instance(ty) => format!("a {}", show(facts, ty)),
+            Node::Instance(ty) | Node::Matched(ty, _) => format!("a {}", show(facts, ty)),
             Node::Sequence(ty) => format!("[{}]", show(facts, ty)),
             Node::Nth(whole, n) => format!("({}).{n}", show(facts, whole)),
             Node::Element(all) => format!("each {}", show(facts, all)),

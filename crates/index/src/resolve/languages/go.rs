@@ -209,11 +209,13 @@ static LIBRARY: Library = Library {
             }
             "All" | "Backward" => Of(Family::Map, &[Plain, Element(&Argument(0))]),
             "MinFunc" | "MaxFunc" => Element(&Argument(0)),
-            "OnceValue" | "OnceValues" | "Must" | "Keys" | "recover" => Shape::Unknown,
+            "OnceValue" | "OnceValues" => Shape::Giving(&Shape::Returned(0)),
+            "Must" | "Keys" | "recover" => Shape::Unknown,
             "AsType" => Tuple(&[Shape::Unknown, Plain]),
             _ => return None,
         })
     },
     map_element: Item(1),
+    is_untyped_field: |_| false,
     ..Library::EMPTY
 };

@@ -3,10 +3,12 @@
 mod go;
 mod python;
 mod rust;
-mod shallow;
+pub(super) mod shallow;
 mod typescript;
 
 use sextant_facts::{Import, Language, ScopeId};
+
+pub use python::is_standard_python_module;
 
 use super::definition::Source;
 use super::library::Library;

@@ -112,8 +112,8 @@ impl Walker<'_> {
     fn range(&mut self, node: Ast<'_>) {
         let source = self.expression_in(node, "right");
         let element = self.out.derive(source, Node::Element);
-        // The first variable is an index, a key or a channel's element, as only the type can tell.
-        self.assign(node, smallvec![Expr::Unknown, element]);
+        let key = self.out.derive(source, Node::Key);
+        self.assign(node, smallvec![key, element]);
     }
 
     fn type_switch(&mut self, node: Ast<'_>) {

@@ -32,14 +32,15 @@ impl Extractor<'_> {
             ast::Expr::BinOp(union) if union.op == ast::Operator::BitOr => {
                 let left = self.annotation(&union.left, role);
                 let right = self.annotation(&union.right, role);
-                self.either(left, right)
+                self.b.either(left, right)
             }
             ast::Expr::Subscript(generic) => self.generic(generic, role),
+            // The parameters of a `Callable`.
             ast::Expr::List(list) => {
-                for parameter in list {
-                    self.annotation(parameter, role);
-                }
-                Expr::Unknown
+                let parameters: SmallVec<[Expr; 4]> =
+                    list.iter().map(|it| self.annotation(it, role)).collect();
+                let parameters = self.b.list(&parameters);
+                self.b.node(Node::Tuple(parameters))
             }
             ast::Expr::NoneLiteral(_) => Expr::Nothing,
             _ => {
@@ -83,7 +84,12 @@ impl Extractor<'_> {
                     .fold(None, |all, &one| self.join(all, one))
                     .unwrap_or_default();
             }
-            ("Callable", &[_, result]) => Node::Signature(self.b.list(&[]), result),
+            ("Callable", &[parameters, result]) => match parameters {
+                Expr::Node(id) if let Node::Tuple(parameters) = self.b.facts[id] => {
+                    Node::Signature(parameters, result)
+                }
+                _ => Node::Signature(self.b.list(&[]), result),
+            },
             ("tuple" | "Tuple", &[item, _]) if is_repeated => Node::Sequence(item),
             ("tuple" | "Tuple", parts) => Node::Tuple(self.b.list(parts)),
             (_, arguments) => Node::Apply(base, self.b.list(arguments)),

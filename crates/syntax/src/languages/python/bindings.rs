@@ -1,7 +1,7 @@
 //! Assignment targets and `match` patterns.
 
 use ruff_python_ast::{self as ast, Pattern};
-use sextant_facts::{Expr, Flags, Kind, Node, Role, ScopeId, ScopeKind, Span, SymbolId};
+use sextant_facts::{Expr, Flags, Kind, Node, Role, ScopeId, ScopeKind, Span, Symbol, SymbolId};
 
 use super::{Extractor, last_name, span};
 use crate::builder::Word;
@@ -37,12 +37,47 @@ impl Extractor<'_> {
     }
 
     pub(super) fn assignment(&mut self, assign: &ast::StmtAssign) {
+        if let [target @ ast::Expr::Name(_)] = &*assign.targets
+            && self.frame.scope == ScopeId::FILE
+            && self.type_assignment(target, &assign.value, span(assign))
+        {
+            return;
+        }
         let value = self.value(&assign.value);
         for target in &assign.targets {
             self.exported_names(target, &assign.value);
             self.slots(target, &assign.value);
             self.bind(target, value, span(assign), Flags::empty());
         }
+    }
+
+    /// Declares `T = TypeVar(...)` or `Alias = Union[...]`, and tells whether it was one of those.
+    fn type_assignment(&mut self, target: &ast::Expr, value: &ast::Expr, whole: Span) -> bool {
+        let (aliased, bounds, flags) = match value {
+            ast::Expr::Call(call) if last_name(&call.func) == "TypeVar" => {
+                self.used_as(&call.func, Role::Call);
+                let named = call.arguments.keywords.iter().map(|keyword| &keyword.value);
+                let written = call
+                    .arguments
+                    .args
+                    .iter()
+                    .skip(1)
+                    .chain(named)
+                    .filter(|it| !it.is_boolean_literal_expr());
+                let bounds: Vec<_> =
+                    written.map(|bound| self.annotation(bound, Role::Type)).collect();
+                (Expr::Unknown, bounds, Flags::TYPE_VARIABLE)
+            }
+            ast::Expr::Subscript(generic) if is_generic_type(last_name(&generic.value)) => {
+                (self.annotation(value, Role::Type), Vec::new(), Flags::empty())
+            }
+            _ => return false,
+        };
+        let word = self.word(target);
+        let symbol = self.declare(word, Kind::Type, whole, flags);
+        self.b.facts[symbol].value = aliased;
+        self.b.facts[symbol].bases = self.b.list(&bounds);
+        true
     }
 
     /// Each string of `__slots__` declares a field that other code fills in.
@@ -95,6 +130,16 @@ impl Extractor<'_> {
                 let word = self.word(name);
                 let symbol = self.declare(word, Kind::Variable, whole, flags);
                 self.b.facts[symbol].value = value;
+                // Until its block ends, it has this value and not that of an earlier assignment.
+                let text = span(name).of(self.text);
+                self.narrowings.forget(text);
+                let Symbol { previous, flags, .. } = self.b.facts[symbol];
+                if previous.is_some()
+                    && flags.contains(Flags::CONDITIONAL | Flags::LOCAL)
+                    && value != Expr::Nothing
+                {
+                    self.narrowings.assume(&[(text, value)]);
+                }
             }
             ast::Expr::Tuple(ast::ExprTuple { elts, .. })
             | ast::Expr::List(ast::ExprList { elts, .. }) => {
@@ -131,6 +176,7 @@ impl Extractor<'_> {
     ) {
         let base = self.value(&target.value);
         let word = self.word(&target.attr);
+        self.narrowings.forget(span(target).of(self.text));
         let class_scope = self.scope_of_receiver(&target.value);
         if class_scope.is_none_or(|scope| self.b.bound_in(scope, word.name).is_some()) {
             self.b.member(base, word, Role::Write);
@@ -200,4 +246,10 @@ impl Extractor<'_> {
 
 fn is_upper_case(name: &str) -> bool {
     name.bytes().any(|b| b.is_ascii_uppercase()) && !name.bytes().any(|b| b.is_ascii_lowercase())
+}
+
+fn is_generic_type(name: &str) -> bool {
+    matches!(name, "Union" | "Optional" | "Callable" | "Annotated" | "Literal" | "Type" | "type")
+        || matches!(name, "List" | "list" | "Dict" | "dict" | "Set" | "set" | "Tuple" | "tuple")
+        || matches!(name, "Sequence" | "Mapping" | "Iterable" | "Iterator")
 }

@@ -97,10 +97,13 @@ impl Extractor<'_> {
             let parameter = self.b.define(word, Kind::Parameter, span, flags);
             self.b.facts[parameter].value = value;
         }
+        let narrowings = std::mem::take(&mut self.narrowings);
         walk(self);
+        self.narrowings = narrowings;
         self.b.leave();
         let inner = std::mem::replace(&mut self.frame, outer);
-        if inner.is_generator { Some(Expr::Unknown) } else { inner.returned }
+        self.b.facts[symbol].flags.set(Flags::GENERATOR, inner.yielded.is_some());
+        inner.yielded.map(|item| self.sequence_of(item)).or(inner.returned)
     }
 
     fn parameters(&mut self, list: &ast::Parameters) -> Parameters {

@@ -48,7 +48,10 @@ impl Extractor<'_> {
 
     fn evaluate(&mut self, expr: &ast::Expr, is_needed: bool) -> Expr {
         match expr {
-            ast::Expr::Name(_) | ast::Expr::Attribute(_) => self.used_as(expr, Role::Read),
+            ast::Expr::Name(_) | ast::Expr::Attribute(_) => {
+                let declared = self.used_as(expr, Role::Read);
+                self.narrowings.apply(span(expr).of(self.text), declared)
+            }
             ast::Expr::Call(call) => self.call(call, Role::Call),
             ast::Expr::Lambda(lambda) => self.lambda(lambda),
             ast::Expr::NoneLiteral(_) => Expr::Nothing,
@@ -70,8 +73,42 @@ impl Extractor<'_> {
             }
             ast::Expr::If(choice) => {
                 self.branch(choice);
-                self.visit(&choice.test);
-                self.any_of([&*choice.body, &*choice.orelse], is_needed)
+                let test = self.condition(&choice.test);
+                let first =
+                    self.assuming(&test.if_true, |this| this.evaluate(&choice.body, is_needed));
+                let second =
+                    self.assuming(&test.if_false, |this| this.evaluate(&choice.orelse, is_needed));
+                if is_needed { self.b.either(first, second) } else { Expr::Unknown }
+            }
+            ast::Expr::BoolOp(operation)
+                if !is_needed || operation.values[0].is_call_expr() && operation.op.is_and() =>
+            {
+                self.condition(expr);
+                Expr::Unknown
+            }
+            ast::Expr::List(ast::ExprList { elts, .. })
+            | ast::Expr::Set(ast::ExprSet { elts, .. })
+                if is_needed && (1..=MAX_TUPLE_PARTS).contains(&elts.len()) =>
+            {
+                let item = self.any_of(elts, true);
+                self.sequence_of(item)
+            }
+            ast::Expr::List(list) if is_needed && list.is_empty() => {
+                self.sequence_of(Expr::Nothing)
+            }
+            ast::Expr::Yield(yielded) => {
+                let value = yielded
+                    .value
+                    .as_ref()
+                    .map_or(Expr::Nothing, |it| self.evaluate(it, self.frame.infers_result));
+                self.frame.yielded = self.join(self.frame.yielded, value);
+                Expr::Unknown
+            }
+            ast::Expr::YieldFrom(inner) => {
+                let items = self.evaluate(&inner.value, self.frame.infers_result);
+                let value = self.b.derive(items, Node::Element);
+                self.frame.yielded = self.join(self.frame.yielded, value);
+                Expr::Unknown
             }
             ast::Expr::BoolOp(operation) => {
                 operation.values.iter().skip(1).for_each(|operand| self.branch(operand));
@@ -119,10 +156,7 @@ impl Extractor<'_> {
                     ast::Expr::BinOp(operation) if operation.left.is_string_literal_expr() => {
                         Expr::Builtin
                     }
-                    ast::Expr::Yield(_) | ast::Expr::YieldFrom(_) => {
-                        self.frame.is_generator = true;
-                        Expr::Unknown
-                    }
+
                     _ => Expr::Unknown,
                 }
             }
@@ -152,7 +186,7 @@ impl Extractor<'_> {
     ) -> Expr {
         // The first iterable is evaluated outside, where a class's names are still visible.
         let mut outermost = loops.first().map(|first| self.value(&first.iter));
-        let scope = self.b.enter(ScopeKind::Block, None);
+        let (scope, depth) = (self.b.enter(ScopeKind::Block, None), self.narrowings.depth());
         for each in loops {
             self.branch(each);
             let items = outermost.take().unwrap_or_else(|| self.value(&each.iter));
@@ -160,11 +194,16 @@ impl Extractor<'_> {
             let outer = std::mem::replace(&mut self.frame.scope, scope);
             self.bind(&each.target, element, span(&each.target), Flags::LOCAL);
             self.frame.scope = outer;
-            each.ifs.iter().for_each(|condition| self.visit(condition));
+            for test in &each.ifs {
+                let known = self.condition(test).if_true;
+                self.narrowings.assume(&known);
+            }
         }
-        key.into_iter().chain([item]).for_each(|part| self.visit(part));
+        key.inspect(|key| self.visit(key));
+        let item = self.value(item);
+        self.narrowings.unwind(depth);
         self.b.leave();
-        Expr::Builtin
+        if key.is_some() { self.map_to(item) } else { self.sequence_of(item) }
     }
 
     pub(super) fn call(&mut self, call: &ast::ExprCall, role: Role) -> Expr {
@@ -182,7 +221,25 @@ impl Extractor<'_> {
         self.note_reflection(name, call);
         let values: SmallVec<[Expr; 4]> =
             args.iter().map(|argument| self.value(argument)).collect();
-        keywords.iter().for_each(|keyword| self.visit(&keyword.value));
+        for keyword in keywords {
+            match &keyword.value {
+                // `sorted(items, key=lambda item: ...)`
+                ast::Expr::Lambda(lambda)
+                    if keyword.arg.as_deref() == Some("key")
+                        && matches!(name, "sorted" | "min" | "max") =>
+                {
+                    let closure = self.lambda(lambda);
+                    let item =
+                        self.b.derive(values.first().copied().unwrap_or_default(), Node::Element);
+                    let item = self.b.derive(item, Node::TypeOf);
+                    let parameters = self.b.list(&[item]);
+                    let signature = self.b.node(Node::Signature(parameters, Expr::Unknown));
+                    let wanted = self.instance(signature);
+                    self.b.expect(closure, wanted);
+                }
+                value => self.visit(value),
+            }
+        }
         if let ("super", Some((class, _))) = (name, self.frame.class)
             && call.func.is_name_expr()
         {

@@ -3,6 +3,7 @@
 mod annotations;
 mod bindings;
 mod checks;
+mod conditions;
 mod definitions;
 mod expressions;
 mod imports;
@@ -19,7 +20,7 @@ use sextant_facts::{
 };
 
 use crate::SyntaxError;
-use crate::builder::{Builder, Word};
+use crate::builder::{Builder, Narrowings, Word};
 
 pub(super) fn extract(dialect: Dialect, text: &str) -> Facts {
     let parsed = parse(dialect, text);
@@ -32,6 +33,7 @@ pub(super) fn extract(dialect: Dialect, text: &str) -> Facts {
         is_type_checking: false,
         may_be_unbound: false,
         types: Vec::new(),
+        narrowings: Narrowings::default(),
     };
     extractor.body(parsed.suite());
     let mut b = extractor.b;
@@ -74,6 +76,7 @@ struct Extractor<'t> {
     may_be_unbound: bool,
     /// Bare names in annotations, which get their role once they are bound.
     types: Vec<ReferenceId>,
+    narrowings: Narrowings<'t>,
 }
 
 /// The module, class or function whose body is being walked.
@@ -90,7 +93,8 @@ struct Frame {
     /// Whether the function has no return annotation, so that `returned` is wanted.
     infers_result: bool,
     returned: Option<Expr>,
-    is_generator: bool,
+    /// What it has yielded so far, if it is a generator.
+    yielded: Option<Expr>,
 }
 
 impl Frame {
@@ -103,7 +107,7 @@ impl Frame {
             is_conditional: false,
             infers_result: false,
             returned: None,
-            is_generator: false,
+            yielded: None,
         }
     }
 }
@@ -115,16 +119,8 @@ impl Extractor<'_> {
         self.b.word(span.of(self.text), span.start)
     }
 
-    fn either(&mut self, first: Expr, second: Expr) -> Expr {
-        match (first, second) {
-            (Expr::Nothing, other) | (other, Expr::Nothing) => other,
-            _ if first == second => first,
-            _ => self.b.node(Node::Either(first, second)),
-        }
-    }
-
     fn join(&mut self, so_far: Option<Expr>, next: Expr) -> Option<Expr> {
-        Some(so_far.map_or(next, |first| self.either(first, next)))
+        Some(so_far.map_or(next, |first| self.b.either(first, next)))
     }
 
     fn instance(&mut self, of: Expr) -> Expr {
@@ -132,6 +128,25 @@ impl Extractor<'_> {
             Expr::Builtin | Expr::Nothing => of,
             _ => self.b.derive(of, Node::Instance),
         }
+    }
+
+    /// A built-in sequence of this value.
+    fn sequence_of(&mut self, item: Expr) -> Expr {
+        if matches!(item, Expr::Unknown | Expr::Builtin) {
+            Expr::Builtin
+        } else {
+            self.b.sequence_of(item)
+        }
+    }
+
+    /// A built-in map to this value.
+    fn map_to(&mut self, item: Expr) -> Expr {
+        if matches!(item, Expr::Unknown | Expr::Builtin | Expr::Nothing) {
+            return Expr::Builtin;
+        }
+        let item = self.b.node(Node::TypeOf(item));
+        let map = self.b.node(Node::Map(Expr::Unknown, item));
+        self.instance(map)
     }
 
     fn branch(&mut self, node: &impl Ranged) {

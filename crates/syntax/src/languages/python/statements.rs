@@ -18,13 +18,17 @@ impl Extractor<'_> {
     }
 
     fn block(&mut self, statements: &[Stmt]) {
+        let depth = self.narrowings.depth();
         statements.iter().for_each(|statement| self.statement(statement));
+        self.narrowings.unwind(depth);
     }
 
     fn conditionally(&mut self, walk: impl FnOnce(&mut Self)) {
         let saved = (self.frame.is_conditional, self.is_optional, self.is_type_checking);
+        let depth = self.narrowings.depth();
         self.frame.is_conditional = true;
         walk(self);
+        self.narrowings.unwind(depth);
         (self.frame.is_conditional, self.is_optional, self.is_type_checking) = saved;
     }
 
@@ -55,8 +59,9 @@ impl Extractor<'_> {
             Stmt::Raise(raise) => raise.exc.iter().chain(&raise.cause).for_each(|e| self.visit(e)),
             Stmt::Assert(assert) => {
                 self.b.mark(MarkKind::Assertion, span(assert));
-                self.visit(&assert.test);
+                let known = self.condition(&assert.test).if_true;
                 assert.msg.iter().for_each(|message| self.visit(message));
+                self.narrowings.assume(&known);
             }
             Stmt::If(choice) => self.choice(choice),
             Stmt::Try(attempt) => self.attempt(attempt),
@@ -119,16 +124,25 @@ impl Extractor<'_> {
         if is_build_test {
             self.b.mark(MarkKind::ConditionalCode, span(choice));
         }
+        let depth = self.narrowings.depth();
         for (test, body) in [(Some(&*choice.test), &choice.body)].into_iter().chain(later) {
-            if let Some(test) = test {
-                self.branch(test);
-                self.visit(test);
-            }
+            test.inspect(|test| self.branch(*test));
+            let outcomes = test.map(|test| self.condition(test)).unwrap_or_default();
             self.conditionally(|this| {
                 this.is_optional |= is_build_test;
                 this.is_type_checking |= test.is_some_and(|t| last_name(t) == "TYPE_CHECKING");
+                this.narrowings.assume(&outcomes.if_true);
                 this.block(body);
             });
+            self.narrowings.assume(&outcomes.if_false);
+        }
+        // After `if not isinstance(x, T): return`, the rest of the block knows better.
+        let leaves = matches!(
+            choice.body.last(),
+            Some(Stmt::Return(_) | Stmt::Raise(_) | Stmt::Continue(_) | Stmt::Break(_))
+        );
+        if !leaves || !choice.elif_else_clauses.is_empty() {
+            self.narrowings.unwind(depth);
         }
     }
 

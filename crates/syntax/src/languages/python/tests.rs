@@ -37,7 +37,7 @@ fn definitions_have_their_kinds_and_owners() {
         .collect();
     assert_eq!(
         found.join(", "),
-        "variable now, variable Alias, class Cart, field Cart.limit, method Cart.__init__, \
+        "variable now, type Alias, class Cart, field Cart.limit, method Cart.__init__, \
          field Cart.items, method Cart.size, method Cart.first, variable seen"
     );
 }

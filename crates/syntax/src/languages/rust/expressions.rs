@@ -115,7 +115,13 @@ impl Walker<'_> {
         // An attribute may remove its argument.
         let has_spread = written().any(|argument| argument.has(ATTR));
         let (positional, keywords) = (arguments.len, [].into());
-        self.out.call(Call { callee, positional, arguments, keywords, has_spread })
+        let result = self.out.call(Call { callee, positional, arguments, keywords, has_spread });
+        match self.text(first) {
+            "Vec::new" | "Vec::with_capacity" | "VecDeque::new" => {
+                self.out.sequence_of(Expr::Nothing)
+            }
+            _ => result,
+        }
     }
 
     fn block(&mut self, node: Ast<'_>) -> Expr {
@@ -136,7 +142,7 @@ impl Walker<'_> {
 
     fn binding(&mut self, node: Ast<'_>) -> Expr {
         let annotation = written_type(node).map(|ty| self.walk(ty)).map(|ty| self.instance(ty));
-        let mut initial = Expr::Unknown;
+        let mut initial = Expr::Nothing;
         for part in parts(node).skip(1).filter(|part| !is_type(*part)) {
             let value = self.walk(part);
             if part.kind() != LET_ELSE {
@@ -151,7 +157,14 @@ impl Walker<'_> {
         let annotation = annotation.filter(|ty| *ty != Expr::Unknown);
         binding.flags.set(Flags::ANNOTATED, annotation.is_some());
         if let Some(pattern) = parts(node).next() {
-            self.pattern(pattern, annotation.unwrap_or(initial), binding);
+            // `Vec<_>` leaves the rest to the initialiser.
+            let is_partial = written_type(node)
+                .is_some_and(|ty| ty.descendants().any(|it| it.kind() == INFER_TYPE));
+            let value = match annotation {
+                Some(ty) if is_partial => self.out.node(Node::Either(initial, ty)),
+                _ => annotation.unwrap_or(initial),
+            };
+            self.pattern(pattern, value, binding);
         }
         Expr::Builtin
     }
@@ -161,7 +174,10 @@ impl Walker<'_> {
         let is_write = operator.is_some_and(|operator| is_assignment(operator.kind()));
         let role = if is_write { Role::Write } else { Role::Read };
         let left = parts(node).next().map_or(Expr::Unknown, |left| self.place(left, role));
-        parts(node).nth(1).map(|right| self.walk(right));
+        let right = parts(node).nth(1).map_or(Expr::Unknown, |right| self.walk(right));
+        if is_write {
+            self.out.assign(left, right);
+        }
         match operator.map(|operator| (operator.kind(), operator.span())) {
             Some((AMP2 | PIPE2, span)) => self.out.mark(MarkKind::Branch, span),
             Some((STAR, _)) | None if left != Expr::Builtin => return Expr::Unknown,
@@ -186,9 +202,7 @@ impl Walker<'_> {
 
     pub(super) fn array(&mut self, node: Ast<'_>) -> Expr {
         let first = parts(node).fold(None, |first, item| first.or(Some(self.walk(item))));
-        let element = self.out.derive(first.unwrap_or_default(), Node::TypeOf);
-        let ty = self.out.node(Node::Sequence(element));
-        self.instance(ty)
+        self.out.sequence_of(first.unwrap_or(Expr::Nothing))
     }
 
     /// What `if let` binds is seen by the first block alone.

@@ -45,7 +45,7 @@ impl Walker<'_> {
                 Kind::Module => this.module(node, symbol),
                 Kind::Macro => {
                     this.own_macros.extend(node.child(NAME).map(|name| this.text(name)));
-                    node.all(TOKEN_TREE).for_each(|rules| this.words(this.tokens_in(rules.span())));
+                    node.all(TOKEN_TREE).for_each(|rules| this.macro_rules(rules.span()));
                 }
                 Kind::Constant | Kind::Variable | Kind::Field => this.typed_value(node, symbol),
                 _ => this.type_body(node, symbol),

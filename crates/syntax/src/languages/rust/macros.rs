@@ -78,8 +78,9 @@ impl Walker<'_> {
             self.words(tokens);
         }
         match name.unwrap_or_default() {
-            "vec" => value.unwrap_or_default(),
-            "format" | "matches" | "cfg" | "concat" | "stringify" => Expr::Builtin,
+            "vec" => value.unwrap_or_else(|| self.out.sequence_of(Expr::Nothing)),
+            "write" | "writeln" | "env" | "include_str" | "format" | "matches" | "cfg"
+            | "concat" | "stringify" => Expr::Builtin,
             "panic" | "todo" | "unreachable" | "unimplemented" | "bail" => Expr::Nothing,
             _ => Expr::Unknown,
         }
@@ -153,6 +154,43 @@ impl Walker<'_> {
         value
     }
 
+    /// Reads what each rule of a `macro_rules!` expands to as code that has holes in it.
+    pub(super) fn macro_rules(&mut self, body: Span) {
+        let [_, rules @ .., _] = self.tokens_in(body) else { return };
+        let mut rest = rules;
+        // A rule is `(pattern) => {expansion};`.
+        while let [_, _, after @ ..] = &rest[group_length(rest)..] {
+            let (expansion, later) = after.split_at(group_length(after));
+            if let [_, tokens @ .., _] = expansion {
+                self.expansion(tokens);
+            }
+            rest = later.get(1..).unwrap_or_default();
+        }
+    }
+
+    fn expansion(&mut self, tokens: &[Token]) {
+        let tree = (self.around.macro_depth < MAX_MACRO_DEPTH)
+            .then(|| self.parsed(&[&without_metavariables(tokens)], TopEntryPoint::MacroStmts));
+        let Some(tree) = tree.flatten() else { return self.words(tokens) };
+        let facts = &self.out.facts;
+        let (symbols, calls, marks) = (facts.symbols.len(), facts.calls.len(), facts.marks.len());
+        self.out.enter(ScopeKind::Function, None);
+        self.open_scope();
+        self.nested(|this| {
+            this.around.flags |= Flags::CONDITIONAL | Flags::DECORATED;
+            this.around.macro_depth += 1;
+            tree.root().map(|root| this.walk(root));
+        });
+        self.out.leave();
+        // Nothing is defined until the macro is called, and a hole may stand for many arguments.
+        let facts = &mut self.out.facts;
+        for symbol in &mut facts.symbols[symbols..] {
+            symbol.flags = (symbol.flags | Flags::IMPLICIT) - Flags::TEST;
+        }
+        facts.calls[calls..].iter_mut().for_each(|call| call.has_spread = true);
+        facts.marks.truncate(marks);
+    }
+
     /// The variables that a format string names: `{name}`, `{name:>width$}`.
     fn captures(&mut self, string: Span, keys: &[&str], is_certain: bool) {
         let text = string.of(self.text);
@@ -205,11 +243,15 @@ impl Walker<'_> {
                 (IDENT, Some(COLON), Some(IDENT)) if before(3) == Some(DOLLAR) => Expr::Unknown,
                 (IDENT, last, second_last) => {
                     let word = self.word(token.span);
+                    let after = |n| tokens.get(index + n).map(|token: &Token| token.kind);
+                    let is_call = after(1) == Some(BANG)
+                        && matches!(after(2), Some(L_PAREN | L_BRACK | L_CURLY));
                     match (last, second_last) {
                         (Some(DOT), Some(DOT)) => self.out.bare(word, Role::Tentative),
                         (Some(DOT), _) | (Some(COLON), Some(COLON)) => {
                             self.out.member(previous, word, Role::Tentative)
                         }
+                        _ if is_call => self.out.bare(word, Role::Macro),
                         _ => self.out.bare(word, Role::Tentative),
                     }
                 }
@@ -217,6 +259,45 @@ impl Walker<'_> {
             };
         }
     }
+}
+
+/// How many tokens the bracketed group at the start of `tokens` has.
+fn group_length(tokens: &[Token]) -> usize {
+    let mut depth = 0;
+    let closes = |token: &Token| {
+        depth += i32::from(matches!(token.kind, L_PAREN | L_BRACK | L_CURLY));
+        depth -= i32::from(matches!(token.kind, R_PAREN | R_BRACK | R_CURLY));
+        depth <= 0
+    };
+    tokens.iter().position(closes).map_or(tokens.len(), |last| last + 1)
+}
+
+/// The tokens with an empty name for each `$name`, and each `$(...)*` repeated once.
+fn without_metavariables(mut tokens: &[Token]) -> Vec<Token> {
+    let mut plain = Vec::with_capacity(tokens.len());
+    while let [first, rest @ ..] = tokens {
+        tokens = match (first.kind, rest.first().map(|next| next.kind)) {
+            (DOLLAR, Some(CRATE_KW)) => rest,
+            (DOLLAR, Some(L_PAREN)) => {
+                let (group, after) = rest.split_at(group_length(rest));
+                plain.extend(without_metavariables(
+                    group.get(1..group.len() - 1).unwrap_or_default(),
+                ));
+                let operator =
+                    after.iter().take(3).position(|it| matches!(it.kind, STAR | PLUS | QUESTION));
+                &after[operator.map_or(0, |last| last + 1)..]
+            }
+            (DOLLAR, Some(_)) => {
+                plain.push(Token::made_up(IDENT, first.span.start));
+                &rest[1..]
+            }
+            _ => {
+                plain.push(*first);
+                rest
+            }
+        };
+    }
+    plain
 }
 
 /// The `name` of an argument `name = value`.

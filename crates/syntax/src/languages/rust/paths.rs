@@ -43,6 +43,11 @@ impl Walker<'_> {
             }
             "self" if qualifier.is_none() => return prefix.unwrap_or_default(),
             "crate" | "self" | "super" => return Expr::Unknown,
+            // A hole in a macro's expansion.
+            "" => {
+                qualifier.map(|left| self.path_from(prefix, left, Role::Qualifier));
+                return self.applied(Expr::Unknown, segment);
+            }
             "Self" => return self.around.self_type,
             _ if is_first && self.text(segment).starts_with("::") => {
                 return self.module_named(name.span());

@@ -38,13 +38,13 @@ impl Walker<'_> {
                     let inner = self.out.derive(value, Node::Unwrapped);
                     parts(node).skip(1).for_each(|part| self.pattern(part, inner, binding));
                 } else {
-                    let whole = self.instance(variant);
+                    let whole = self.out.derive(variant, |variant| Node::Matched(variant, value));
                     self.positions(node, whole, binding);
                 }
             }
             RECORD_PAT => {
                 let ty = self.path_in(node, Role::Read);
-                let whole = self.instance(ty);
+                let whole = self.out.derive(ty, |ty| Node::Matched(ty, value));
                 for field in node.all(RECORD_PAT_FIELD_LIST).flat_map(|l| l.all(RECORD_PAT_FIELD)) {
                     let Some(inner) = parts(field).last() else { continue };
                     let name = field.child(NAME_REF).or_else(|| inner.child(NAME));

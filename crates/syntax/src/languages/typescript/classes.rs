@@ -1,4 +1,4 @@
-//! Classes, object literals and enumerations.
+//! Classes and enumerations.
 
 use oxc::ast::ast::*;
 use oxc::ast_visit::Visit;
@@ -82,6 +82,7 @@ impl<'a> Extractor<'a> {
     }
 
     fn class_element(&mut self, element: &ClassElement<'a>, mut flags: Flags) {
+        flags.set(Flags::PRIVATE, element.accessibility().is_some_and(TSAccessibility::is_private));
         let (decorators, key, written, value) = match element {
             ClassElement::MethodDefinition(it) => {
                 self.visit_decorators(&it.decorators);
@@ -117,9 +118,12 @@ impl<'a> Extractor<'a> {
         let declared = written.as_deref().map(|written| self.annotation(written));
         if let Some(callable) = value.as_ref().and_then(Callable::of) {
             flags.set(Flags::DECORATED, declared.is_some() || !decorators.is_empty());
-            return self.method(word, span(element), flags, &callable, None);
+            let wanted = declared.unwrap_or_default();
+            return self.method(word, span(element), flags, &Callable { wanted, ..callable }, None);
         }
-        let initial = value.as_ref().map(|value| self.evaluate(value, declared.is_none()));
+        let initial = value.as_ref().map(|value| {
+            self.evaluate_for(value, declared.unwrap_or_default(), declared.is_none())
+        });
         flags.set(Flags::ANNOTATED, declared.is_some());
         self.field(word, span(element), flags, declared.or(initial).unwrap_or_default());
     }
@@ -144,41 +148,6 @@ impl<'a> Extractor<'a> {
             let symbol = self.b.define(word, Kind::Field, whole, flags);
             self.b.facts[symbol].value = value;
         }
-    }
-
-    /// An object that holds functions is an anonymous type; any other is only data.
-    pub(super) fn object(&mut self, it: &ObjectExpression<'a>, is_needed: bool) -> Expr {
-        let properties = || it.properties.iter().filter_map(ObjectPropertyKind::as_property);
-        if !properties().any(|p| p.value.is_function() || (is_needed && p.shorthand)) {
-            self.visit_object_expression(it);
-            return Expr::Unknown;
-        }
-        let symbol = self.anonymous(Kind::Struct, span(it), |this| {
-            for property in &it.properties {
-                let Some(property) = property.as_property() else {
-                    this.visit_object_property_kind(property);
-                    continue;
-                };
-                let word = this.key(&property.key);
-                if let Some(callable) = Callable::of(&property.value) {
-                    let mut flags = Flags::UNSCOPED;
-                    flags.set(Flags::PROPERTY, property.kind.is_accessor());
-                    flags.set(Flags::OVERLOAD, property.kind == PropertyKind::Set);
-                    this.method(word, span(property), flags, &callable, None);
-                } else {
-                    let value = this.evaluate(&property.value, is_needed);
-                    this.field(
-                        word.filter(|_| is_needed),
-                        span(property),
-                        Flags::UNSCOPED | Flags::IMPLICIT,
-                        value,
-                    );
-                }
-            }
-        });
-        // An unknown base stands for the members that any code may add to an object.
-        self.b.facts[symbol].bases = self.b.list(&[Expr::Unknown]);
-        self.instance(Expr::Symbol(symbol))
     }
 
     pub(super) fn enumeration(&mut self, it: &TSEnumDeclaration<'a>, whole: Span, flags: Flags) {

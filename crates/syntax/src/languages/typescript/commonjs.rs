@@ -26,6 +26,7 @@ impl<'a> Extractor<'a> {
             && (owner.is_specific_id("exports")
                 || owner.is_specific_member_access("module", "exports"))
         {
+            self.b.facts.is_commonjs = true;
             let word = self.b.word(name, at);
             return Some(self.export_value(word, &it.right, span(it)));
         }
@@ -55,6 +56,7 @@ impl<'a> Extractor<'a> {
 
     /// `module.exports = value` or `export = value`.
     pub(super) fn whole_module(&mut self, value: &Expression<'a>, at: u32, whole: Span) -> Expr {
+        self.b.facts.is_commonjs = true;
         let Expression::ObjectExpression(object) = value else {
             self.open(ScopeId::FILE);
             let word = self.b.word("default", at);

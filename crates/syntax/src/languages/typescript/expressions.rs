@@ -5,7 +5,7 @@ use oxc::ast_visit::{Visit, walk};
 use sextant_facts::{Call, Expr, Flags, ImportKind, Kind, List, Node, Role};
 use smallvec::SmallVec;
 
-use super::functions::Callable;
+use super::literals::takes_context;
 use super::{Extractor, span};
 
 impl<'a> Extractor<'a> {
@@ -45,14 +45,18 @@ impl<'a> Extractor<'a> {
 
     /// Records the uses in an expression. Unless `is_needed`, the value given may be unknown.
     pub(super) fn evaluate(&mut self, it: &Expression<'a>, is_needed: bool) -> Expr {
-        if let Some(member) = it.as_member_expression() {
-            return self.member(member, Role::Read);
-        }
-        if let Some(callable) = Callable::of(it) {
-            return Expr::Symbol(self.closure(&callable, span(it)));
+        if it.is_identifier_reference() || it.is_member_expression() {
+            let declared = self.used_as(it, Role::Read);
+            return self.narrowings.apply(span(it).of(self.text), declared);
         }
         match it {
-            Expression::Identifier(id) => self.used(id, Role::Read),
+            Expression::ObjectExpression(_)
+            | Expression::ArrayExpression(_)
+            | Expression::ConditionalExpression(_)
+            | Expression::FunctionExpression(_)
+            | Expression::ArrowFunctionExpression(_) => {
+                self.evaluate_for(it, Expr::Unknown, is_needed)
+            }
             Expression::ThisExpression(_) => self.frame.this,
             Expression::Super(_) => {
                 self.frame.class.map_or(Expr::Unknown, |(class, _)| self.b.node(Node::Super(class)))
@@ -82,11 +86,11 @@ impl<'a> Extractor<'a> {
                 })
             }
             Expression::ClassExpression(class) => self.class_expression(class),
-            Expression::ObjectExpression(object) => self.object(object, is_needed),
+
             Expression::AssignmentExpression(assignment) => self.assignment(assignment, is_needed),
             Expression::ImportExpression(import) => {
-                self.dynamic_import(import);
-                Expr::Unknown
+                let module = self.dynamic_import(import);
+                self.b.derive(module, Node::Promised)
             }
             Expression::AwaitExpression(awaited) => match &awaited.argument {
                 Expression::ImportExpression(import) => self.dynamic_import(import),
@@ -95,18 +99,16 @@ impl<'a> Extractor<'a> {
                     if is_needed { self.b.derive(promise, Node::Awaited) } else { Expr::Unknown }
                 }
             },
-            Expression::ConditionalExpression(choice) => {
-                self.branch(it);
-                self.visit_expression(&choice.test);
-                self.one_of(&choice.consequent, &choice.alternate, is_needed)
-            }
+
             Expression::LogicalExpression(logic) => {
                 self.branch(&logic.right);
-                if logic.operator == LogicalOperator::And {
-                    self.visit_expression(&logic.left);
-                    return self.evaluate(&logic.right, is_needed);
+                if logic.operator.is_and() {
+                    let known = self.condition(&logic.left).if_true;
+                    return self.assuming(&known, |this| this.evaluate(&logic.right, is_needed));
                 }
-                self.one_of(&logic.left, &logic.right, is_needed)
+                let [first, second] =
+                    [&logic.left, &logic.right].map(|it| self.evaluate(it, is_needed));
+                if is_needed { self.b.either(first, second) } else { Expr::Unknown }
             }
             Expression::UnaryExpression(unary) if unary.operator == UnaryOperator::Typeof => {
                 self.used_as(&unary.argument, Role::Tentative);
@@ -119,8 +121,9 @@ impl<'a> Extractor<'a> {
                 self.cast(&cast.expression, &cast.type_annotation, is_needed)
             }
             Expression::TSSatisfiesExpression(checked) => {
-                self.written_type(&checked.type_annotation);
-                self.evaluate(&checked.expression, is_needed)
+                let wanted = self.written_type(&checked.type_annotation);
+                let wanted = self.instance(wanted);
+                self.evaluate_for(&checked.expression, wanted, is_needed)
             }
             Expression::TSNonNullExpression(inner) => self.evaluate(&inner.expression, is_needed),
             _ => {
@@ -128,38 +131,29 @@ impl<'a> Extractor<'a> {
                 let is_builtin = it.is_literal()
                     || matches!(
                         it,
-                        Expression::TemplateLiteral(_)
-                            | Expression::ArrayExpression(_)
-                            | Expression::BinaryExpression(_)
+                        Expression::TemplateLiteral(_) | Expression::BinaryExpression(_)
                     );
                 if is_builtin { Expr::Builtin } else { Expr::Unknown }
             }
         }
     }
 
-    fn one_of(&mut self, first: &Expression<'a>, second: &Expression<'a>, is_needed: bool) -> Expr {
-        let (first, second) = (self.evaluate(first, is_needed), self.evaluate(second, is_needed));
-        if is_needed { self.either(first, second) } else { Expr::Unknown }
-    }
-
     fn cast(&mut self, value: &Expression<'a>, target: &TSType<'a>, is_needed: bool) -> Expr {
         if target.is_const_type_reference() {
             return self.evaluate(value, is_needed);
         }
-        self.visit_expression(value);
         let target = self.written_type(target);
-        self.instance(target)
+        let target = self.instance(target);
+        self.evaluate_for(value, target, false);
+        target
     }
 
     pub(super) fn call(&mut self, it: &CallExpression<'a>, role: Role) -> Expr {
-        if let Some(specifier) = it.common_js_require() {
+        if let Some(specifier) = it.common_js_require().filter(|_| !self.is_bundled()) {
             return self.module(specifier.value.to_string(), specifier.span, ImportKind::Dynamic);
         }
         let callee = self.used_as(&it.callee, role);
-        it.type_arguments
-            .iter()
-            .flat_map(|list| &list.params)
-            .for_each(|t| _ = self.written_type(t));
+        let callee = self.applied(callee, it.type_arguments.as_deref());
         if it.callee.is_specific_id("eval") {
             self.open(self.frame.scope);
         } else if it.callee.as_member_expression().is_some_and(|m| {
@@ -182,31 +176,55 @@ impl<'a> Extractor<'a> {
         result
     }
 
-    fn arguments(&mut self, callee: Expr, arguments: &[Argument<'a>]) -> Expr {
-        let mut values: SmallVec<[Expr; 4]> =
-            arguments.iter().map(|it| self.argument(it)).collect();
-        values
-            .truncate(values.iter().rposition(|&v| v != Expr::Unknown).map_or(0, |last| last + 1));
-        let spread = arguments.iter().filter(|argument| argument.is_spread()).count();
-        let positional = u16::try_from(arguments.len() - spread).unwrap_or(u16::MAX);
-        let arguments = self.b.list(&values);
-        self.b.call(Call {
-            callee,
-            positional,
-            arguments,
-            keywords: Box::default(),
-            has_spread: spread > 0,
-        })
+    /// A bundle passes each module a `require` of its own, whose paths mean nothing on disk.
+    fn is_bundled(&mut self) -> bool {
+        let (name, facts) = (self.b.name("require"), &self.b.facts);
+        let bindings =
+            facts.scope_chain(self.b.scope()).filter_map(|scope| self.b.bound_in(scope, name));
+        bindings.map(|symbol| facts[symbol].kind).any(|kind| kind == Kind::Parameter)
     }
 
-    fn argument(&mut self, it: &Argument<'a>) -> Expr {
-        match it.as_expression() {
-            Some(value) => self.evaluate(value, !matches!(value, Expression::ObjectExpression(_))),
-            None => {
-                self.visit_argument(it);
-                Expr::Unknown
-            }
+    fn arguments(&mut self, callee: Expr, arguments: &[Argument<'a>]) -> Expr {
+        let spread = arguments.iter().filter(|argument| argument.is_spread()).count();
+        let positional = u16::try_from(arguments.len() - spread).unwrap_or(u16::MAX);
+        let (keywords, has_spread) = (Box::default(), spread > 0);
+        let result = self.b.call(Call {
+            callee,
+            positional,
+            arguments: List::default(),
+            keywords,
+            has_spread,
+        });
+        let Expr::Call(call) = result else { return result };
+        let has_closure =
+            arguments.iter().filter_map(Argument::as_expression).any(Expression::is_function);
+        let mut values = SmallVec::<[Expr; 4]>::new();
+        for (position, argument) in arguments.iter().enumerate() {
+            values.push(match (argument.as_expression(), u8::try_from(position)) {
+                // The name of an event picks the overload that types its handler.
+                (Some(Expression::StringLiteral(text)), Ok(0))
+                    if has_closure && !text.value.contains(' ') =>
+                {
+                    Expr::Text(self.b.name(text.value.as_str()))
+                }
+                (Some(value), Ok(position)) if takes_context(value) => {
+                    let wanted = self.b.derive(callee, |_| Node::Expected(call, position));
+                    self.evaluate_for(
+                        value,
+                        wanted,
+                        !matches!(value, Expression::ObjectExpression(_)),
+                    )
+                }
+                (Some(value), _) => self.value(value),
+                (None, _) => {
+                    self.visit_argument(argument);
+                    Expr::Unknown
+                }
+            });
         }
+        let known = values.iter().rposition(|&v| v != Expr::Unknown).map_or(0, |last| last + 1);
+        self.b.facts[call].arguments = self.b.list(&values[..known]);
+        result
     }
 
     fn dynamic_import(&mut self, it: &ImportExpression<'a>) -> Expr {
@@ -238,8 +256,21 @@ impl<'a> Extractor<'a> {
             self.b.facts[symbol].value = value;
             return value;
         }
-        let value = self.evaluate(&it.right, is_needed);
-        self.visit_assignment_target(&it.left);
+        let (target, is_variable) = match (&it.left, it.left.as_member_expression()) {
+            (AssignmentTarget::AssignmentTargetIdentifier(id), _) => {
+                (self.used(id, Role::Write), true)
+            }
+            (_, Some(member)) => (self.member(member, Role::Write), false),
+            _ => {
+                self.visit_assignment_target(&it.left);
+                (Expr::Unknown, false)
+            }
+        };
+        let value = self.evaluate_for(&it.right, target, is_needed || is_variable);
+        self.narrowings.forget(span(&it.left).of(self.text));
+        if is_variable {
+            self.b.assign(target, value);
+        }
         value
     }
 

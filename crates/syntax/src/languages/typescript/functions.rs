@@ -2,7 +2,7 @@
 
 use oxc::ast::ast::*;
 use oxc::ast_visit::Visit;
-use sextant_facts::{Expr, Flags, Kind, ScopeId, ScopeKind, Span, SymbolId};
+use sextant_facts::{Expr, Flags, Kind, Node, ScopeId, ScopeKind, Span, SymbolId};
 
 use super::{Extractor, Frame, span};
 
@@ -13,6 +13,8 @@ pub(super) struct Callable<'n, 'a> {
     pub(super) parameters: &'n FormalParameters<'a>,
     pub(super) returns: Option<&'n TSTypeAnnotation<'a>>,
     pub(super) form: Form<'n, 'a>,
+    /// The function value that is wanted in its place.
+    pub(super) wanted: Expr,
 }
 
 #[derive(Clone, Copy)]
@@ -35,6 +37,7 @@ impl<'n, 'a> Callable<'n, 'a> {
                 parameters: &arrow.params,
                 returns: arrow.return_type.as_deref(),
                 form: Form::Arrow(arrow),
+                wanted: Expr::Unknown,
             }),
             _ => None,
         }
@@ -47,6 +50,7 @@ impl<'n, 'a> Callable<'n, 'a> {
             parameters: &function.params,
             returns: function.return_type.as_deref(),
             form: Form::Function(function),
+            wanted: Expr::Unknown,
         }
     }
 }
@@ -89,7 +93,7 @@ impl<'a> Extractor<'a> {
         let scope = self.b.enter(ScopeKind::Function, Some(symbol));
         self.frame =
             Frame { this, class, infers_result: it.returns.is_none(), ..Frame::new(scope) };
-        let exports_all = std::mem::take(&mut self.exports_all);
+        let (exports_all, depth) = (std::mem::take(&mut self.exports_all), self.narrowings.depth());
         if let Form::Function(function) = it.form
             && let (Some(id), true) = (&function.id, function.is_expression())
         {
@@ -102,9 +106,22 @@ impl<'a> Extractor<'a> {
             self.frame.this = self.annotation(written);
         }
         self.parameters(it.parameters);
+        self.b.expect(Expr::Symbol(symbol), it.wanted);
         let declared = it.returns.map(|written| self.annotation(written));
+        if !matches!(it.form, Form::Signature) && !self.is_javascript {
+            let wanted = declared.unwrap_or_else(|| self.b.derive(it.wanted, Node::Returned));
+            self.frame.wanted = if wanted == Expr::Builtin {
+                Expr::Unknown
+            } else {
+                self.b.derive(wanted, Node::Awaited)
+            };
+        }
 
         let mut flags = Flags::empty();
+        flags.set(
+            Flags::GUARD,
+            it.returns.is_some_and(|it| matches!(it.type_annotation, TSType::TSTypePredicate(_))),
+        );
         flags.set(Flags::ANNOTATED, declared.is_some());
         let mut is_generator = false;
         let body = match it.form {
@@ -138,13 +155,14 @@ impl<'a> Extractor<'a> {
         self.b.leave();
         self.frame = outer;
         self.exports_all = exports_all;
+        self.narrowings.unwind(depth);
     }
 
     pub(super) fn returns(&mut self, result: &Expression<'a>) {
-        let value = self.evaluate(result, self.frame.infers_result);
+        let value = self.evaluate_for(result, self.frame.wanted, self.frame.infers_result);
         if self.frame.infers_result {
             self.frame.returned =
-                Some(self.frame.returned.map_or(value, |other| self.either(other, value)));
+                Some(self.frame.returned.map_or(value, |other| self.b.either(other, value)));
         }
     }
 
@@ -165,7 +183,9 @@ impl<'a> Extractor<'a> {
                 && (it.accessibility.is_some() || it.readonly || it.r#override)
             {
                 let word = self.binding(id);
-                let flags = (flags & Flags::ANNOTATED) | Flags::UNSCOPED;
+                let mut flags = (flags & Flags::ANNOTATED) | Flags::UNSCOPED;
+                flags
+                    .set(Flags::PRIVATE, it.accessibility.is_some_and(TSAccessibility::is_private));
                 let field = self.b.define_in(members, word, Kind::Field, span(it), flags);
                 self.b.facts[field].value = value;
             }
@@ -187,6 +207,7 @@ impl<'a> Extractor<'a> {
     fn parameter(&mut self, pattern: &BindingPattern<'a>, whole: Span, flags: Flags, value: Expr) {
         let name =
             if let BindingPattern::BindingIdentifier(id) = pattern { id.name.as_str() } else { "" };
+        self.narrowings.shadow(name);
         let word = self.b.word(name, span(pattern).start);
         let symbol = self.b.define(word, Kind::Parameter, whole, flags);
         self.b.facts[symbol].value = value;

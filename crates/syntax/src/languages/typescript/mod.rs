@@ -3,8 +3,10 @@
 mod classes;
 mod commonjs;
 mod components;
+mod conditions;
 mod expressions;
 mod functions;
+mod literals;
 mod modules;
 mod statements;
 #[cfg(test)]
@@ -26,7 +28,7 @@ use sextant_facts::{
 };
 
 use crate::SyntaxError;
-use crate::builder::{Builder, Word};
+use crate::builder::{Builder, Narrowings, Word};
 
 pub(super) fn extract(dialect: Dialect, text: &str) -> Facts {
     let scripts = components::scripts(dialect, text);
@@ -44,10 +46,13 @@ pub(super) fn extract(dialect: Dialect, text: &str) -> Facts {
     let is_declaration = dialect == Dialect::TypeScriptDeclaration;
     let mut extractor = Extractor {
         b: Builder::new(text),
+        text,
+        narrowings: Narrowings::default(),
         frame: Frame::new(ScopeId::FILE),
         is_javascript: source_type.is_javascript(),
         exports_all: is_declaration,
         is_optional: false,
+        inferring: None,
     };
     extractor.visit_statements(&parsed.program.body);
     let mut b = extractor.b;
@@ -113,12 +118,16 @@ fn parse<'a>(allocator: &'a Allocator, text: &'a str, source_type: SourceType) -
 
 struct Extractor<'a> {
     b: Builder<'a>,
+    text: &'a str,
+    narrowings: Narrowings<'a>,
     frame: Frame,
     is_javascript: bool,
     /// In an ambient context, a declaration is exported without saying so.
     exports_all: bool,
     /// Under `try`, where the code copes with a failed import.
     is_optional: bool,
+    /// The scope of the conditional type in which `infer` binds.
+    inferring: Option<ScopeId>,
 }
 
 /// The module, namespace or function whose body is being walked.
@@ -133,6 +142,8 @@ struct Frame {
     /// Whether the function has no written return type, so that `returned` is wanted.
     infers_result: bool,
     returned: Option<Expr>,
+    /// What its `return` statements are meant to give.
+    wanted: Expr,
 }
 
 impl Frame {
@@ -144,6 +155,7 @@ impl Frame {
             is_conditional: false,
             infers_result: false,
             returned: None,
+            wanted: Expr::Unknown,
         }
     }
 }
@@ -158,7 +170,8 @@ impl<'a> Extractor<'a> {
             "undefined" => return Expr::Nothing,
             // Every use that we understand is handled before it gets here.
             "module" | "exports" if self.is_javascript || self.frame.scope == ScopeId::FILE => {
-                self.open(ScopeId::FILE)
+                self.b.facts.is_commonjs = true;
+                self.open(ScopeId::FILE);
             }
             _ => {}
         }
@@ -203,17 +216,9 @@ impl<'a> Extractor<'a> {
         result
     }
 
-    fn either(&mut self, first: Expr, second: Expr) -> Expr {
-        match (first, second) {
-            (Expr::Nothing, other) | (other, Expr::Nothing) => other,
-            _ if first == second => first,
-            _ => self.b.node(Node::Either(first, second)),
-        }
-    }
-
     fn instance(&mut self, of: Expr) -> Expr {
         match of {
-            Expr::Builtin | Expr::Nothing => of,
+            Expr::Builtin | Expr::Nothing | Expr::Text(_) => of,
             _ => self.b.derive(of, Node::Instance),
         }
     }

@@ -4,6 +4,7 @@ use oxc::ast::ast::*;
 use oxc::ast_visit::{Visit, walk};
 use sextant_facts::{Expr, Flags, MarkKind, Node, Role};
 
+use super::conditions::leaves;
 use super::{Extractor, span};
 
 impl<'a> Visit<'a> for Extractor<'a> {
@@ -72,11 +73,13 @@ impl<'a> Visit<'a> for Extractor<'a> {
     }
 
     fn visit_block_statement(&mut self, it: &BlockStatement<'a>) {
+        let depth = self.narrowings.depth();
         if it.body.iter().any(Statement::is_declaration) {
             self.within(None, |this| this.visit_statements(&it.body));
         } else {
             self.visit_statements(&it.body);
         }
+        self.narrowings.unwind(depth);
     }
 
     fn visit_return_statement(&mut self, it: &ReturnStatement<'a>) {
@@ -87,7 +90,16 @@ impl<'a> Visit<'a> for Extractor<'a> {
 
     fn visit_if_statement(&mut self, it: &IfStatement<'a>) {
         self.branch(it);
-        self.conditionally(|this| walk::walk_if_statement(this, it));
+        let test = self.condition(&it.test);
+        self.conditionally(|this| {
+            this.assuming(&test.if_true, |this| this.visit_statement(&it.consequent));
+            this.assuming(&test.if_false, |this| {
+                it.alternate.iter().for_each(|it| this.visit_statement(it))
+            });
+        });
+        if leaves(&it.consequent) {
+            self.narrowings.assume(&test.if_false);
+        }
     }
 
     fn visit_while_statement(&mut self, it: &WhileStatement<'a>) {
@@ -119,9 +131,18 @@ impl<'a> Visit<'a> for Extractor<'a> {
     }
 
     fn visit_switch_statement(&mut self, it: &SwitchStatement<'a>) {
-        self.visit_expression(&it.discriminant);
+        let tag = self.used_as(&it.discriminant, Role::Read);
         it.cases.iter().filter(|case| case.test.is_some()).for_each(|case| self.branch(case));
-        self.within(None, |this| this.conditionally(|this| this.visit_switch_cases(&it.cases)));
+        let cases = |this: &mut Self| {
+            let mut is_entered_from_above = false;
+            for case in &it.cases {
+                let text = case.test.as_ref().filter(|_| !is_entered_from_above);
+                let known = text.map(|text| this.tagged(&it.discriminant, tag, text, true));
+                this.assuming(&known.unwrap_or_default(), |this| this.visit_switch_case(case));
+                is_entered_from_above = !case.consequent.last().is_some_and(leaves);
+            }
+        };
+        self.within(None, |this| this.conditionally(cases));
     }
 
     fn visit_try_statement(&mut self, it: &TryStatement<'a>) {

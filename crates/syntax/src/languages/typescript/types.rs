@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::functions::{Callable, Form};
 use super::{Extractor, span};
+use crate::builder::Word;
 
 type Types = SmallVec<[Expr; 4]>;
 
@@ -39,7 +40,7 @@ impl<'a> Extractor<'a> {
             }
             TSType::TSUnionType(union) => union.types.iter().fold(Expr::Nothing, |all, one| {
                 let one = self.written_type(one);
-                self.either(all, one)
+                self.b.either(all, one)
             }),
             TSType::TSIntersectionType(all) => {
                 let parts: Types = all.types.iter().map(|part| self.written_type(part)).collect();
@@ -85,8 +86,35 @@ impl<'a> Extractor<'a> {
                 self.b.derive(value, Node::TypeOf)
             }
             TSType::TSImportType(import) => self.import_type(import),
+            TSType::TSLiteralType(it) if let TSLiteral::StringLiteral(text) = &it.literal => {
+                Expr::Text(self.b.name(text.value.as_str()))
+            }
+            TSType::TSTypePredicate(guard) => guard
+                .type_annotation
+                .as_ref()
+                .map_or(Expr::Unknown, |it| self.written_type(&it.type_annotation)),
+            TSType::TSIndexedAccessType(access) => {
+                let whole = self.written_type(&access.object_type);
+                let whole = self.instance(whole);
+                let part = match self.written_type(&access.index_type) {
+                    Expr::Text(name) => self.b.member(
+                        whole,
+                        Word { name, at: span(&access.index_type).start + 1 },
+                        Role::Key,
+                    ),
+                    _ => self.b.derive(whole, Node::Index),
+                };
+                self.b.derive(part, Node::TypeOf)
+            }
             TSType::TSInferType(inferred) => {
-                self.type_parameter(&inferred.type_parameter);
+                let name = &inferred.type_parameter.name;
+                let (scope, word) = (self.inferring.unwrap_or(self.b.scope()), self.binding(name));
+                self.b.define_in(scope, word, Kind::TypeParameter, span(name), Flags::empty());
+                inferred
+                    .type_parameter
+                    .constraint
+                    .iter()
+                    .for_each(|bound| self.visit_ts_type(bound));
                 Expr::Unknown
             }
             TSType::TSConditionalType(_) | TSType::TSMappedType(_) => self.within(None, |this| {
@@ -94,7 +122,12 @@ impl<'a> Extractor<'a> {
                     let word = this.binding(&mapped.key);
                     this.b.define(word, Kind::TypeParameter, span(&mapped.key), Flags::empty());
                 }
+                let outer = this.inferring;
+                if matches!(it, TSType::TSConditionalType(_)) {
+                    this.inferring = Some(this.b.scope());
+                }
                 walk::walk_ts_type(this, it);
+                this.inferring = outer;
                 Expr::Unknown
             }),
             _ => {
@@ -281,7 +314,12 @@ impl<'a> Extractor<'a> {
     pub(super) fn index_signature(&mut self, it: &TSIndexSignature<'a>) {
         self.open(self.b.scope());
         self.visit_ts_type_annotation(&it.parameter.type_annotation);
-        self.visit_ts_type_annotation(&it.type_annotation);
+        let item = self.written_type(&it.type_annotation.type_annotation);
+        let map = self.b.node(Node::Map(Expr::Builtin, item));
+        if let Some(owner) = self.b.facts[self.b.scope()].owner {
+            let bases = [&self.b.facts[self.b.facts[owner].bases], &[map]].concat();
+            self.b.facts[owner].bases = self.b.list(&bases);
+        }
     }
 }
 
@@ -292,5 +330,12 @@ fn signature<'n, 'a>(
     returns: Option<&'n TSTypeAnnotation<'a>>,
 ) -> Callable<'n, 'a> {
     let (type_parameters, this) = (type_parameters.as_deref(), this.as_deref());
-    Callable { type_parameters, this, parameters, returns, form: Form::Signature }
+    Callable {
+        type_parameters,
+        this,
+        parameters,
+        returns,
+        form: Form::Signature,
+        wanted: Expr::Unknown,
+    }
 }

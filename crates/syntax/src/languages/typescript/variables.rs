@@ -59,11 +59,8 @@ impl<'a> Extractor<'a> {
             if let Some(callable) = Callable::of(init) {
                 let word = self.binding(id);
                 let symbol = self.b.define_in(scope, word, Kind::Function, span, flags);
-                self.function(symbol, &callable, None);
-                if let Some(declared) = declared {
-                    self.b.expect(Expr::Symbol(symbol), declared);
-                }
-                return;
+                let wanted = declared.unwrap_or_default();
+                return self.function(symbol, &Callable { wanted, ..callable }, None);
             }
             if let Expression::ClassExpression(class) = init {
                 let word = self.binding(id);
@@ -71,9 +68,13 @@ impl<'a> Extractor<'a> {
                 return self.class(symbol, class);
             }
         }
-        let initial = it.init.as_ref().map(|init| self.evaluate(init, declared.is_none()));
+        let initial = it
+            .init
+            .as_ref()
+            .map(|init| self.evaluate_for(init, declared.unwrap_or_default(), declared.is_none()));
         binder.flags.set(Flags::ANNOTATED, declared.is_some());
-        let value = declared.or(initial).unwrap_or_default();
+        // One that starts empty has the values that are assigned to it.
+        let value = declared.or(initial).unwrap_or(Expr::Nothing);
         if binder.kind == Kind::Constant || self.is_javascript {
             let origin =
                 if let Expr::Reference(id) = value { Some(self.b.facts[id].origin) } else { None };
@@ -89,6 +90,7 @@ impl<'a> Extractor<'a> {
     fn bind(&mut self, pattern: &BindingPattern<'a>, value: Expr, binder: Binder) {
         let rest = match pattern {
             BindingPattern::BindingIdentifier(id) => {
+                self.narrowings.shadow(id.name.as_str());
                 let word = self.binding(id);
                 let symbol =
                     self.b.define_in(binder.scope, word, binder.kind, binder.span, binder.flags);

@@ -7,6 +7,9 @@ use crate::resolve::library::Shape::{
 };
 
 pub(super) static LIBRARY: Library = Library {
+    is_standard: |module| {
+        super::is_standard_python_module(module.split('.').next().unwrap_or(module))
+    },
     family,
     method,
     function,
@@ -88,6 +91,7 @@ fn function(name: &str) -> Option<Shape> {
         "next" | "anext" | "min" | "max" => ITEM,
         "copy" | "deepcopy" | "replace" | "closing" | "proxy" => Argument(0),
         "defaultdict" => Of(Map, &[Shape::Unknown, Returned(0)]),
+        "ref" => Shape::Giving(&Argument(0)),
         "type" => TypeOf(&Argument(0)),
         "str" | "bytes" | "int" | "float" | "bool" | "len" | "repr" | "open" | "compile"
         | "getLogger" | "bytearray" => Plain,

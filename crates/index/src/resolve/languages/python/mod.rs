@@ -28,6 +28,11 @@ pub(super) static RULES: Rules = Rules {
     ..Rules::BY_NAME
 };
 
+/// Whether Python's standard library has a top-level module of this name.
+pub fn is_standard_python_module(name: &str) -> bool {
+    is_among(library::STANDARD_MODULES, name)
+}
+
 fn is_dunder(name: &str) -> bool {
     name.starts_with("__") && name.ends_with("__")
 }

@@ -3,12 +3,11 @@
 use rustc_hash::FxHashMap;
 use sextant_facts::{Expr, Import, Kind, Language, Origin, ScopeId};
 
-use super::library::STANDARD_MODULES;
-use super::{ancestors, is_among, is_dunder};
+use super::{ancestors, is_dunder, is_standard_python_module};
 use crate::resolve::definition::Source;
 use crate::resolve::meaning::{Meaning, Space};
 use crate::resolve::walk::Walk;
-use crate::resolve::{Definition, Module, Resolution, Resolver};
+use crate::resolve::{Definition, Module, Resolution, Resolver, is_test_path};
 use crate::tree::{join, split};
 use crate::{File, Folder, Snapshot};
 
@@ -76,7 +75,7 @@ pub(super) fn locate<'s>(
             .map_or(Resolution::Unknown, |folder| descend(resolver, package(folder), dotted));
     }
     let (top, rest) = dotted.split_once('.').unwrap_or((dotted, ""));
-    if is_among(STANDARD_MODULES, top) {
+    if is_standard_python_module(top) {
         // Only a script's own folder comes before the standard library.
         let beside = snapshot
             .folder(source.file.folder())
@@ -94,12 +93,14 @@ pub(super) fn locate<'s>(
         .filter(|it| initialiser(it).is_none() || it.path().is_empty());
     let near = near.flat_map(|it| [Some(it), it.folder("src"), it.folder("lib")]).flatten();
     let far = std::iter::once_with(|| {
-        let roots = snapshot.layout(|| Roots::find(snapshot));
+        let (roots, is_test) =
+            (snapshot.layout(|| Roots::find(snapshot)), is_test_path(source.file.path()));
         roots
             .0
             .get(top)
             .into_iter()
             .flatten()
+            .filter(|it| is_test || !is_test_path(&join(it, "_.py")))
             .filter_map(|it| snapshot.folder(it))
             .collect::<Vec<_>>()
     });
@@ -186,18 +187,24 @@ pub(super) fn export<'s>(
     space: Space,
 ) -> Meaning<'s> {
     let snapshot = walk.resolver.snapshot;
-    let bound = match module {
-        Module::File(file) => walk.in_scope(walk.resolver.source(file), ScopeId::FILE, name, space),
-        // Other distributions may add to a package that has no `__init__.py`.
-        Module::Folder(_) => Meaning::Unknown,
-    };
     let folder = folder_of(snapshot, module);
+    let submodule = folder.and_then(|it| child(it, name)).map(Meaning::Module);
+    let Module::File(file) = module else {
+        // Other distributions may add to a package that has no `__init__.py`.
+        return submodule.unwrap_or_default();
+    };
+    let source = walk.resolver.source(file);
+    let binds = || {
+        source
+            .named(name)
+            .any(|it| it.symbol().scope == ScopeId::FILE && !imports_own_submodule(it))
+    };
+    let bound = submodule
+        .clone()
+        .filter(|_| !binds())
+        .unwrap_or_else(|| walk.in_scope(source, ScopeId::FILE, name, space));
     match bound {
-        Meaning::Missing | Meaning::Unknown
-            if let Some(inner) = folder.and_then(|it| child(it, name)) =>
-        {
-            Meaning::Module(inner)
-        }
+        Meaning::Unknown => submodule.unwrap_or_default(),
         Meaning::Missing if is_dunder(name) && !matches!(name, "__version__" | "__all__") => {
             Meaning::External(name)
         }

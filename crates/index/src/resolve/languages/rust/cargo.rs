@@ -18,8 +18,9 @@ pub(super) struct Package {
     pub(super) library: (String, String),
     /// The root files that the manifest names outright.
     pub(super) targets: Vec<String>,
-    /// Each dependency by the name that code uses, with the name of its package.
-    dependencies: FxHashMap<String, String>,
+    /// Each dependency by the name that code uses, with the name of its package if that may be in
+    /// this tree.
+    dependencies: FxHashMap<String, Option<String>>,
     pub(super) is_2015: bool,
 }
 
@@ -44,8 +45,12 @@ impl Workspace {
         let tables: Vec<(&str, Table)> = manifests(snapshot, "Cargo.toml")
             .filter_map(|(folder, text)| Some((folder, text.parse().ok()?)))
             .collect();
-        let shared: Vec<_> =
-            tables.iter().filter_map(|(_, it)| it.get("workspace")?.get("dependencies")).collect();
+        // A workspace's dependencies and patches may say where a member's dependency is.
+        let shared = tables.iter().flat_map(|(_, it)| {
+            [("workspace", "dependencies"), ("patch", "crates-io")]
+                .map(|(table, key)| it.get(table)?.get(key))
+        });
+        let shared: Vec<_> = shared.flatten().collect();
         let packages =
             tables.iter().filter_map(|(folder, table)| Package::read(folder, table, &shared));
         let by_folder: FxHashMap<_, _> = packages.map(|it| (it.folder.clone(), it)).collect();
@@ -54,7 +59,11 @@ impl Workspace {
         let reach = by_folder.values().map(|package| {
             let (mut reached, mut waiting) = (FxHashSet::default(), vec![package]);
             while let Some(next) = waiting.pop() {
-                let ours = next.dependencies.values().filter_map(|name| by_name.get(name.as_str()));
+                let ours = next
+                    .dependencies
+                    .values()
+                    .flatten()
+                    .filter_map(|name| by_name.get(name.as_str()));
                 waiting.extend(ours.filter(|it| reached.insert(it.name.clone())));
             }
             (package.folder.clone(), reached)
@@ -85,10 +94,11 @@ impl Workspace {
             it.folder.bytes().zip(own.folder.bytes()).take_while(|(a, b)| a == b).count()
         };
         let is_meant = |it: &&Package| match own.dependencies.get(name) {
-            Some(package) => it.name == *package && *it != own,
+            Some(package) => Some(&it.name) == package.as_ref() && *it != own,
             None => {
                 it.library.0 == name
-                    && (*it == own || own.dependencies.values().any(|used| *used == it.name))
+                    && (*it == own
+                        || own.dependencies.values().flatten().any(|used| *used == it.name))
             }
         };
         match self
@@ -134,14 +144,10 @@ impl Package {
             platforms.chain([manifest]).flatten().filter(|(key, _)| key.ends_with("dependencies"));
         let dependencies =
             tables.filter_map(|(_, it)| it.as_table()).flatten().map(|(key, entry)| {
-                let inherited = shared
-                    .iter()
-                    .filter(|_| entry.get("workspace").is_some())
-                    .find_map(|it| text(it.get(key), "package"));
-                (
-                    key.replace('-', "_"),
-                    text(Some(entry), "package").or(inherited).unwrap_or_else(|| key.clone()),
-                )
+                let entries = shared.iter().filter_map(|it| it.get(key)).chain([entry]);
+                let is_local = entries.clone().any(|it| it.get("path").is_some());
+                let package = entries.filter_map(|it| text(Some(it), "package")).next_back();
+                (key.replace('-', "_"), is_local.then(|| package.unwrap_or_else(|| key.clone())))
             });
         Some(Self {
             folder: folder.to_owned(),

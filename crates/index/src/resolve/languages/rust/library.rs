@@ -8,8 +8,20 @@ use crate::resolve::library::Shape::{
     self, Argument, Either, Element, Item, Of, Plain, Receiver, Returned, Tuple, Unknown,
 };
 
-pub(super) static LIBRARY: Library =
-    Library { family, method, passes, function, index: &["index"], ..Library::EMPTY };
+pub(super) static LIBRARY: Library = Library {
+    family,
+    method,
+    passes,
+    function,
+    told: |name| match name {
+        "collect" | "sum" | "product" | "into" => Some(Wrapper),
+        "parse" | "downcast" | "downcast_ref" | "downcast_mut" => Some(Maybe),
+        _ => None,
+    },
+    is_untyped_field: |_| false,
+    index: &["index"],
+    ..Library::EMPTY
+};
 
 pub(super) const PRELUDE: &str = "std core alloc proc_macro test clippy rustfmt diagnostic \
     bool char str f16 f32 f64 f128 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize \
@@ -18,7 +30,7 @@ pub(super) const PRELUDE: &str = "std core alloc proc_macro test clippy rustfmt 
     TryFrom TryInto Fn FnMut FnOnce AsyncFn AsyncFnMut AsyncFnOnce Future IntoFuture Iterator IntoIterator \
     FromIterator Extend DoubleEndedIterator ExactSizeIterator";
 
-/// The standard macros that a dependency of the project is not taken to replace.
+/// The standard macros that a project may define again for some of its modules.
 pub(super) const MACROS: &str = "assert assert_eq assert_ne dbg eprint eprintln format matches panic print println \
     todo unimplemented unreachable vec write writeln";
 
@@ -111,6 +123,20 @@ fn method(family: Family, name: &str) -> Option<Shape> {
                 Other,
                 "into" | "try_into" | "parse" | "collect" | "sum" | "downcast" | "downcast_ref"
                 | "downcast_mut",
+            ) => Unknown,
+            // A library's value may be an iterator, an option or a result.
+            (Other, "map" | "then") => {
+                Either(&[Of(Sequence, &[Returned(0)]), Of(Outcome, &[Returned(0), Plain])])
+            }
+            (Other, "filter_map" | "flat_map") => Of(Sequence, &[Element(&Returned(0))]),
+            (Other, "map_err") => Of(Outcome, &[Element(&Receiver), Returned(0)]),
+            (Other, "and_then" | "find_map" | "with" | "call") => Returned(0),
+            (Other, "map_or" | "map_or_else") => Returned(1),
+            (Other, "then_some") => Of(Maybe, &[Argument(0)]),
+            (
+                Other,
+                "fold" | "try_fold" | "zip" | "chain" | "ok_or" | "ok_or_else" | "get_one"
+                | "deserialize" | "json" | "block_on" | "spawn",
             ) => Unknown,
             (Other, "to_string" | "len" | "is_empty" | "display") => Plain,
             _ => return None,

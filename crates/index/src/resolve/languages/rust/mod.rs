@@ -95,9 +95,16 @@ fn global<'s>(
 ) -> Meaning<'s> {
     let resolver = walk.resolver;
     if space == Space::Macro {
-        return match macros(resolver, source, name, is_among(library::MACROS, name)) {
-            Meaning::Missing => Meaning::External(name),
-            found => found,
+        let found = macros(resolver, source, name, false);
+        // A standard macro is replaced only in the modules beneath the one that defines it again.
+        let is_above = |it: &Definition<'s>| {
+            modules::lineage(resolver, source.file).any(|file| file == it.file)
+        };
+        let is_replaced = |it: &Definition<'s>| !is_among(library::MACROS, name) || is_above(it);
+        return if found.definitions().iter().any(is_replaced) {
+            found
+        } else {
+            Meaning::External(name)
         };
     }
     if is_among(library::PRELUDE, name) {

@@ -7,8 +7,21 @@ use crate::resolve::library::Shape::{
     self, Argument, Awaited, Either, Element, Indexed, Item, Of, Plain, Receiver, Returned, Tuple,
 };
 
-pub(super) static LIBRARY: Library =
-    Library { family, method, passes, function, call: &[""], ..Library::EMPTY };
+pub(super) static LIBRARY: Library = Library {
+    family,
+    method,
+    passes,
+    function,
+    told: |name| matches!(name, "querySelector" | "closest" | "reduce").then_some(Family::Wrapper),
+    is_untyped_field: |name| {
+        is_among(
+            "data detail body value current target currentTarget state props context result locals user cause",
+            name,
+        )
+    },
+    call: &[""],
+    ..Library::EMPTY
+};
 
 pub(super) const UNIVERSAL_MEMBERS: &str = "constructor prototype __proto__ toString toLocaleString valueOf \
     hasOwnProperty isPrototypeOf propertyIsEnumerable name length call apply bind";

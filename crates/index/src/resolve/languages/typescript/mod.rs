@@ -110,7 +110,7 @@ fn global<'s>(
         [] if is_module(source) && !is_component(source.file) => {
             // No list has every type that the platform and installed packages declare.
             if space == Space::Type && named.is_empty() {
-                Meaning::External(name)
+                Meaning::Unknown
             } else {
                 Meaning::Missing
             }

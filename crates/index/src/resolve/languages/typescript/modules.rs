@@ -25,7 +25,10 @@ pub(super) fn locate<'s>(
 ) -> Resolution<'s> {
     let (snapshot, folder) = (resolver.snapshot, source.file.folder());
     let specifier = &source.facts[import.specifier];
-    let specifier = specifier.split('?').next().unwrap_or(specifier);
+    if specifier.contains(['?', '!']) {
+        // A bundler makes something else of the file.
+        return Resolution::Unknown;
+    }
     let found = |file| Resolution::Module(Module::File(file));
     let settings = || snapshot.layout(|| Settings::read(snapshot));
     if matches!(specifier.split('/').next(), Some("." | "..")) {

@@ -1,0 +1,89 @@
+//! Values that take more than one node to write, or that later code fills in.
+
+use sextant_facts::{Expr, Flags, Kind, Node, Origin, SymbolId};
+
+use super::Builder;
+
+impl Builder<'_> {
+    /// A built-in sequence that holds `item`, which is nothing if it starts empty.
+    pub(crate) fn sequence_of(&mut self, item: Expr) -> Expr {
+        if let (Expr::Nothing, Some(empty)) = (item, self.empty_sequence) {
+            return empty;
+        }
+        let item_type =
+            if item == Expr::Nothing { Expr::Unknown } else { self.derive(item, Node::TypeOf) };
+        let sequence = self.node(Node::Sequence(item_type));
+        let value = self.node(Node::Instance(sequence));
+        if item == Expr::Nothing {
+            self.empty_sequence = Some(value);
+        }
+        value
+    }
+
+    /// One of two values.
+    pub(crate) fn either(&mut self, first: Expr, second: Expr) -> Expr {
+        match (first, second) {
+            (Expr::Nothing, other) | (other, Expr::Nothing) => other,
+            _ if first == second => first,
+            _ => self.node(Node::Either(first, second)),
+        }
+    }
+
+    /// Types the bare parameters of `value`, if it is a closure, from the function value that is
+    /// wanted in its place.
+    pub(crate) fn expect(&mut self, value: Expr, wanted: Expr) {
+        let Expr::Symbol(closure) = value else { return };
+        if !self.facts[closure].kind.is_callable() {
+            return;
+        }
+        let mut position = 0_u8;
+        for id in (closure.index() + 1..self.facts.symbols.len()).map(SymbolId::new) {
+            let symbol = self.facts[id];
+            if symbol.at >= self.facts[closure].span.end {
+                break;
+            }
+            if symbol.kind == Kind::Parameter && symbol.parent == Some(closure) {
+                if symbol.value == Expr::Unknown && !symbol.flags.contains(Flags::ANNOTATED) {
+                    self.facts[id].value = self.derive(wanted, |it| Node::Passed(it, position));
+                }
+                position = position.saturating_add(1);
+            }
+        }
+    }
+
+    /// Notes that `target` is given `value`, in case it is a variable that was declared empty.
+    pub(crate) fn assign(&mut self, target: Expr, value: Expr) {
+        if let Expr::Reference(id) = target {
+            self.assigned.push((id, value));
+        }
+    }
+
+    pub(super) fn fill_empty_variables(&mut self) {
+        let mut assigned = std::mem::take(&mut self.assigned);
+        assigned.retain(|&(id, _)| {
+            matches!(self.facts[id].origin, Origin::Bound(symbol) if self.facts[symbol].kind == Kind::Variable && self.facts[symbol].value == Expr::Nothing)
+        });
+        for (id, value) in assigned {
+            if let Origin::Bound(symbol) = self.facts[id].origin {
+                let so_far = self.facts[symbol].value;
+                self.facts[symbol].value = self.either(so_far, value);
+            }
+        }
+    }
+
+    /// A variable that starts as `[]` holds what is first added to it.
+    pub(super) fn fill_empty_sequences(&mut self) {
+        let Some(empty) = self.empty_sequence else { return };
+        for index in 0..self.facts.calls.len() {
+            let (facts, call) = (&self.facts, &self.facts.calls[index]);
+            if let (Expr::Reference(method), &[item]) = (call.callee, &facts[call.arguments])
+                && let Origin::Member(Expr::Reference(base)) = facts[method].origin
+                && let Origin::Bound(variable) = facts[base].origin
+                && facts[variable].value == empty
+                && matches!(&facts[facts[method].name], "push" | "push_back" | "append")
+            {
+                self.facts[variable].value = self.sequence_of(item);
+            }
+        }
+    }
+}
