@@ -22,6 +22,9 @@ pub enum Error {
         /// A branch or tag that is spelled much like it.
         near_miss: Option<String>,
     },
+    /// The turn's start was not seen, as when the engine is restarted during it.
+    #[error("cannot verify this turn: its start was not recorded")]
+    NoBaseline,
     /// A rule to switch off does not exist.
     #[error("there is no rule called `{}`", printable(.0))]
     NoSuchRule(String),
@@ -43,6 +46,7 @@ impl Error {
                 format!("did you mean `{}`? {DEFAULT}", printable(name))
             }
             Self::NoSuchRevision { .. } => format!("name a branch, tag or commit. {DEFAULT}"),
+            Self::NoBaseline => "`sextant verify` checks everything since the last commit".into(),
             Self::NoSuchRule(_) => format!("the rules are {}", Rule::ALL.iter().join(", ")),
             Self::Git(GitError::Unavailable(_)) => "install git, and put it on PATH".into(),
             Self::Git(GitError::Failed(_)) => return None,

@@ -11,10 +11,14 @@ use sextant_index::File;
 use sextant_index::resolve::{Definition, Module, Resolution};
 
 use super::reach::{Reach, Site};
-use super::{globals, use_span};
+use super::{MAX_FINDINGS_PER_FILE, globals, rust, use_span};
 use crate::change::{Change, Edit, Source};
 use crate::diff::near_miss;
 
+const PYTHON_2_BUILTINS: &str =
+    "unicode basestring xrange long raw_input unichr execfile reload cmp";
+/// Each missing name costs a search of the project.
+const MAX_NAMES_PER_FILE: usize = 200;
 /// How many of a name's earlier uses in a file are consulted.
 const MAX_EARLIER_USES: usize = 24;
 /// How many other files that use a missing name are consulted.
@@ -103,6 +107,7 @@ fn in_site<'c, 's>(change: &'c Change<'s>, site: &Site<'c, 's>) -> Vec<Dangling<
     let is_script =
         site.file.language() == Some(Language::TypeScript) && !change.now.snapshot.is_partial();
     let mut earlier_uses = None;
+    let mut names = FxHashSet::default();
     let mut found = Vec::new();
     for (id, used) in facts.references().filter(|(_, used)| is_at_risk(site, used)) {
         let is_proven = match (change.now.resolver.reference(site.file, id), used.origin) {
@@ -113,14 +118,23 @@ fn in_site<'c, 's>(change: &'c Change<'s>, site: &Site<'c, 's>) -> Vec<Dangling<
                 true
             }
             (Resolution::Unknown, Origin::Free(_)) if is_open_to_importers_only(facts) => true,
+            (Resolution::Unknown, Origin::Free(scope))
+                if rust::is_slip_of_local(site, scope, used) =>
+            {
+                true
+            }
             (Resolution::Unknown, _) if site.affected.contains(&used.name) => false,
             _ => continue,
         };
+        names.insert(used.name);
+        if names.len() > MAX_NAMES_PER_FILE || found.len() == MAX_FINDINGS_PER_FILE {
+            break;
+        }
         let was = match site.edit {
             None => unchanged_use(change, site, id),
             Some(edit) => {
                 let uses = earlier_uses.get_or_insert_with(|| uses_by_name(edit.old));
-                edited_use(change, edit, used, uses)
+                edited_use(change, edit, id, uses)
             }
         };
         let Some(was) =
@@ -141,18 +155,19 @@ fn in_site<'c, 's>(change: &'c Change<'s>, site: &Site<'c, 's>) -> Vec<Dangling<
     found
 }
 
-/// Whether the name may come from code that is generated and not tracked: untouched files use it
-/// though it was already missing or, in Go, the package has ignored files.
+/// Whether the name comes from somewhere out of sight, such as generated code: untouched files use
+/// it though it was already missing or, in Go, the package has ignored files.
 fn is_generated<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> bool {
     let (file, snapshot) = (used.source.file, change.now.snapshot);
     let is_go = file.language() == Some(Language::Go);
-    if !matches!(used.was, Was::Nothing) || !(is_go || used.is_member()) {
+    let is_python_2 = PYTHON_2_BUILTINS.split(' ').any(|name| name == used.name());
+    if !matches!(used.was, Was::Nothing) || !(is_go || is_python_2 || used.is_member()) {
         return false;
     }
     let is_witness = |other: &&File| {
         other.language() == file.language()
             && change.edit(other.path()).is_none()
-            && (used.is_member() || other.folder() == file.folder())
+            && (used.is_member() || !is_go || other.folder() == file.folder())
     };
     let base = base_name(used.source.facts, used.reference()).map(|name| &used.source.facts[name]);
     let lacks_it_too = |other: &'s File| {
@@ -237,10 +252,24 @@ fn is_member(used: &Reference) -> bool {
 /// None unless the use led somewhere before.
 fn unchanged_use<'s>(change: &Change<'s>, site: &Site<'_, 's>, id: ReferenceId) -> Option<Was<'s>> {
     match change.before.resolver.reference(site.file, id) {
+        Resolution::Found(_) if has_new_receiver(change, (site.file, id), (site.file, id)) => {
+            Some(Was::Nothing)
+        }
         Resolution::Found(definition) => Some(Was::Definition(definition)),
         Resolution::Module(module) => Some(Was::Module(module)),
         _ => None,
     }
+}
+
+/// Whether a member is now looked up on another type, so that what it was says nothing.
+fn has_new_receiver<'s>(
+    change: &Change<'s>,
+    before: (&'s File, ReferenceId),
+    now: (&'s File, ReferenceId),
+) -> bool {
+    let before = change.before.resolver.receiver(before.0, before.1);
+    let now = change.now.resolver.receiver(now.0, now.1);
+    before.zip(now).is_some_and(|(before, now)| before.name() != now.name())
 }
 
 type UsesByName<'s> = FxHashMap<&'s str, Vec<ReferenceId>>;
@@ -259,9 +288,10 @@ fn uses_by_name(source: Option<Source<'_>>) -> UsesByName<'_> {
 fn edited_use<'s>(
     change: &Change<'s>,
     edit: &Edit<'s>,
-    used: &Reference,
+    id: ReferenceId,
     uses: &UsesByName<'s>,
 ) -> Option<Was<'s>> {
+    let used = &edit.new.facts[id];
     let Some(old) = edit.old else { return Some(Was::Nothing) };
     let line = edit.new.line_of(used.at);
     let old_line = edit.old_line(line);
@@ -285,6 +315,9 @@ fn edited_use<'s>(
         && !old.facts[id].is_definition()
     {
         return Some(Was::Binding(old, old.facts[id].at));
+    }
+    if has_new_receiver(change, (old.file, nearest), (edit.new.file, id)) {
+        return Some(Was::Nothing);
     }
     match change.before.resolver.reference(old.file, nearest) {
         Resolution::Found(definition) if has_same_base || old_line.is_some() => {

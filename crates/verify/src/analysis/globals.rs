@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use sextant_facts::{Dialect, Expr, Facts, Flags, Kind, Language, MarkKind, Origin, Role, ScopeId};
 use sextant_index::{File, MAX_FILE_BYTES, Snapshot};
 
+use super::dangling::{Dangling, Was};
 use crate::change::{Change, Source};
 use crate::diff::{is_word_character, mentions};
 
@@ -60,6 +61,20 @@ pub(crate) fn resembles_platform_type(name: &str) -> bool {
         || PLATFORM_ENDINGS.split(' ').any(|end| name.ends_with(end))
 }
 
+/// Whether the name may be a global type of a package: it starts with an acronym, or with the name
+/// of a dependency.
+pub(crate) fn resembles_library_type(snapshot: &Snapshot<'_>, file: &File, name: &str) -> bool {
+    let word = first_word(name);
+    let manifests =
+        folders_up(file).filter_map(|folder| snapshot.folder(folder)?.file("package.json"));
+    !word.contains(char::is_lowercase) && name.len() > 1
+        || manifests.filter_map(|manifest| snapshot.text(manifest)).any(|text| {
+            ['"', '@', '/']
+                .iter()
+                .any(|lead| text.contains(&format!("{lead}{}", word.to_lowercase())))
+        })
+}
+
 /// `HTML` of `HTMLElement`, `Request` of `RequestInit`.
 fn first_word(name: &str) -> &str {
     let capitals = name.bytes().take_while(u8::is_ascii_uppercase).count();
@@ -68,9 +83,15 @@ fn first_word(name: &str) -> &str {
 }
 
 /// Whether anything in the file or the project suggests that the name is a global.
-pub(crate) fn is_vouched_for<'s>(change: &Change<'s>, source: Source<'s>, name: &str) -> bool {
-    let snapshot = change.now.snapshot;
-    let is_script = |file: &&File| file.language() == Some(Language::TypeScript);
+pub(crate) fn is_vouched_for<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> bool {
+    let (snapshot, source, name) = (change.now.snapshot, used.source, used.name());
+    // A module that had the name from an import does not get it from some page's script now.
+    let was_imported =
+        matches!(used.was, Was::Binding(..)) && source.file.dialect() != Dialect::JavaScript;
+    let is_witness = |file: &&File| {
+        file.language() == Some(Language::TypeScript)
+            && !(was_imported && file.dialect() == Dialect::JavaScript)
+    };
     let declares = |file: &File| declares_global(file, snapshot.facts(file), name);
     let assumes = |file: &File| {
         let is_established = change.edit(file.path()).is_none()
@@ -78,8 +99,8 @@ pub(crate) fn is_vouched_for<'s>(change: &Change<'s>, source: Source<'s>, name: 
         assumes_global(file, snapshot.facts(file), name, is_established)
     };
     is_vouched_for_in_file(source, name)
-        || snapshot.files_defining(name).into_iter().filter(is_script).any(declares)
-        || snapshot.files_using(name).into_iter().filter(is_script).any(assumes)
+        || snapshot.files_defining(name).into_iter().filter(is_witness).any(declares)
+        || snapshot.files_using(name).into_iter().filter(is_witness).any(assumes)
         || is_configured(snapshot, source.file, name)
 }
 

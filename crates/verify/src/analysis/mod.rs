@@ -14,6 +14,9 @@ use crate::change::{Change, Edit};
 use dangling::Dangling;
 use reach::Reach;
 
+/// A file with this many faults of one kind is not searched for more.
+pub(crate) const MAX_FINDINGS_PER_FILE: usize = 1000;
+
 pub(crate) struct Review<'c, 's> {
     pub(crate) change: &'c Change<'s>,
     reach: OnceCell<Reach<'c, 's>>,

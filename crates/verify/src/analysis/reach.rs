@@ -9,6 +9,7 @@ use sextant_facts::{Expr, Facts, Flags, Kind, Language, NameId, Origin, Symbol, 
 use sextant_index::File;
 use sextant_index::resolve::{Module, Resolution};
 
+use super::rust;
 use crate::change::{Change, Edit, Source};
 
 const CONSTRUCTORS: [&str; 2] = ["__init__", "constructor"];
@@ -57,7 +58,9 @@ impl<'c, 's> Reach<'c, 's> {
         names.extend(CONSTRUCTORS);
         let site = |file: &'s File| {
             let facts = change.now.snapshot.facts(file);
-            let is_usable = is_deep(file) && !facts.has_syntax_errors;
+            let is_dead =
+                || change.edit(file.path()).is_none() && rust::is_orphan(change.now.snapshot, file);
+            let is_usable = is_deep(file) && !facts.has_syntax_errors && !is_dead();
             is_usable.then(|| Site {
                 file,
                 facts,
@@ -229,7 +232,7 @@ fn shapes(source: Source<'_>) -> FxHashMap<u64, (SymbolId, &str, Option<&str>)> 
 }
 
 /// The last name, or the specifier, by which an expression names something.
-fn spelling(facts: &Facts, expr: Expr) -> &str {
+pub(crate) fn spelling(facts: &Facts, expr: Expr) -> &str {
     match facts.without_arguments(expr) {
         Expr::Module(import) => &facts[facts[import].specifier],
         Expr::Reference(used) => &facts[facts[used].name],

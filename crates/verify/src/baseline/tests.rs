@@ -52,6 +52,7 @@ fn bad_requests_are_refused_with_a_remedy() {
     for base in ["--output=x", "", "HEAD:tax.py", "a..b"] {
         assert!(matches!(refusal(Some(base), &[]), Error::NoSuchRevision { .. }), "{base}");
     }
+    assert!(matches!(Turn::default().verify(&project.index, &[]), Err(Error::NoBaseline)));
     assert!(matches!(refusal(None, &["sintax".into()]), Error::NoSuchRule(_)));
     assert!(matches!(verify(&Project::new(SHOP).index, None, &[]), Err(Error::NoRepository(_))));
 }

@@ -20,6 +20,7 @@ use crate::{Error, Report, Rule, TurnReport, check, diff, with_whole_index};
 /// Follows one session's turns. Keep it from one to the next: it holds texts that git does not.
 #[derive(Default)]
 pub struct Turn {
+    has_begun: bool,
     ledger: Ledger,
     touched: BTreeMap<String, Touched>,
     /// Where git stood when tools began to run; none while none is running.
@@ -64,7 +65,10 @@ impl Turn {
         self.touched.clear();
         self.requested.clear();
         self.running_since = None;
-        self.ledger.advance(index).map(drop)
+        self.has_begun = false;
+        self.ledger.advance(index)?;
+        self.has_begun = true;
+        Ok(())
     }
 
     /// Notes that a tool that can write is about to run.
@@ -121,6 +125,9 @@ impl Turn {
     }
 
     fn baseline(&mut self, index: &Index) -> Result<Baseline, Error> {
+        if !self.has_begun {
+            return Err(Error::NoBaseline);
+        }
         if self.running_since.is_some() || !self.touched.is_empty() {
             self.tools_finished(index)?;
         }

@@ -1,6 +1,6 @@
 //! Findings as a compiler would print them.
 
-use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use sextant_index::Root;
 use sextant_syntax::printable;
 
@@ -31,21 +31,20 @@ fn diagnostic(finding: &Finding, root: &Root) -> String {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
     };
-    // The quoted line may be cut or masked, so the column is given apart from it.
-    let place = Origin::path(printable(&root.display(&finding.path)).into_owned())
-        .line(finding.line as usize)
-        .char_column(finding.column as usize);
     let snippet = Snippet::source(&finding.source)
         .line_start(finding.line as usize)
+        .path(printable(&root.display(&finding.path)).into_owned())
         .annotation(AnnotationKind::Primary.span(finding.underlined.clone()));
     let help = finding.help.iter().map(|help| Level::HELP.message(help));
     let group = level
         .primary_title(&finding.message)
         .id(finding.rule.name())
-        .element(place)
         .element(snippet)
         .elements(help);
-    Renderer::plain().render(&[group])
+    // The quoted line may be cut or masked, so the column worked out from it may be off.
+    let column = finding.source[..finding.underlined.start].chars().count() + 1;
+    let place = |column| format!(":{}:{column}\n", finding.line);
+    Renderer::plain().render(&[group]).replacen(&place(column), &place(finding.column as usize), 1)
 }
 
 fn summary(report: &Report) -> String {

@@ -21,7 +21,7 @@ use sextant_index::resolve::{Callee, Definition};
 use super::Found;
 use crate::analysis::fate::quote;
 use crate::analysis::reach::Site;
-use crate::analysis::{Review, rust, use_span};
+use crate::analysis::{MAX_FINDINGS_PER_FILE, Review, rust, use_span};
 use crate::change::{Change, Source, View};
 
 use crate::report::counted;
@@ -128,7 +128,7 @@ fn in_site<'s>(change: &Change<'s>, site: &Site<'_, 's>) -> Vec<(&'s File, Span,
         };
         (!is_old).then(|| (site.file, use_span(site.facts, name), now))
     };
-    calls(site.facts).filter_map(check).collect()
+    calls(site.facts).filter_map(check).take(MAX_FINDINGS_PER_FILE).collect()
 }
 
 fn checks_calls(file: &File) -> bool {
@@ -464,6 +464,29 @@ package shop
 func Pair() (int, int) { return 1, 2 }
 func Add(a, b int, more ...int) { Add(Pair()); Add(1, 2, 3, 4) }
 ",
+        );
+    }
+
+    #[test]
+    fn a_call_that_only_seems_to_reach_the_function_passes() {
+        check_change(
+            r#"
+=== a.py (after)
+from zope.interface import Interface
+class IWorker(Interface):
+    def do(task): "Runs it."
+def run(worker: IWorker): worker.do(1)
+=== a.ts (after)
+import { Base } from "library";
+export class Dialog extends Base { static open(title: string) { new Dialog().open(); } }
+=== Cargo.toml
+[package]
+name = 'shop'
+=== src/lib.rs (after)
+pub struct Unit;
+impl Unit { pub fn r#type(&self) {} }
+pub fn poll(timeout: u8) { Unit.r#type(); syscall!(poll(1, 2)); }
+"#,
         );
     }
 }

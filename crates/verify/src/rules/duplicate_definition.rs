@@ -9,7 +9,8 @@ use sextant_facts::{
 };
 
 use super::Found;
-use crate::analysis::{Review, name_span};
+use crate::Severity;
+use crate::analysis::{MAX_FINDINGS_PER_FILE, Review, name_span};
 use crate::change::{Source, View};
 
 /// How far back a chain of bindings of one name is searched.
@@ -56,7 +57,12 @@ pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
                     change.shown(other.file.path()),
                     other.line_of(other.facts[other_id].at)
                 );
-                let issue = found.error(
+                // Programs that share a folder can each be run by name.
+                let are_scripts =
+                    other.file != edit.new.file && has_main(other) && has_main(edit.new);
+                let severity = if are_scripts { Severity::Warning } else { Severity::Error };
+                let issue = found.add(
+                    severity,
                     edit.new,
                     name_span(facts, &facts[id]),
                     format!("`{name}` is defined twice"),
@@ -65,6 +71,10 @@ pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
             }
         }
     }
+}
+
+fn has_main(source: Source<'_>) -> bool {
+    source.facts.symbols_named("main").any(|(_, symbol)| symbol.kind == Kind::Function)
 }
 
 /// `is_new` picks the symbols that are worth looking up in other files.
@@ -77,6 +87,7 @@ fn clashes<'s>(
     let Some(language) = source.file.language().filter(|language| language.is_deep()) else {
         return Vec::new();
     };
+    let namesakes = facts.symbols.iter().map(|symbol| symbol.name).counts();
     let clash = |(id, symbol): (SymbolId, &Symbol)| {
         if !is_firm(source, symbol) {
             return None;
@@ -97,12 +108,14 @@ fn clashes<'s>(
         let (other, other_id) = match (in_scope, language) {
             (Some(other), _) => (source, other),
             (None, Language::Go) if is_new(symbol) => in_go_package(view, source, id)?,
-            (None, Language::Rust) => (source, in_other_impl(source, id)?),
+            (None, Language::Rust) if namesakes[&symbol.name] > 1 => {
+                (source, in_other_impl(source, id)?)
+            }
             (None, _) => return None,
         };
         Some(Clash { id, other, other_id })
     };
-    facts.symbols().filter_map(clash).collect()
+    facts.symbols().filter_map(clash).take(MAX_FINDINGS_PER_FILE).collect()
 }
 
 /// Whether the symbol is declared in every build, and under a name that must be its own.
@@ -247,8 +260,11 @@ fn in_go_package<'s>(
     }
     let (name, qualified) = (&source.facts[symbol.name], source.facts.qualified_name(id));
     let files = view.snapshot.files_defining(name).into_iter();
-    let siblings =
-        files.filter(|file| file.folder() == source.file.folder() && file.dialect() == Dialect::Go);
+    let siblings = files.filter(|file| {
+        file.folder() == source.file.folder()
+            && file.dialect() == Dialect::Go
+            && (*file != source.file || symbol.kind == Kind::Method)
+    });
     siblings.filter_map(|file| view.source(file)).find_map(|other| {
         let is_same_file = other.file == source.file;
         if package(other) != package(source)

@@ -1,5 +1,6 @@
 //! Reasons to drop or soften a finding, whichever rule made it.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Issue, Rule};
@@ -7,22 +8,8 @@ use crate::Severity;
 use crate::change::Change;
 
 /// Folders of inputs to tests and generators, which are often broken on purpose.
-const SPECIMEN_FOLDERS: [&str; 14] = [
-    "fixtures",
-    "fixture",
-    "testdata",
-    "testfixtures",
-    "testcases",
-    "snapshots",
-    "golden",
-    "corpus",
-    "compilefail",
-    "invalid",
-    "broken",
-    "malformed",
-    "templates",
-    "template",
-];
+const SPECIMEN_FOLDERS: &str = "fixtures fixture testdata testfixtures testcases snapshots golden corpus \
+    compilefail invalid broken malformed";
 
 pub(super) fn apply<'s>(change: &Change<'s>, mut issues: Vec<Issue<'s>>) -> Vec<Issue<'s>> {
     let place = |issue: &Issue<'s>| (issue.source.file, issue.source.line_of(issue.span.start));
@@ -43,12 +30,19 @@ pub(super) fn apply<'s>(change: &Change<'s>, mut issues: Vec<Issue<'s>>) -> Vec<
     });
     for issue in &mut issues {
         let path = issue.source.file.path();
-        // A specimen that was well formed, and no longer is, was not meant to be broken.
-        let was_spoiled = matches!(
+        let is_about_form = matches!(
             issue.rule,
             Rule::Syntax | Rule::BrokenConfig | Rule::ConflictMarker | Rule::Placeholder
-        ) && change.edit(path).is_some_and(|edit| edit.old.is_some());
-        if !was_spoiled && is_specimen(path) {
+        );
+        // A specimen that was sound, and no longer is, was not meant to be broken.
+        let was_spoiled = issue.rule == Rule::RemovedName
+            || change.edit(path).is_none_or(|edit| is_about_form && edit.old.is_some());
+        // A project template refers to files that exist only once it is filled in.
+        let is_template = || {
+            (is_about_form || issue.rule == Rule::MissingModule)
+                && path.split('/').any(|folder| matches!(folder, "template" | "templates"))
+        };
+        if !was_spoiled && (is_specimen(path) || is_template()) {
             issue.severity = Severity::Warning;
         }
     }
@@ -67,7 +61,13 @@ fn is_waived(issue: &Issue<'_>) -> bool {
             || head.contains("@ts-nocheck")
     };
     let by_python = || {
-        line.contains("type: ignore")
+        let is_relevant = |codes: &str| {
+            !codes.starts_with('[')
+                || ["defined", "call-arg", "redef", "union-attr", "misc"]
+                    .iter()
+                    .any(|code| codes.contains(code))
+        };
+        line.split_once("type: ignore").is_some_and(|(_, codes)| is_relevant(codes))
             || line.contains("pyright: ignore")
             || line.contains("pylint: disable")
     };
@@ -96,7 +96,7 @@ fn is_specimen(path: &str) -> bool {
     let says_broken = ["invalid", "broken", "malformed", "syntaxerror", "bad"]
         .iter()
         .any(|word| plain(name).contains(word));
-    folders.split('/').any(|folder| SPECIMEN_FOLDERS.contains(&plain(folder).as_str()))
+    folders.split('/').any(|folder| SPECIMEN_FOLDERS.split(' ').contains(plain(folder).as_str()))
         || (in_tests && name.ends_with(".json") && name != "package.json")
         || path.contains("{{")
         || (path.contains("tests/ui/") && name.ends_with(".rs"))

@@ -67,7 +67,9 @@ fn lacking_holder<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<St
             })
         }
         Resolution::Found(holder)
-            if file.dialect() == Dialect::Rust && is_only_holder(change, holder) =>
+            if file.dialect() == Dialect::Rust
+                && is_only_holder(change, holder)
+                && !is_in_namesake(change, used, holder.name()) =>
         {
             Some(format!("`{}`", holder.name()))
         }
@@ -109,9 +111,10 @@ fn module_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, path: &str) ->
         Dialect::Rust => {
             let text =
                 change.now.snapshot.file(path).and_then(|home| change.now.snapshot.text(home));
+            let is_macro = |it: &Definition<'s>| it.kind() == Kind::Macro;
             !text.is_some_and(|text| {
                 text.contains("proc_macro_derive") && mentions(text, used.name())
-            })
+            }) && !change.now.resolver.named(used.name()).iter().any(is_macro)
         }
         _ if role == Role::Write => false,
         // Reading an absent property is how JavaScript asks whether it is there.
@@ -120,22 +123,35 @@ fn module_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, path: &str) ->
             // A stub leaves names out, and a package among the tests may be named after a library.
             let is_stand_in =
                 path.ends_with(".pyi") || (is_test_path(path) && !is_test_path(file.path()));
-            let has_namesake = || {
-                let homes = change.now.snapshot.files_defining(used.name());
-                role != Role::Import
-                    && homes.iter().any(|home| {
-                        home.path() != path && python_name(home.path()) == python_name(path)
-                    })
-            };
+            let has_namesake =
+                || role != Role::Import && is_in_namesake(change, used, module_name(path));
             !is_stand_in && !has_namesake() && !is_assigned_anywhere(change, used)
         }
         _ => !is_assigned_anywhere(change, used),
     }
 }
 
-/// The last part of the dotted name of the module at `path`.
-fn python_name(path: &str) -> Option<&str> {
-    path.trim_end_matches(".py").trim_end_matches("/__init__").rsplit('/').next()
+/// Whether another module of the same name has it, which we may have taken this one for.
+fn is_in_namesake<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, module: &str) -> bool {
+    let homes = change.now.snapshot.files_defining(used.name());
+    let is_top_level = |home: &File| {
+        change
+            .now
+            .snapshot
+            .facts(home)
+            .symbols_named(used.name())
+            .any(|(_, it)| it.parent.is_none())
+    };
+    // Rust falls back on the primitive type of that name.
+    module == "str"
+        || homes.into_iter().any(|home| module_name(home.path()) == module && is_top_level(home))
+}
+
+/// The name by which the Python or Rust file at `path` is imported.
+fn module_name(path: &str) -> &str {
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    let stem = stem.trim_end_matches("/__init__").trim_end_matches("/mod");
+    stem.rsplit('/').next().unwrap_or(stem)
 }
 
 fn type_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, owner: Definition<'s>) -> bool {
@@ -153,7 +169,15 @@ fn type_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, owner: Definitio
                     && used.similar_name(change).is_some()
                     && is_unheard_of(change, used)
             };
+            let is_added_through_alias = || {
+                let named = change.now.resolver.named(used.name());
+                named.iter().filter_map(|it| it.parent()).any(|block| {
+                    block.kind() == Kind::Impl
+                        && source.line_at(at).contains(&format!("{}::", block.name()))
+                })
+            };
             matches!(owner.kind(), Kind::Struct | Kind::Enum)
+                && !is_added_through_alias()
                 && !owner.symbol().flags.contains(Flags::CONDITIONAL)
                 && !has_twin(change, owner)
                 && (rust::has_plain_receiver(source, at) || is_slip())
@@ -306,6 +330,31 @@ def size(shape: shapes.Shape):
     if hasattr(shape, 'side'): return shape.side()
     return shape.radius()
 ",
+        );
+    }
+
+    #[test]
+    fn a_type_whose_members_are_out_of_sight_passes() {
+        check_change(
+            r#"
+=== a.py (after)
+class Style: ...
+class LogMixin:
+    def check(self): self.assertTrue(1)
+style = Style()
+setattr(style, "ERROR", print)
+def fail(): style.ERROR()
+=== worker.js
+export const busy = 1;
+=== a.js (after)
+import Worker from "./worker.js?worker";
+=== Cargo.toml
+[package]
+name = 'shop'
+=== src/lib.rs (after)
+pub struct Entry;
+pub unsafe fn back(entry: *const Entry) { entry.sub(1); Box::<Entry>::from_raw(entry.cast_mut()); }
+"#,
         );
     }
 }

@@ -11,6 +11,7 @@ use super::Found;
 use crate::Severity;
 use crate::analysis::dangling::{Dangling, Was};
 use crate::analysis::fate::{self, Fate, quote_line};
+use crate::analysis::reach::spelling;
 use crate::analysis::{Review, globals, rust};
 use crate::change::{Change, Edit};
 
@@ -56,10 +57,8 @@ fn is_left_behind<'s>(
 ) -> bool {
     let language = used.source.file.language();
     if !used.is_member() {
-        let is_global = || {
-            language == Some(Language::TypeScript)
-                && globals::is_vouched_for(change, used.source, used.name())
-        };
+        let is_global =
+            || language == Some(Language::TypeScript) && globals::is_vouched_for(change, used);
         let may_be_globbed =
             !used.source.facts.globs.is_empty() && !matches!(fate, Fate::Renamed(..));
         return (used.is_proven || (!may_be_globbed && left_no_trace(change, was, fate)))
@@ -87,8 +86,13 @@ fn is_left_behind<'s>(
             || (is_renamed && was.facts.globs.is_empty())
             || (is_imported && change.edit(was.file.path()).is_some_and(is_emptied));
     };
+    let has_twin = || {
+        change.now.resolver.named(&was.qualified_name()).iter().any(|twin| {
+            twin.file.folder() == was.file.folder() && !matches!(fate, Fate::Kept { .. })
+        })
+    };
     if language == Some(Language::Rust)
-        && rust::may_be_wrappers(used.source, used.reference().at, used.name())
+        && (rust::may_be_wrappers(used.source, used.reference().at, used.name()) || has_twin())
     {
         return false;
     }
@@ -97,27 +101,44 @@ fn is_left_behind<'s>(
     }
     let receiver = change.now.resolver.receiver(used.source.file, used.id);
     let Some(receiver) = receiver else { return false };
+    let is_renamed = matches!(fate, Fate::Renamed(..));
+    if !is_checked && may_be_mixed(change, receiver, was.name(), is_renamed) {
+        return false;
+    }
+    let earlier = change.before.resolver.named(&receiver.qualified_name());
+    let old_bases = earlier.iter().find(|old| old.file == receiver.file).map(|old| bases(*old));
     if matches!(fate, Fate::Kept { .. }) {
         // The type lost a base, unless the value is of another type now.
-        let receiver_before = || {
-            change
-                .before
-                .resolver
-                .named(&receiver.qualified_name())
-                .into_iter()
-                .find(|old| old.file == receiver.file)
-        };
-        return used.is_proven
-            && !used.is_written()
-            && receiver_before()
-                .is_some_and(|old| old.symbol().bases.len > receiver.symbol().bases.len);
+        let lost_a_base = old_bases.is_some_and(|old| old.len() > bases(receiver).len());
+        return used.is_proven && !used.is_written() && lost_a_base;
     }
-    if is_supplied_elsewhere(change, used, was, is_checked) {
+    if is_supplied_elsewhere(change, used, was, is_checked, is_renamed) {
         return false;
     }
     used.is_proven
-        || (cannot_be_inherited(change, was, fate)
-            && (receiver.name() == owner.name() || matches!(fate, Fate::Renamed(..))))
+        || (old_bases == Some(bases(receiver))
+            && cannot_be_inherited(change, was, fate)
+            && (receiver.name() == owner.name() || is_renamed))
+}
+
+fn bases(of: Definition<'_>) -> Vec<&str> {
+    of.facts[of.symbol().bases].iter().map(|&base| spelling(of.facts, base)).collect()
+}
+
+/// Whether the class may be only part of its instances, whose other parts have the member.
+fn may_be_mixed<'s>(
+    change: &Change<'s>,
+    class: Definition<'s>,
+    name: &str,
+    is_renamed: bool,
+) -> bool {
+    let supplies = |below: &Definition<'s>| {
+        below.symbol().bases.len > 1
+            || below.facts.children(below.id).any(|(_, member)| below.facts[member.name] == *name)
+    };
+    !is_renamed
+        && (class.name().contains("Mixin")
+            || change.now.resolver.subtypes(class).iter().any(supplies))
 }
 
 /// Whether a subclass, an extension or an assignment may still give the value such a member.
@@ -126,6 +147,7 @@ fn is_supplied_elsewhere<'s>(
     used: &Dangling<'_, 's>,
     was: Definition<'s>,
     is_checked: bool,
+    is_renamed: bool,
 ) -> bool {
     let is_newcomer = change.edits.iter().any(|edit| {
         let facts = edit.new.facts;
@@ -138,7 +160,8 @@ fn is_supplied_elsewhere<'s>(
     let is_on_self = matches!(used.reference().origin, Origin::Member(Expr::Node(node)) if matches!(used.source.facts[node], Node::Instance(Expr::Symbol(_))));
     let survives = |below: &Definition<'s>| matches!(fate::of(change, *below), Fate::Kept { .. });
     let is_overridden = || {
-        !(is_checked && is_on_self) && change.before.resolver.overrides(was).iter().any(survives)
+        !(is_on_self && (is_checked || is_renamed))
+            && change.before.resolver.overrides(was).iter().any(survives)
     };
     let is_assigned = || {
         let snapshot = change.now.snapshot;
@@ -166,7 +189,7 @@ fn cannot_be_inherited<'s>(change: &Change<'s>, was: Definition<'s>, fate: &Fate
             let is_inherent = was
                 .parent()
                 .is_some_and(|block| block.kind() != Kind::Impl || block.symbol().bases.len == 0);
-            let may_forward = ["Deref", "derive(", "macro_rules"]
+            let may_forward = ["Deref", "#[derive", "#[pin", "macro_rules", "! {"]
                 .iter()
                 .any(|word| home.matches(word).count() > old.text.matches(word).count())
                 || home.contains("Deref for");
@@ -386,6 +409,26 @@ func clean() {}
 === c.go
 package shop
 func C() { clean() }
+",
+        );
+    }
+
+    #[test]
+    fn a_mixin_may_count_on_the_classes_that_it_joins() {
+        check_change(
+            "
+=== a.py (before)
+class Base:
+    def log(self): ...
+class Audit(Base):
+    def run(self): self.log()
+class Job(Audit): ...
+=== a.py (after)
+class Base:
+    def log(self): ...
+class Audit:
+    def run(self): self.log()
+class Job(Audit, Base): ...
 ",
         );
     }

@@ -21,10 +21,12 @@ pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
         let Some(language) = edit.new.file.language() else { continue };
         let Some(first) = edit.syntax_errors().first() else { continue };
         let (error, severity) = match edit.old.filter(|_| !edit.old_syntax_errors().is_empty()) {
-            None if is_trusted(language) && !is_template(edit, first) => (first, Severity::Error),
+            None if is_trusted(language, edit) && !is_template(edit, first) => {
+                (first, Severity::Error)
+            }
             None => (first, Severity::Warning),
             // Whatever was wrong did not stop the parser, and this does.
-            Some(old) if is_trusted(language) && !old.facts.has_syntax_errors && !edit.parses() => {
+            Some(old) if language.is_deep() && !old.facts.has_syntax_errors && !edit.parses() => {
                 (first, Severity::Error)
             }
             Some(old) if let Some(added) = added_error(edit, old) => (added, Severity::Warning),
@@ -35,9 +37,14 @@ pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
     }
 }
 
-/// Whether the parser flagged no valid file when it was measured on real projects.
-fn is_trusted(language: Language) -> bool {
-    language.is_deep()
+/// Whether the parser flagged next to no valid file when it was measured on real projects.
+fn is_trusted(language: Language, edit: &Edit<'_>) -> bool {
+    match language {
+        Language::Kotlin | Language::Swift | Language::Bash => false,
+        // The grammar has a few gaps, which a file that parsed before is unlikely to meet.
+        Language::Ruby => edit.old.is_some(),
+        _ => true,
+    }
 }
 
 /// A new file may be input to a template engine, whatever its name says.

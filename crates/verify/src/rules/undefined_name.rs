@@ -81,7 +81,7 @@ fn may_be_tool_crate(used: &Dangling<'_, '_>) -> bool {
 
 fn script_severity<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<Severity> {
     let (name, role, source) = (used.name(), used.reference().role, used.source);
-    if globals::is_vouched_for(change, source, name)
+    if globals::is_vouched_for(change, used)
         || globals::is_installed(change.now.snapshot, source.file, name)
     {
         return None;
@@ -97,7 +97,12 @@ fn script_severity<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<S
                     && !old.line_at(at).contains("\".")
                     && !old.line_at(at).contains("'.")
             }
-            _ => role == Role::Qualifier || globals::resembles_platform_type(name),
+            _ => {
+                role == Role::Qualifier
+                    || globals::resembles_platform_type(name)
+                    || (!is_ours()
+                        && globals::resembles_library_type(change.now.snapshot, source.file, name))
+            }
         };
         return if !is_doubtful {
             Some(Severity::Error)
@@ -244,6 +249,24 @@ globalThis.helper = 1;
 /* global extra */
 export const all: Partial<RequestInit>[] = [BUILD, helper, extra, process, document, describe];
 if (typeof optional !== 'undefined') optional();
+",
+        );
+    }
+
+    #[test]
+    fn go_code_that_is_generated_and_ignored_still_counts() {
+        check_change(
+            "
+=== .gitignore
+*_gen.go
+=== go.mod
+module shop
+=== wire_gen.go
+package shop
+func inject() {}
+=== a.go (after)
+package shop
+func A() { inject() }
 ",
         );
     }

@@ -2,17 +2,15 @@
 //!
 //! A warning: that is one way to make a failing suite pass.
 
-use rustc_hash::FxHashMap;
-use sextant_facts::{Flags, MarkKind, Span, Symbol};
+use itertools::Itertools;
+use sextant_facts::{Dialect, Flags, Language, MarkKind, Span, Symbol};
 
 use super::Found;
 use crate::analysis::Review;
 use crate::change::Source;
 
-const SKIPS: [&str; 13] = [
+const SKIPS: [&str; 11] = [
     "skip",
-    "skipif",
-    "skipIf",
     "skipTest",
     "xfail",
     "expectedFailure",
@@ -41,19 +39,22 @@ const ASSERTIONS: [&str; 10] = [
 pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
     for edit in review.parsed_edits() {
         let Some(old) = edit.old else { continue };
-        let earlier: FxHashMap<_, _> = tests(old).collect();
+        let earlier = tests(old).into_group_map();
         for (title, test) in tests(edit.new).filter(|(_, test)| edit.touches(test.span)) {
-            let Some(was) = earlier.get(&title) else { continue };
-            let skip = |source, test: &Symbol| {
-                uses(source, test.span).find(|(name, _)| SKIPS.contains(name))
-            };
-            if let (Some((name, at)), None) = (skip(edit.new, test), skip(old, was)) {
+            // Tests in different groups may share a title.
+            let Some(namesakes) = earlier.get(&title) else { continue };
+            if let Some((name, at)) = skip(edit.new, test)
+                && edit.wrote(at)
+                && namesakes.iter().all(|was| skip(old, was).is_none())
+            {
                 found.warning(
                     edit.new,
                     Span::new(at, at + name.len() as u32),
                     format!("the test `{title}` is now skipped"),
                 );
-            } else if asserts(old, was.span) && !asserts(edit.new, test.span) {
+            } else if namesakes.iter().all(|was| asserts(old, was.span))
+                && !asserts(edit.new, test.span)
+            {
                 found.warning(
                     edit.new,
                     Span::new(test.at, test.header_end),
@@ -62,6 +63,21 @@ pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
             }
         }
     }
+}
+
+/// Where a test is told not to run. A skip with a condition, or inside a branch, still lets it.
+fn skip<'s>(source: Source<'s>, test: &Symbol) -> Option<(&'s str, u32)> {
+    let first_branch =
+        source.facts.marked(MarkKind::Branch).find(|branch| branch.start > test.header_end);
+    let is_rust = source.file.dialect() == Dialect::Rust;
+    uses(source, test.span).find(|&(name, at)| {
+        let is_in_head = at < test.header_end && !source.line_at(at).contains("cfg_attr");
+        let is_plain_call = !is_rust
+            && at > test.header_end
+            && first_branch.is_none_or(|branch| at < branch.start)
+            && source.file.language() != Some(Language::TypeScript);
+        SKIPS.contains(&name) && (is_in_head || is_plain_call)
+    })
 }
 
 /// Each test with its name or, for `it("title", ...)`, its title.
