@@ -1,0 +1,32 @@
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { expect, test } from "vitest";
+import { sandbox } from "./harness/index.ts";
+import { ENGINE } from "./harness/sandbox.ts";
+import { DEFINITION, QUESTION, SHOP } from "./harness/shop.ts";
+
+test("the official MCP client lists and calls every tool, and each answer fits its schema", async () => {
+	const box = await sandbox({ files: SHOP });
+	const client = new Client({ name: "test", version: "0" });
+	await client.connect(new StdioClientTransport({ command: ENGINE, args: ["mcp"], cwd: box.cwd, env: box.env }));
+	box.onDispose(() => client.close());
+	box.write("new.py", "def broken(:\n");
+
+	const calls = {
+		compile: [{ prompt: QUESTION }, { inject: true, text: expect.stringContaining(DEFINITION) }],
+		def: [{ target: "postage_for" }, { definitions: [{ path: "shop/post.py", line: 1 }] }],
+		refs: [{ target: "postage_for" }, { references: [{ line: 1 }, { path: "shop/cart.py", line: 5 }] }],
+		verify: [{}, { findings: [{ rule: "syntax", path: "new.py" }] }],
+		exec: [{ cmd: "read shop/post.py" }, { ok: true, text: expect.stringContaining(DEFINITION) }],
+	};
+	const { tools } = await client.listTools();
+	expect(tools.map(({ name }) => name).sort()).toEqual(Object.keys(calls).sort());
+	for (const { name, annotations, outputSchema } of tools) {
+		expect(annotations.readOnlyHint, name).toBe(name !== "exec");
+		// The client checks each answer against this.
+		expect(outputSchema, name).toMatchObject({ type: "object" });
+		const [input, expected] = calls[name];
+		const { structuredContent } = await client.callTool({ name, arguments: input });
+		expect(structuredContent).toMatchObject(expected);
+	}
+});
