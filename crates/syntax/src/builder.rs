@@ -15,7 +15,7 @@ use sextant_facts::{
     ScopeKind, Span, Symbol, SymbolId,
 };
 
-pub(crate) use narrowing::{Known, Narrowings, Outcomes};
+pub(crate) use narrowing::{Known, Narrowings, Narrows, Outcomes};
 
 /// A name and where it is written.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +23,9 @@ pub(crate) struct Word {
     pub(crate) name: NameId,
     pub(crate) at: u32,
 }
+
+/// For each name that a scope binds more than once, its bindings after the first.
+type Rebound = FxHashMap<(ScopeId, NameId), Vec<SymbolId>>;
 
 pub(crate) struct Builder<'t> {
     /// Open to extractors, which fill in a symbol's flags, value and bases as they learn them.
@@ -192,8 +195,13 @@ impl<'t> Builder<'t> {
     }
 
     pub(crate) fn finish(mut self) -> Facts {
+        let mut rebound = Rebound::default();
+        for (id, symbol) in self.facts.symbols().filter(|(_, it)| it.previous.is_some()) {
+            rebound.entry((symbol.scope, symbol.name)).or_default().push(id);
+        }
         for (id, earlier_symbols) in std::mem::take(&mut self.unbound) {
-            if let Some(symbol) = self.binding(&self.facts[id], earlier_symbols as usize) {
+            if let Some(symbol) = self.binding(&self.facts[id], earlier_symbols as usize, &rebound)
+            {
                 self.facts[id].origin = Origin::Bound(symbol);
             }
         }
@@ -210,7 +218,12 @@ impl<'t> Builder<'t> {
         self.facts
     }
 
-    fn binding(&self, used: &Reference, earlier_symbols: usize) -> Option<SymbolId> {
+    fn binding(
+        &self,
+        used: &Reference,
+        earlier_symbols: usize,
+        rebound: &Rebound,
+    ) -> Option<SymbolId> {
         let Origin::Free(start) = used.origin else { return None };
         let (mut runs_later, mut is_hidden) = (false, false);
         for id in self.facts.scope_chain(start) {
@@ -223,6 +236,19 @@ impl<'t> Builder<'t> {
             }
             let newest =
                 self.bound_in(id, used.name).filter(|_| kind != ScopeKind::Class || id == start);
+            // Of many bindings, those far past the use can't matter.
+            let newest = newest.map(|newest| match self.facts[newest] {
+                Symbol { previous: Some(_), flags, .. }
+                    if !runs_later || flags.contains(Flags::SEQUENTIAL) =>
+                {
+                    let later = &rebound[&(id, used.name)];
+                    later
+                        .get(later.partition_point(|it| it.index() < earlier_symbols) + 1)
+                        .copied()
+                        .unwrap_or(newest)
+                }
+                _ => newest,
+            });
             let mut hoisted = None;
             for candidate in std::iter::successors(newest, |&symbol| self.facts[symbol].previous) {
                 let symbol = &self.facts[candidate];

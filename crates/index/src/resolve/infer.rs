@@ -92,6 +92,9 @@ impl<'s> Walk<'_, 's> {
         let from_library = |of: Value<'s>| Value::LibraryMember(Arc::new(of), name);
         match (&meaning, receiver) {
             (_, Value::Module(_) | Value::Namespace(_)) => self.value_of_meaning(&meaning),
+            (Meaning::Absent(_), Value::Type(instance)) if name == "prototype" => {
+                (**instance).clone()
+            }
             (Meaning::External(_), Value::Foreign(owner)) => {
                 match (source.rules().library.family)(owner) {
                     Family::Other | Family::Unknown => self.value_of_meaning(&meaning),
@@ -127,7 +130,23 @@ impl<'s> Walk<'_, 's> {
                 }
             }
         }
-        self.specialise(value, member, receiver)
+        let value = self.specialise(value, member, receiver);
+        let is_attribute = member.kind() == Kind::Field && !member.has(Flags::ASSIGNED_MEMBER);
+        if is_attribute { value.map(|it| self.described(member.source(), it)) } else { value }
+    }
+
+    /// What a descriptor gives an instance; any other value as it is.
+    fn described(&mut self, source: Source<'s>, value: &Value<'s>) -> Value<'s> {
+        let (Some(name), Value::Object(of, _)) = (source.rules().library.descriptor, value) else {
+            return value.clone();
+        };
+        let Meaning::Found(getter) = self.in_type(*of, name, Space::Call) else {
+            return value.clone();
+        };
+        // The overload for access through the class comes first.
+        let getter =
+            getter.bindings().filter(|it| it.has(Flags::OVERLOAD)).last().unwrap_or(getter);
+        self.invoke(source, &Value::Function(getter, Some(Arc::new(value.clone()))), &[])
     }
 
     /// What the name of a definition evaluates to.

@@ -102,6 +102,8 @@ pub(super) struct Library {
     pub(super) index: &'static [&'static str],
     pub(super) enter: &'static [&'static str],
     pub(super) call: &'static [&'static str],
+    /// The method through which a class attribute gives another value in its own place.
+    pub(super) descriptor: Option<&'static str>,
 }
 
 impl Library {
@@ -119,6 +121,7 @@ impl Library {
         index: &[],
         enter: &[],
         call: &[],
+        descriptor: None,
     };
 }
 

@@ -206,11 +206,8 @@ impl<'s> Value<'s> {
     pub(super) fn learn(&self, actual: &Self, bindings: &mut Bindings<'s>) {
         match (self, actual) {
             (_, Self::Unknown | Self::Nothing) => {}
-            (Self::Generic(parameter), _) => {
-                if bound(bindings, *parameter).is_none() {
-                    bindings.push((*parameter, actual.clone()));
-                }
-            }
+            (Self::Generic(parameter), _) if bound(bindings, *parameter).is_some() => {}
+            (Self::Generic(parameter), _) => bindings.push((*parameter, actual.clone())),
             (Self::Either(options), _) => {
                 // `T | Promise<T>` given a promise learns from the second.
                 let (bare, shaped): (Vec<_>, Vec<_>) =

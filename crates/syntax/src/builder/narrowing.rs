@@ -68,3 +68,17 @@ impl<'t> Narrowings<'t> {
         newest.map(|it| it.1).filter(|&known| known != Expr::Unknown).unwrap_or(declared)
     }
 }
+
+/// An extractor that keeps [`Narrowings`].
+pub(crate) trait Narrows<'t> {
+    fn narrowings(&mut self) -> &mut Narrowings<'t>;
+
+    /// Walks code that runs only where something is known.
+    fn assuming<T>(&mut self, known: &Known<'t>, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let depth = self.narrowings().depth();
+        self.narrowings().assume(known);
+        let result = walk(self);
+        self.narrowings().unwind(depth);
+        result
+    }
+}

@@ -71,7 +71,7 @@ proptest! {
         let (paths, texts) = LANGUAGES[language];
         let mut project = Project::new("");
         let options = Options { cache: Some(project.beside("cache")), watch, ..Options::default() };
-        let mut updated = Index::new(Root::find(project.path()).unwrap(), options);
+        let updated = Index::new(Root::find(project.path()).unwrap(), options);
         for (index, path) in paths.iter().enumerate() {
             project.write(path, texts[index.min(texts.len() - 1)]);
         }

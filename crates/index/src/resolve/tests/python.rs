@@ -75,6 +75,37 @@ def run(shop: Shop, box: Box[Bill], maybe: Optional[Gift], anything, text: str):
 }
 
 #[test]
+fn a_descriptor_gives_what_its_getter_returns() {
+    check(
+        "
+=== a.py
+class Engine:
+    def start(self): ...
+class Late:
+    def __get__(self, instance, owner) -> Engine: ...
+class Car:
+    engine = Late()
+Car().engine.start()  # -> start
+",
+    );
+}
+
+#[test]
+fn assigning_to_a_global_is_a_use() {
+    check(
+        "
+=== a.py
+count = 0
+def bump():
+    global count  # -> count
+    count = 1  # -> count
+def shadow():
+    count = 2
+",
+    );
+}
+
+#[test]
 fn a_shared_base_comes_last() {
     check(
         "

@@ -128,6 +128,12 @@ impl Extractor<'_> {
         match target {
             ast::Expr::Name(name) => {
                 let word = self.word(name);
+                let rebinds = |&(name, scope): &(_, _)| {
+                    name == word.name && self.b.bound_in(scope, name).is_some()
+                };
+                if self.frame.outer_names.iter().any(rebinds) {
+                    self.b.bare(word, Role::Write);
+                }
                 let symbol = self.declare(word, Kind::Variable, whole, flags);
                 self.b.facts[symbol].value = value;
                 // Until its block ends, it has this value and not that of an earlier assignment.

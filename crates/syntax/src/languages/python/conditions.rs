@@ -4,7 +4,7 @@ use ruff_python_ast as ast;
 use sextant_facts::{Expr, Node, Role};
 
 use super::{Extractor, last_name, span};
-use crate::builder::{Known, Outcomes};
+use crate::builder::{Narrowings, Narrows, Outcomes};
 
 impl<'t> Extractor<'t> {
     /// Records the uses in a condition.
@@ -50,16 +50,10 @@ impl<'t> Extractor<'t> {
             }
         }
     }
+}
 
-    pub(super) fn assuming<T>(
-        &mut self,
-        known: &Known<'t>,
-        walk: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let depth = self.narrowings.depth();
-        self.narrowings.assume(known);
-        let result = walk(self);
-        self.narrowings.unwind(depth);
-        result
+impl<'t> Narrows<'t> for Extractor<'t> {
+    fn narrowings(&mut self) -> &mut Narrowings<'t> {
+        &mut self.narrowings
     }
 }

@@ -6,6 +6,7 @@ use sextant_facts::{Call, Expr, Flags, MarkKind, Node, Role, ScopeId, ScopeKind}
 use smallvec::SmallVec;
 
 use super::{Extractor, last_name, span};
+use crate::builder::Narrows;
 
 /// Tuples longer than this are data, and nobody unpacks them.
 const MAX_TUPLE_PARTS: usize = 8;

@@ -79,7 +79,8 @@ fn plain_message(message: &str) -> String {
         "R_BRACK" => "]",
         "R_ANGLE" => ">",
         "BANG" => "!",
-        _ => return message.to_owned(),
+        "IDENT" => return "expected a name".to_owned(),
+        _ => return message.lines().next().unwrap_or(message).to_owned(),
     };
     format!("expected `{token}`")
 }

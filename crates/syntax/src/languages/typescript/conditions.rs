@@ -5,7 +5,7 @@ use oxc::ast_visit::Visit;
 use sextant_facts::{Expr, Node, Origin, Role};
 
 use super::{Extractor, span};
-use crate::builder::{Known, Outcomes};
+use crate::builder::{Known, Narrowings, Narrows, Outcomes};
 
 impl<'a> Extractor<'a> {
     /// Records the uses in a condition.
@@ -86,17 +86,11 @@ impl<'a> Extractor<'a> {
             _ => Known::new(),
         }
     }
+}
 
-    pub(super) fn assuming<T>(
-        &mut self,
-        known: &Known<'a>,
-        walk: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let depth = self.narrowings.depth();
-        self.narrowings.assume(known);
-        let result = walk(self);
-        self.narrowings.unwind(depth);
-        result
+impl<'a> Narrows<'a> for Extractor<'a> {
+    fn narrowings(&mut self) -> &mut Narrowings<'a> {
+        &mut self.narrowings
     }
 }
 

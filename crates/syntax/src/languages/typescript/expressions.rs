@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::literals::takes_context;
 use super::{Extractor, span};
+use crate::builder::Narrows;
 
 impl<'a> Extractor<'a> {
     pub(super) fn value(&mut self, it: &Expression<'a>) -> Expr {

@@ -6,6 +6,7 @@ use sextant_facts::{Expr, Flags, Kind, Node, Role};
 
 use super::functions::Callable;
 use super::{Extractor, span};
+use crate::builder::Narrows;
 
 /// A literal with more parts than this is a table of data.
 const MAX_PARTS: usize = 32;

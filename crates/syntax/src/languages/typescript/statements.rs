@@ -6,6 +6,7 @@ use sextant_facts::{Expr, Flags, MarkKind, Node, Role};
 
 use super::conditions::leaves;
 use super::{Extractor, span};
+use crate::builder::Narrows;
 
 impl<'a> Visit<'a> for Extractor<'a> {
     fn visit_expression(&mut self, it: &Expression<'a>) {

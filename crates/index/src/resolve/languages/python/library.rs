@@ -19,6 +19,7 @@ pub(super) static LIBRARY: Library = Library {
     index: &["__getitem__"],
     enter: &["__enter__", "__aenter__"],
     call: &["__call__"],
+    descriptor: Some("__get__"),
     ..Library::EMPTY
 };
 
@@ -73,6 +74,10 @@ fn method(family: Family, name: &str) -> Option<Shape> {
         ) => Plain,
         (Family::Other, "split" | "rsplit" | "splitlines" | "partition" | "rpartition") => {
             Of(Sequence, &[Plain])
+        }
+        // Click's contexts and dependency containers hand out an instance of the class asked for.
+        (Family::Other, "ensure_object" | "find_object" | "resolve") => {
+            Shape::Instance(&Argument(0))
         }
         _ => return None,
     })

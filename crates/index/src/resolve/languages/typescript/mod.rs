@@ -65,6 +65,11 @@ fn export<'s>(
     }
     match walk.in_scope(source, ScopeId::FILE, name, space) {
         Meaning::Missing if !is_module(source) || is_component(file) => Meaning::Unknown,
+        Meaning::Missing
+            if source.facts.is_commonjs && is_among(library::UNIVERSAL_MEMBERS, name) =>
+        {
+            Meaning::External(name)
+        }
         // After `module.exports = value`, the module's members are that value's.
         Meaning::Unknown if source.facts.is_commonjs => {
             let whole = walk.member_value(source, &Value::Module(module), "default", Space::Any);
