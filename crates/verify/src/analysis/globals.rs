@@ -15,7 +15,7 @@ use super::dangling::{Dangling, Was};
 use crate::change::{Change, Source};
 use crate::diff::{is_word_character, mentions};
 
-const OTHER_FIRST_WORDS: &str = "Import Readonly Builtin Concat Flat This Omit Template Callable Newable Property Class Method Parameter";
+const OTHER_FIRST_WORDS: &str = "Import Readonly Builtin Concat Flat This Omit Template Callable Newable Property Class Method Parameter Buffer Child Key Void";
 const PLATFORM_ENDINGS: &str =
     "Init Params Callback Decorator Context Constructor Descriptor Map Iterator";
 
@@ -61,20 +61,6 @@ pub(crate) fn resembles_platform_type(name: &str) -> bool {
         || PLATFORM_ENDINGS.split(' ').any(|end| name.ends_with(end))
 }
 
-/// Whether the name may be a global type of a package: it starts with an acronym, or with the name
-/// of a dependency.
-pub(crate) fn resembles_library_type(snapshot: &Snapshot<'_>, file: &File, name: &str) -> bool {
-    let word = first_word(name);
-    let manifests =
-        folders_up(file).filter_map(|folder| snapshot.folder(folder)?.file("package.json"));
-    !word.contains(char::is_lowercase) && name.len() > 1
-        || manifests.filter_map(|manifest| snapshot.text(manifest)).any(|text| {
-            ['"', '@', '/']
-                .iter()
-                .any(|lead| text.contains(&format!("{lead}{}", word.to_lowercase())))
-        })
-}
-
 /// `HTML` of `HTMLElement`, `Request` of `RequestInit`.
 fn first_word(name: &str) -> &str {
     let capitals = name.bytes().take_while(u8::is_ascii_uppercase).count();
@@ -98,10 +84,12 @@ pub(crate) fn is_vouched_for<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -
             && !matches!(file.dialect(), Dialect::Vue | Dialect::Svelte);
         assumes_global(file, snapshot.facts(file), name, is_established)
     };
-    is_vouched_for_in_file(source, name)
+    matches!(name, "toString" | "valueOf" | "hasOwnProperty")
+        || is_vouched_for_in_file(source, name)
         || snapshot.files_defining(name).into_iter().filter(is_witness).any(declares)
         || snapshot.files_using(name).into_iter().filter(is_witness).any(assumes)
         || is_configured(snapshot, source.file, name)
+        || is_installed(snapshot, source.file, name)
 }
 
 fn is_vouched_for_in_file(source: Source<'_>, name: &str) -> bool {
@@ -171,7 +159,7 @@ fn is_configured(snapshot: &Snapshot<'_>, file: &File, name: &str) -> bool {
 }
 
 /// Whether an installed package of types, or an ignored declaration file, declares the name.
-pub(crate) fn is_installed(snapshot: &Snapshot<'_>, file: &File, name: &str) -> bool {
+fn is_installed(snapshot: &Snapshot<'_>, file: &File, name: &str) -> bool {
     let children = |folder: &std::path::Path| {
         fs::read_dir(folder)
             .into_iter()

@@ -243,6 +243,7 @@ fn binding<'s>(
             let is_ours = !rust::may_be_wrappers(source, name.at, function.name());
             (!is_dotted || (is_ours && receiver(function).is_some())).then_some(is_dotted)
         }
+        (Language::Python, _) if function.name() == "__new__" => None,
         (Language::Go, _) => {
             (callee.is_bound || receiver(function).is_some()).then_some(callee.is_bound)
         }

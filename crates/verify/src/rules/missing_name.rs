@@ -11,6 +11,8 @@ use sextant_facts::{Dialect, Expr, Flags, Kind, Origin, Role, Span};
 use sextant_index::File;
 use sextant_index::resolve::{Definition, Resolution, is_test_path};
 
+use sextant_syntax::dialect_of;
+
 use super::Found;
 use crate::analysis::dangling::{Dangling, Was};
 use crate::analysis::{Review, rust};
@@ -126,6 +128,10 @@ fn module_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, path: &str) ->
             let has_namesake =
                 || role != Role::Import && is_in_namesake(change, used, module_name(path));
             !is_stand_in && !has_namesake() && !is_assigned_anywhere(change, used)
+        }
+        // The types of built JavaScript are declared apart from it.
+        dialect if dialect != Dialect::JavaScript && dialect_of(path) == Dialect::JavaScript => {
+            false
         }
         _ => !is_assigned_anywhere(change, used),
     }

@@ -4,7 +4,7 @@
 //! resolved to that very definition count: a guess must not send the agent to fix working code.
 
 use rustc_hash::FxHashMap;
-use sextant_facts::{Dialect, Expr, Flags, Kind, Language, Node, Origin, Role};
+use sextant_facts::{Dialect, Expr, Flags, Kind, Language, Node, Origin, Role, ScopeId};
 use sextant_index::resolve::Definition;
 
 use super::Found;
@@ -79,11 +79,17 @@ fn is_left_behind<'s>(
         };
         let is_imported =
             language == Some(Language::TypeScript) && used.reference().role == Role::Import;
-        let is_renamed = matches!(fate, Fate::Renamed(..))
+        let is_closed = |home: &Edit<'s>| {
+            language == Some(Language::Python)
+                && !home.new.facts[ScopeId::FILE].is_open
+                && home.new.facts.globs.is_empty()
+        };
+        let is_gone = (matches!(fate, Fate::Renamed(..))
+            || change.edit(was.file.path()).is_some_and(is_closed))
             && left_no_trace(change, was, fate)
             && !used.is_written();
         return used.is_proven
-            || (is_renamed && was.facts.globs.is_empty())
+            || (is_gone && was.facts.globs.is_empty())
             || (is_imported && change.edit(was.file.path()).is_some_and(is_emptied));
     };
     let has_twin = || {

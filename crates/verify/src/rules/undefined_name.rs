@@ -81,33 +81,29 @@ fn may_be_tool_crate(used: &Dangling<'_, '_>) -> bool {
 
 fn script_severity<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<Severity> {
     let (name, role, source) = (used.name(), used.reference().role, used.source);
-    if globals::is_vouched_for(change, used)
-        || globals::is_installed(change.now.snapshot, source.file, name)
-    {
+    if globals::is_vouched_for(change, used) {
         return None;
     }
     let was_bound = matches!(used.was, Was::Binding(..));
     let is_type = matches!(role, Role::Type | Role::Qualifier | Role::Inherit);
-    let is_ours = || was_bound || exporter(change, used).is_some();
     if is_type && source.file.dialect() != Dialect::JavaScript {
-        // A type whose import was dropped may be the platform's own, if it is spelled like one.
-        let is_doubtful = match used.was {
-            Was::Binding(old, at) => {
-                role == Role::Qualifier
-                    && !old.line_at(at).contains("\".")
-                    && !old.line_at(at).contains("'.")
-            }
-            _ => {
-                role == Role::Qualifier
-                    || globals::resembles_platform_type(name)
-                    || (!is_ours()
-                        && globals::resembles_library_type(change.now.snapshot, source.file, name))
-            }
+        // No list has every type that the platform and packages declare, so an error needs a sign
+        // that the name is the project's.
+        let is_ours = || {
+            exporter(change, used).is_some()
+                || used.similar_name(change).is_some_and(|it| it.starts_with(char::is_uppercase))
         };
-        return if !is_doubtful {
-            Some(Severity::Error)
-        } else {
-            is_ours().then_some(Severity::Warning)
+        return match used.was {
+            Was::Binding(old, at) if role == Role::Qualifier => {
+                let is_relative = old.line_at(at).contains("\".") || old.line_at(at).contains("'.");
+                is_relative.then_some(Severity::Error)
+            }
+            Was::Binding(..) => Some(Severity::Error),
+            _ if role == Role::Qualifier => None,
+            _ if globals::resembles_platform_type(name) => {
+                exporter(change, used).map(|_| Severity::Warning)
+            }
+            _ => Some(if is_ours() { Severity::Error } else { Severity::Warning }),
         };
     }
     // A page may load any library before a script, and libraries go by one word or a capital.
@@ -204,8 +200,8 @@ export class Ring {}
 === a.ts (after)
 export const ring = new Ring();
 //^ error undefined-name: ring.ts defines it
-export let cart: Trolley;
-//^ error undefined-name
+export let other: Rinng;
+//^ warning undefined-name
 === go.mod
 module shop
 === a.go (after)
