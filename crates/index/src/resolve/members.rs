@@ -162,7 +162,7 @@ impl<'s> Walk<'_, 's> {
         self.remember_meaning(Question::Extensions(of), Meaning::Missing, |walk| {
             let mut found = Vec::new();
             for file in homes(walk.resolver, of) {
-                for other in walk.resolver.source(file).named(of.name()) {
+                for other in walk.resolver.named_in(walk.resolver.source(file), of.name()) {
                     let extends = match other.kind() {
                         Kind::Impl => walk.extended(other).is_some_and(|it| it.is_same(of)),
                         Kind::Interface | Kind::Class | Kind::Module => {

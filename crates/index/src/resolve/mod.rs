@@ -41,6 +41,7 @@ mod walk;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use sextant_facts::{Flags, ImportId, Kind, Language, Origin, ReferenceId, Role, SymbolId};
 
 pub use calls::Callee;
@@ -57,6 +58,9 @@ use definition::Source;
 use meaning::Meaning;
 use value::Value;
 use walk::{Answer, Memo, Question, Walk};
+
+/// A file with more symbols than this, as generated ones have, is worth sorting.
+const MAX_SCANNED_SYMBOLS: usize = 8000;
 
 /// What a name or an import refers to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,14 +85,16 @@ pub struct Resolver<'s> {
     located: Memo<(Source<'s>, ImportId), Resolution<'s>>,
     /// For a language whose files form a tree of modules, the module that declares each file.
     parents: Memo<&'s File, Option<Definition<'s>>>,
+    /// The symbols of each large file, sorted by name.
+    sorted: Memo<Source<'s>, Arc<[Definition<'s>]>>,
     named: Memo<(Option<Language>, &'s str), Arc<[Definition<'s>]>>,
 }
 
 impl<'s> Resolver<'s> {
     /// A resolver that knows nothing yet.
     pub fn new(snapshot: &'s Snapshot<'s>) -> Self {
-        let (answers, located, parents, named) = Default::default();
-        Self { snapshot, answers, located, parents, named }
+        let (answers, located, parents, sorted, named) = Default::default();
+        Self { snapshot, answers, located, parents, sorted, named }
     }
 
     /// A handle on one of a file's symbols.
@@ -211,6 +217,17 @@ impl<'s> Resolver<'s> {
     fn locate(&self, source: Source<'s>, id: ImportId) -> Resolution<'s> {
         self.located
             .get_or((source, id), || (source.rules().locate)(self, source, &source.facts[id]))
+    }
+
+    /// The symbols of a file that are called `name`, for callers that ask about many names.
+    fn named_in(&self, source: Source<'s>, name: &str) -> Vec<Definition<'s>> {
+        if source.facts.symbols.len() <= MAX_SCANNED_SYMBOLS {
+            return source.named(name).collect();
+        }
+        let sorted =
+            self.sorted.get_or(source, || source.symbols().sorted_by_key(|it| it.name()).collect());
+        let first = sorted.partition_point(|it| it.name() < name);
+        sorted[first..].iter().copied().take_while(|it| it.name() == name).collect()
     }
 
     /// Every definition called `name` in a language, in order.

@@ -110,9 +110,10 @@ impl std::fmt::Debug for Use<'_> {
 
 /// The definitions of one name whose uses are wanted.
 struct Wanted<'s> {
+    /// In order.
     all: Vec<Definition<'s>>,
-    /// By the file or package within which two declarations may be of one thing.
-    by_home: FxHashMap<&'s str, SmallVec<[Definition<'s>; 2]>>,
+    /// By the file or package, and the owner, within which two declarations may be of one thing.
+    by_home: FxHashMap<(&'s str, Option<&'s str>), SmallVec<[Definition<'s>; 2]>>,
     /// Those that a library's value may have: members of a trait that the project gives it.
     on_library: Vec<Definition<'s>>,
 }
@@ -131,17 +132,15 @@ impl<'s> Wanted<'s> {
         }
     }
 
-    fn home(definition: Definition<'s>) -> &'s str {
-        if definition.rules().folder_is_module {
-            definition.file.folder()
-        } else {
-            definition.file.path()
-        }
+    fn home(definition: Definition<'s>) -> (&'s str, Option<&'s str>) {
+        let file = definition.file;
+        let place = if definition.rules().folder_is_module { file.folder() } else { file.path() };
+        (place, definition.parent().map(Definition::name))
     }
 
     fn contains(&self, found: Definition<'s>) -> bool {
         self.by_home
-            .get(Self::home(found))
+            .get(&Self::home(found))
             .is_some_and(|near| near.iter().any(|it| it.is_same(found)))
     }
 
@@ -228,7 +227,8 @@ impl<'s> Walk<'_, 's> {
         while let Some(&spelling) = spellings.get(searched) {
             searched += 1;
             let is_own_name = facts[spelling] == *wanted.all[0].name();
-            let mut is_imported = wanted.by_home.contains_key(source.file.path());
+            let mut is_imported =
+                wanted.all.binary_search_by_key(&source.file, |it| it.file).is_ok();
             for (reference, used) in facts.references().filter(|(_, used)| used.name == spelling) {
                 let meaning = self.reference(source, reference);
                 let confidence = if meaning.definitions().iter().any(|&it| wanted.contains(it)) {
