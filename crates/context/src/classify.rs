@@ -47,7 +47,7 @@ pub(crate) fn classify(job: &Job<'_, '_>) -> Procedure {
         Procedure::Search
     } else if has_place {
         about_files(job)
-    } else if !literals.is_empty() && !job.has(Cue::General) && !(is_new && fits_the_code(job)) {
+    } else if !(literals.is_empty() || job.has(Cue::General) || (is_new && fits_the_code(job))) {
         Procedure::Literal
     } else if job.has(Cue::History)
         && !job.has(Cue::General)
@@ -95,7 +95,8 @@ fn names_a_feature(job: &Job<'_, '_>, cues: &[Cue]) -> bool {
 fn about_symbols(job: &Job<'_, '_>) -> Procedure {
     let is_pair = job.anchors.subjects.len() > 1;
     let wording = &job.prompt.wording;
-    let is_request = job.has(Cue::Edit) && !wording.is_lookup;
+    let is_complaint = job.has(Cue::Fault) && wording.topic(LOOKUP_CUES).len() > 2;
+    let is_request = (job.has(Cue::Edit) || is_complaint) && !wording.is_lookup;
     if job.has(Cue::CoChange) && !is_request
         || job.has(Cue::History) && !is_request && !job.has(Cue::Fault)
     {
@@ -209,7 +210,7 @@ pub(crate) fn fits_the_code(job: &Job<'_, '_>) -> bool {
         false
     } else if job.has(Cue::Aside) || is_general {
         let is_task =
-            job.has(Cue::Edit) || (is_general && job.has(Cue::Fault) && !wording.is_lookup);
+            !wording.is_lookup && (job.has(Cue::Edit) || (is_general && job.has(Cue::Fault)));
         is_task && (covers(0.7, 3, 0) || covers(0.5, 2, 1))
     } else if !job.prompt.is_short {
         ((is_work || job.has(Cue::Project)) && job.ranking().is_familiar()) || covers(0.4, 2, 1)

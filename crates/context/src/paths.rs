@@ -9,6 +9,8 @@ use sextant_facts::{Dialect, Language};
 use sextant_index::resolve::is_test_path;
 use sextant_index::{File, Folder, Snapshot};
 
+use sextant_syntax::dialect_of;
+
 use crate::prompt::Place;
 
 /// The part that a file plays in a project, from most to least often asked about.
@@ -56,8 +58,19 @@ pub(crate) fn is_aside_folder(path: &str) -> bool {
         ))
 }
 
-/// Every path, under its lower-cased file name up to the last dot.
-struct ByStem(FxHashMap<String, Vec<Box<str>>>);
+/// Every path, by the lower-cased name that someone might call it.
+#[derive(Default)]
+struct Names {
+    /// By file name, up to the last dot.
+    files: FxHashMap<String, Vec<Box<str>>>,
+    /// The files that stand for their folders, by the folder's name.
+    packages: FxHashMap<String, Vec<Box<str>>>,
+}
+
+/// Whether a file of this name stands for its folder.
+pub(crate) fn is_package_file(name: &str) -> bool {
+    matches!(stem(name), "__init__" | "mod" | "index")
+}
 
 /// Finds files by the ends of their paths.
 pub(crate) struct Finder<'s> {
@@ -69,24 +82,38 @@ impl<'s> Finder<'s> {
         Self { snapshot }
     }
 
-    fn by_stem(&self) -> Arc<ByStem> {
+    fn names(&self) -> Arc<Names> {
         self.snapshot.layout(|| {
-            let mut paths: FxHashMap<String, Vec<Box<str>>> = FxHashMap::default();
-            for file in self.snapshot.files().filter(|file| file.dialect() != Dialect::Binary) {
-                paths.entry(stem(file.name()).to_lowercase()).or_default().push(file.path().into());
+            let mut names = Names::default();
+            for folder in self.snapshot.tree().top().all_folders() {
+                for file in folder.files().filter(|file| file.dialect() != Dialect::Binary) {
+                    names
+                        .files
+                        .entry(stem(file.name()).to_lowercase())
+                        .or_default()
+                        .push(file.path().into());
+                    if is_package_file(file.name()) {
+                        names
+                            .packages
+                            .entry(folder.name().to_lowercase())
+                            .or_default()
+                            .push(file.path().into());
+                    }
+                }
             }
-            ByStem(paths)
+            names
         })
+    }
+
+    /// The files at `paths`, the product's first.
+    fn open<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Vec<&'s File> {
+        let files = paths.into_iter().filter_map(|path| self.snapshot.file(path));
+        files.sorted_by_cached_key(|file| Part::of(file)).collect()
     }
 
     /// The files whose name, less its extension, is `name` in any case.
     pub(crate) fn with_stem(&self, name: &str) -> Vec<&'s File> {
-        let table = self.by_stem();
-        let paths = table.0.get(&name.to_lowercase()).into_iter().flatten();
-        paths
-            .filter_map(|path| self.snapshot.file(path))
-            .sorted_by_cached_key(|file| Part::of(file))
-            .collect()
+        self.open(listed(&self.names().files, name))
     }
 
     /// The file that a path opens from the working folder or from the root.
@@ -99,58 +126,51 @@ impl<'s> Finder<'s> {
     /// name what a source file was built into.
     pub(crate) fn files(&self, place: &Place) -> Vec<&'s File> {
         let name = place.path.rsplit('/').next().unwrap_or_default();
-        let mut files = self.with_stem(stem(name));
-        let is_named = |file: &&File| file.name().eq_ignore_ascii_case(name);
-        if files.iter().any(is_named) {
+        let names = self.names();
+        let mut paths = listed(&names.files, stem(name)).collect_vec();
+        let is_named =
+            |path: &&str| path.rsplit('/').next().is_some_and(|end| end.eq_ignore_ascii_case(name));
+        if paths.iter().any(is_named) {
             if let Some(file) = self.exact(&place.path) {
                 return vec![file];
             }
-            files.retain(is_named);
+            paths.retain(is_named);
+        } else if [".js", ".mjs", ".cjs"].iter().any(|end| name.ends_with(end)) {
+            paths.retain(|path| dialect_of(path).language() == Some(Language::TypeScript));
         } else {
-            let is_built = [".js", ".mjs", ".cjs"].iter().any(|end| name.ends_with(end));
-            files.retain(|file| {
-                if is_built {
-                    file.language() == Some(Language::TypeScript)
-                } else {
-                    !name.contains('.') && file.dialect().is_source()
-                }
-            });
+            paths.retain(|path| !name.contains('.') && dialect_of(path).is_source());
         }
         let written: Vec<_> = folders(&place.path).collect();
-        let shared =
-            |file: &File| folders(file.path()).zip(&written).take_while(|(a, b)| a == *b).count();
-        let mut best = files.into_iter().max_set_by_key(|file| shared(file));
+        let shared = |path: &str| folders(path).zip(&written).take_while(|(a, b)| a == *b).count();
+        let mut best = paths.into_iter().max_set_by_key(|path| shared(path));
         // A name alone is weak evidence once the folders disagree, unless the function is there too.
-        best.retain(|file| {
-            let holds =
-                |name: &String| self.snapshot.facts(file).symbols_named(name).next().is_some();
-            let is_foreign = ["node_modules/", "/go/src/", "/rustc/", "/lib/python"]
-                .iter()
-                .any(|part| place.path.contains(part));
-            let is_whole =
-                folders(file.path()).next().is_none() && !is_foreign && name.contains('.');
+        let is_foreign = ["node_modules/", "/go/src/", "/rustc/", "/lib/python"]
+            .iter()
+            .any(|part| place.path.contains(part));
+        best.retain(|&path| {
+            let holds = |name: &String| {
+                self.snapshot.file(path).is_some_and(|file| {
+                    self.snapshot.facts(file).symbols_named(name).next().is_some()
+                })
+            };
+            let is_whole = folders(path).next().is_none() && !is_foreign && name.contains('.');
             written.is_empty()
-                || shared(file) > 0
+                || shared(path) > 0
                 || (is_whole && place.function.as_ref().is_none_or(holds))
         });
-        best
+        self.open(best)
     }
 
     /// The source files that a dotted module name such as `shop.tax` stands for.
     pub(crate) fn module(&self, dotted: &str) -> Vec<&'s File> {
         let path = dotted.trim_start_matches("crate.").replace('.', "/");
         let name = path.rsplit('/').next().unwrap_or_default();
-        let packages = ["__init__", "mod", "index"].into_iter().flat_map(|index| {
-            let table = self.by_stem();
-            let paths = table.0.get(index).into_iter().flatten();
-            let inside = paths.filter(|found| {
-                found.rsplit_once('/').is_some_and(|(folder, _)| ends_with(folder, &path))
-            });
-            inside.filter_map(|found| self.snapshot.file(found)).collect_vec()
+        let names = self.names();
+        let modules = listed(&names.files, name).filter(|found| ends_with(stem(found), &path));
+        let packages = listed(&names.packages, name).filter(|found| {
+            found.rsplit_once('/').is_some_and(|(folder, _)| ends_with(folder, &path))
         });
-        let modules =
-            self.with_stem(name).into_iter().filter(|file| ends_with(stem(file.path()), &path));
-        modules.chain(packages).filter(|file| file.dialect().is_source()).collect()
+        self.open(modules.chain(packages).filter(|found| dialect_of(found).is_source()))
     }
 
     /// The folder at a written path, or else the shallowest whose path ends in it.
@@ -182,7 +202,7 @@ impl<'s> Finder<'s> {
     /// The files whose name is one slip away from that of a written source file.
     pub(crate) fn misspelled(&self, path: &str) -> Vec<&'s File> {
         let name = path.rsplit('/').next().unwrap_or_default();
-        if name.len() < 8 || !sextant_syntax::dialect_of(name).is_source() {
+        if name.len() < 8 || !dialect_of(name).is_source() {
             return Vec::new();
         }
         let is_near = |file: &&File| {
@@ -191,6 +211,19 @@ impl<'s> Finder<'s> {
         };
         self.snapshot.files().filter(is_near).collect()
     }
+}
+
+fn listed<'n>(
+    table: &'n FxHashMap<String, Vec<Box<str>>>,
+    name: &str,
+) -> impl Iterator<Item = &'n str> + use<'n> {
+    table.get(&name.to_lowercase()).into_iter().flatten().map(AsRef::as_ref)
+}
+
+/// Tells the files of one snapshot apart without touching their paths, for loops over postings.
+#[inline]
+pub(crate) fn address(file: &File) -> usize {
+    std::ptr::from_ref(file).addr()
 }
 
 /// A file's name or path without its extension.

@@ -61,7 +61,7 @@ pub(crate) fn committed(snapshot: &Snapshot<'_>, file: &File) -> Option<(String,
     let bytes =
         snapshot.root().git()?.run(&["cat-file", "blob", &format!("HEAD:{}", file.path())]).ok()?;
     let text = sextant_syntax::decode(&bytes)
-        .filter(|text| text.len() as u64 <= sextant_index::MAX_FILE_BYTES as u64)?
+        .filter(|text| text.len() as u64 <= sextant_index::MAX_FILE_BYTES)?
         .into_owned();
     let facts = sextant_syntax::analyze(file.dialect(), &text).facts;
     Some((text, facts))

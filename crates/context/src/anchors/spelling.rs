@@ -16,9 +16,7 @@ pub(super) fn may_be_written(snapshot: &Snapshot<'_>, name: &str) -> bool {
     let Some(&whole) = terms::words_of(name).last() else { return false };
     let holders = snapshot.postings(whole);
     let holds = |file: &File| snapshot.text(file).is_some_and(|text| text.contains(name));
-    holders.len() > MAX_FILES * 4
-        && snapshot.files_defining(name).is_empty()
-        && !snapshot.files_using(name).is_empty()
+    !snapshot.files_using(name).is_empty()
         || holders.iter().take(MAX_FILES * 4).any(|(file, _)| holds(file))
 }
 

@@ -61,7 +61,8 @@ impl<'s> Draft<'s> {
 
     /// A path that opens from the working folder.
     pub(crate) fn path(&self, path: &str) -> String {
-        safe(&self.snapshot.root().display(path))
+        let shown = self.snapshot.root().display(path);
+        safe(if shown.is_empty() { "." } else { &shown })
     }
 
     /// Like [`Self::path`], and counts the file as shown.

@@ -61,6 +61,11 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
 pub(super) fn of_file<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, file: &'s File) {
     let path = draft.name(file);
     log(job, draft, &path, &["--", file.path()], &format!("`git log -- {path}`"));
+    if committed(job.snapshot, file)
+        .is_some_and(|(old, _)| job.snapshot.text(file).is_some_and(|text| text != old))
+    {
+        draft.note(&format!("{path} also has changes that are not committed"));
+    }
 }
 
 fn of_definition<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, subject: Definition<'s>) {
@@ -140,14 +145,14 @@ fn log(job: &Job<'_, '_>, draft: &mut Draft<'_>, subject: &str, selection: &[&st
         }));
     }
     let title = match (lines.is_empty(), is_whole) {
-        (true, true) => format!("No commit has changed {subject}"),
-        (true, false) => format!("Git gave no history of {subject} in time: try {rest}"),
+        (true, true) => format!("No commit of this repository has changed {subject}"),
+        (true, false) => format!("Git gave no history of {subject}: try {rest}"),
         (false, _) => format!("Latest commits to {subject} (older ones: {rest})"),
     };
     draft.lines(&title, &lines, "", 2200);
 }
 
-/// What git prints before the deadline, and whether that was all.
+/// What git prints before the deadline, and whether it finished well.
 fn run_briefly(git: &Git<'_>, args: &[&str]) -> (String, bool) {
     let spawned = git
         .command()
@@ -167,7 +172,7 @@ fn run_briefly(git: &Git<'_>, args: &[&str]) -> (String, bool) {
         let is_late = wait.recv_timeout(DEADLINE) == Err(mpsc::RecvTimeoutError::Timeout);
         !(is_late && child.kill().is_ok())
     });
-    let is_whole = child.wait().is_ok() && is_whole;
+    let is_whole = child.wait().is_ok_and(|status| status.success()) && is_whole;
     (String::from_utf8_lossy(&output).into_owned(), is_whole)
 }
 

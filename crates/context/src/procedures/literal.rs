@@ -1,15 +1,16 @@
 //! Where a setting, an option or a message stands in the text, and where a constant that holds it is used.
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sextant_facts::{Kind, MarkKind};
+use sextant_facts::{Counts, Kind, MarkKind};
 use sextant_index::{File, Snapshot};
 use sextant_syntax::terms;
 
 use super::{Job, uses};
 use crate::anchors::{Subject, holder_of_line};
 use crate::draft::{Draft, Excerpt, Row, clip, count};
-use crate::paths::Part;
+use crate::paths::{Part, address};
 use crate::{Procedure, source};
 
 const MAX_LITERALS: usize = 3;
@@ -170,32 +171,41 @@ fn one<'s>(
     true
 }
 
-/// The files that hold any of the words of `literal`, each with the rarity of those it holds.
-fn holders<'s>(
-    snapshot: &'s Snapshot<'s>,
-    literal: &str,
-) -> (FxHashMap<&'s File, (usize, f32)>, usize) {
+/// For each word of `literal`, the files that hold it, the rarest word first.
+fn holders<'s>(snapshot: &'s Snapshot<'s>, literal: &str) -> Vec<Vec<(&'s File, Counts)>> {
     let words = terms::words_of(literal).into_iter().unique().take(MAX_WORDS).collect_vec();
-    let mut files: FxHashMap<&File, (usize, f32)> = FxHashMap::default();
-    for &word in &words {
-        let postings = snapshot.postings(word);
-        let rarity = 1.0 / (2.0 + postings.len() as f32).ln();
-        for (file, _) in postings {
-            let (held, worth) = files.entry(file).or_default();
-            (*held, *worth) = (*held + 1, *worth + rarity);
+    let mut holders: Vec<_> = words.into_par_iter().map(|word| snapshot.postings(word)).collect();
+    holders.sort_by_key(Vec::len);
+    holders
+}
+
+/// Each file that holds one of the `needed` rarest words, with how many it holds and how rare they are.
+fn tally<'s>(
+    holders: &[Vec<(&'s File, Counts)>],
+    needed: usize,
+) -> impl Iterator<Item = (&'s File, usize, f32)> + use<'s> {
+    let rarest = holders.iter().take(needed).flatten();
+    let mut tally: FxHashMap<_, _> =
+        rarest.map(|&(file, _)| (address(file), (file, 0, 0.0))).collect();
+    for files in holders {
+        let rarity = 1.0 / (2.0 + files.len() as f32).ln();
+        for (file, _) in files {
+            if let Some((_, held, worth)) = tally.get_mut(&address(file)) {
+                (*held, *worth) = (*held + 1, *worth + rarity);
+            }
         }
     }
-    (files, words.len())
+    tally.into_values()
 }
 
 /// Where `literal` stands as it is, and how many files that may hold it were not opened.
 fn exact<'s>(snapshot: &'s Snapshot<'s>, literal: &str) -> (Vec<Hit<'s>>, usize) {
-    let (holders, words) = holders(snapshot, literal);
+    let holders = holders(snapshot, literal);
     let complete =
-        holders.into_iter().filter(|&(_, (held, _))| held == words).map(|(file, _)| file);
+        tally(&holders, 1).filter(|&(_, held, _)| held == holders.len()).map(|(file, ..)| file);
     let files = complete.sorted_by_cached_key(|&file| (Part::of(file), file)).collect_vec();
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let hits = files.iter().take(MAX_FILES).flat_map(|&file| {
+    let hits = files.par_iter().take(MAX_FILES).flat_map_iter(|&file| {
         let text = snapshot.text(file).unwrap_or_default();
         let starts = memchr::memmem::find_iter(text.as_bytes(), literal.as_bytes());
         let stands_alone = move |&at: &usize| {
@@ -225,12 +235,14 @@ struct Run {
 fn partial<'s>(snapshot: &'s Snapshot<'s>, message: &str) -> Vec<Hit<'s>> {
     let words =
         terms::identifiers(message).map(|range| &message[range]).take(MAX_WORDS).collect_vec();
-    let source =
-        holders(snapshot, message).0.into_iter().filter(|(file, _)| Part::of(file) <= Part::Aside);
-    let files =
-        source.k_largest_by(MAX_PARTIAL_FILES, |a, b| a.1.1.total_cmp(&b.1.1).then(b.0.cmp(a.0)));
+    let mut holders = holders(snapshot, message);
+    holders.retain(|files| !files.is_empty());
+    let best = tally(&holders, holders.len() / 3 + 1)
+        .k_largest_by(MAX_FILES * 4, |a, b| a.2.total_cmp(&b.2).then_with(|| b.0.cmp(a.0)));
+    let files = best.map(|(file, ..)| file);
+    let files = files.filter(|file| Part::of(file) <= Part::Aside).take(MAX_PARTIAL_FILES);
     let mut runs = Vec::new();
-    for (file, _) in files {
+    for file in files {
         let text = snapshot.text(file).unwrap_or_default();
         // For each word of the message, the longest run that ends there.
         let mut ending = vec![Run::default(); words.len()];

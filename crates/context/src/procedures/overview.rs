@@ -76,8 +76,7 @@ pub(super) fn folder<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, top: &'s Fold
     let parts = own.chain(closed.iter().map(|&(folder, _)| (folder, folder.all_files().collect())));
     let (mut main, mut others) = (Vec::new(), Vec::new());
     for (folder, files) in parts.sorted_by_key(|(folder, _)| folder.path()) {
-        let name =
-            if folder.path().is_empty() { draft.path(".") } else { draft.path(folder.path()) };
+        let name = draft.path(folder.path());
         let source = files.iter().copied().filter(|file| standing.contains_key(file)).collect_vec();
         match source.is_empty() {
             false => main.push((name, source)),

@@ -51,7 +51,7 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
         draft.note(&format!("Every function, type and constant{scope} is named somewhere else"));
     }
     for (definitions, noun, caveat) in [
-        (private, "private definition", ""),
+        (private, "private definition", "; a name built at run time would be missed"),
         (public, "exported definition", "; code outside the repository may use them"),
     ] {
         let title = format!(

@@ -172,7 +172,8 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         in typescript|in java|in c|in bash|in sql|in git|in vim|in linux|in css|in docker|\
         on linux|on macos|on a mac|on windows|with git|time complexity|big o|explain how a|\
         how does a|how does an|what does a|what are some|good way|in simple terms|\
-        for a side project|what a|what an|not for any"),
+        for a side project|what a|what an|not for any|faster than|slower than|better than|\
+        ideas for"),
     (Cue::HowTo, "\
         how do i|how do you|how can i|how would i|how would you|how to|example of"),
     (Cue::Closing, "\

@@ -48,6 +48,7 @@ const SMALL_TALK: &str = "
     deal deals dealt decide decides determine determines cause causes come comes goes got put puts
     early late properly correctly new old always sometimes often
     crates packages modules folders directories components parts
+    helper method class
     commit push branch pr test tests";
 
 fn words(list: &'static str) -> FxHashSet<&'static str> {

@@ -39,7 +39,10 @@ impl Prompt {
         let (places, prose) = places::find(&cleaned);
         let prose = space_scripts(&prose);
         let text = space_scripts(&cleaned);
-        let is_short = text.split_whitespace().nth(MAX_SHORT_WORDS).is_none();
+        let has_words = |text: &str, words| text.split_whitespace().nth(words).is_some();
+        let has_paragraphs = prose.lines().filter(|line| has_words(line, 3)).nth(2).is_some();
+        let is_short = !(has_words(&text, MAX_SHORT_WORDS)
+            || (has_paragraphs && has_words(&prose, MAX_SHORT_WORDS / 2)));
         Self {
             places,
             names: names::find(&prose),

@@ -86,7 +86,11 @@ fn strength(before: &str, name: &str, after: &str, is_labelled: bool) -> Option<
         .tuple_windows()
         .any(|(a, b): (char, char)| !a.is_uppercase() && b.is_uppercase());
     let has_acronym = terms::parts(name).nth(1).is_some() && !name.ends_with('s');
-    if lexicon::is_brand(name) && !is_quoted {
+    let is_hash = before.ends_with(char::is_numeric)
+        || (name.len() > 6
+            && name.contains(char::is_numeric)
+            && name.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    if is_hash || (lexicon::is_brand(name) && !is_quoted) {
         None
     } else if is_quoted || is_called || has_hump || has_acronym || name.contains(['_', '.']) {
         Some(Strength::Code)

@@ -66,7 +66,7 @@ fn code_is_told_from_words() {
         ["total", "run", "lines.locate", "HTTPServer", "get_id"]
     );
     assert_eq!(code_names("谁调用了orderTotal？"), ["orderTotal"]);
-    assert_eq!(code_names("fix(cart): the item(s) and URLs"), [""; 0]);
+    assert_eq!(code_names("fix(cart): the item(s) and URLs since 44cb2cad or cb2cad1e"), [""; 0]);
 }
 
 #[test]

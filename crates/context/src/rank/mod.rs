@@ -30,6 +30,9 @@ use crate::prompt::{Cue, Prompt};
 pub(crate) const SHORTLIST: usize = 14;
 /// How many are looked up in the history.
 const LONGLIST: usize = 300;
+/// How many are scored from the index, so that a large tree costs little more than a small one.
+const FILES_SCORED: usize = 6000;
+const FILES_AT_A_GLANCE: usize = 500;
 
 /// A file that may be what the prompt is about.
 #[derive(Debug)]
@@ -71,12 +74,15 @@ impl<'s> Ranking<'s> {
         effort: Effort,
     ) -> Self {
         use Feature::*;
-        let query = Query::new(prompt);
+        let is_large = snapshot.totals().files > 3 * FILES_SCORED;
+        let query =
+            Query::new(prompt, if is_large { query::FEWER_TERMS } else { query::MAX_TERMS });
         let is_about_others = prompt.is_short
             && (prompt.wording.has(Cue::Tests) || prompt.wording.has(Cue::Documents));
         let is_small = snapshot.totals().source_files < 2 * SHORTLIST;
         let mut pool = Pool::new(is_about_others || is_small);
-        let rarities = retrieve::words(snapshot, &query, &mut pool);
+        let max_files = if effort == Effort::Glance { FILES_AT_A_GLANCE } else { FILES_SCORED };
+        let rarities = retrieve::words(snapshot, &query, &mut pool, max_files);
         retrieve::symbols(snapshot, prompt, &query, &mut pool);
         if effort != Effort::Glance {
             retrieve::mentions(snapshot, prompt, &mut pool);

@@ -57,6 +57,9 @@ struct Reading<'p> {
 const BY_CHUNK: [Feature; 4] =
     [Feature::Chunk, Feature::Coverage, Feature::Heading, Feature::HeadingTitle];
 
+/// How those add up in the choice among one file's passages.
+const PASSAGE_WEIGHTS: [f32; 4] = [1.0, 0.5, 0.4, 0.2];
+
 pub(super) fn score<'s>(
     snapshot: &'s Snapshot<'s>,
     prompt: &Prompt,
@@ -182,7 +185,7 @@ fn read<'p>(
                 query.positions.get(&term).inspect(|&&position| heading[position] += 1.0);
             }
         });
-        let (mut scores, mut held, mut named) = ([0.0; 4], 0, 0);
+        let (mut scores, mut held, mut named, mut score) = ([0.0; 4], 0, 0, 0.0);
         for (position, (term, rarity)) in query.terms.iter().zip(rarities).enumerate() {
             let count = counts[position].max(heading[position]);
             if count > 0.0 {
@@ -197,6 +200,14 @@ fn read<'p>(
                     title * in_heading,
                 ];
                 scores.iter_mut().zip(credits).for_each(|(score, credit)| *score += credit);
+                // "Add" and "fix" help to choose a file, but within one they only mislead.
+                let relevance = if query.small_talk.contains(&term.item) { 0.2 } else { 1.0 };
+                score += relevance
+                    * credits
+                        .iter()
+                        .zip(PASSAGE_WEIGHTS)
+                        .map(|(credit, weight)| credit * weight)
+                        .sum::<f32>();
                 held |= 1 << position;
                 named |= u128::from(heading[position] > 0.0) << position;
             }
@@ -209,7 +220,7 @@ fn read<'p>(
             let prior = (1.0 + length).powf(0.12)
                 * if symbol.is_some() { 1.0 } else { 0.7 }
                 * if is_named { 1.3 } else { 1.0 };
-            let score = prior * (scores[0] + 0.5 * scores[1] + 0.4 * scores[2] + 0.2 * scores[3]);
+            let score = prior * score;
             reading.passages.push(Passage { span, symbol, score, held, named });
         }
     }

@@ -7,7 +7,7 @@ use sextant_index::{File, Snapshot};
 
 use super::Candidate;
 use super::features::{Feature, Features};
-use crate::paths::Part;
+use crate::paths::{Part, address};
 
 pub(super) struct Pool<'s> {
     pub(super) candidates: Vec<Candidate<'s>>,
@@ -38,10 +38,21 @@ impl<'s> Pool<'s> {
         if self.has_all { snapshot.totals().files } else { snapshot.layout(count).0 }
     }
 
+    /// How many files have been looked at, whether or not they compete.
+    pub(super) fn files_met(&self) -> usize {
+        self.places.len()
+    }
+
+    /// The place of `file`, if it is a candidate already.
+    #[inline]
+    pub(super) fn known_place(&self, file: &File) -> Option<usize> {
+        Some((*self.places.get(&address(file))?)? as usize)
+    }
+
     /// Where `file` is among the candidates, unless files like it are left out.
     #[inline]
     pub(super) fn place(&mut self, file: &'s File) -> Option<usize> {
-        let place = self.places.entry(std::ptr::from_ref(file).addr()).or_insert_with(|| {
+        let place = self.places.entry(address(file)).or_insert_with(|| {
             Self::is_eligible(file, self.has_all).then(|| push(&mut self.candidates, file))
         });
         place.map(|place| place as usize)
@@ -54,7 +65,7 @@ impl<'s> Pool<'s> {
 
     /// The features of `file`, which competes whatever it is.
     pub(super) fn admit(&mut self, file: &'s File) -> &mut Features {
-        let place = self.places.entry(std::ptr::from_ref(file).addr()).or_default();
+        let place = self.places.entry(address(file)).or_default();
         let place = *place.get_or_insert_with(|| push(&mut self.candidates, file));
         &mut self.candidates[place as usize].features
     }

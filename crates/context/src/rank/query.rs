@@ -7,7 +7,9 @@ use sextant_syntax::terms;
 use crate::prompt::{Prompt, is_filler, is_small_talk};
 
 /// Each costs a lookup, and those past this weigh too little to change the order.
-const MAX_TERMS: usize = 80;
+pub(super) const MAX_TERMS: usize = 80;
+/// For trees so large that a lookup is costly.
+pub(super) const FEWER_TERMS: usize = 48;
 const MAX_TITLE_TERMS: usize = 32;
 const MAX_IDENTIFIERS: usize = 48;
 /// Rankings of prompts with this many terms or fewer, or more, use one set of weights alone.
@@ -37,7 +39,7 @@ pub(super) struct Query<'p> {
 }
 
 impl<'p> Query<'p> {
-    pub(super) fn new(prompt: &'p Prompt) -> Self {
+    pub(super) fn new(prompt: &'p Prompt, max_terms: usize) -> Self {
         let (text, title_end) = (prompt.text.as_str(), prompt.title().len());
         let (mut words, mut identifiers, mut parts) = (Vec::new(), Vec::new(), Vec::new());
         let (mut small_talk, mut title_parts) = (Vec::new(), 0);
@@ -59,7 +61,7 @@ impl<'p> Query<'p> {
         });
         let (short, long) = SHORT_AND_LONG;
         let length = ((words.len() as f32 / short).ln() / (long / short).ln()).clamp(0.0, 1.0);
-        let terms = weigh(words, MAX_TERMS);
+        let terms = weigh(words, max_terms);
         let positions =
             terms.iter().enumerate().map(|(position, term)| (term.item, position)).collect();
         Self {

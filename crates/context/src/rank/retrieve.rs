@@ -4,8 +4,9 @@ use std::cell::LazyCell;
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sextant_facts::Term;
+use sextant_facts::{Counts, Term};
 use sextant_index::Snapshot;
 use sextant_syntax::terms;
 
@@ -13,18 +14,23 @@ use super::Candidate;
 use super::features::{Feature, rarity, saturate, squash};
 use super::pool::Pool;
 use super::query::Query;
-use crate::paths::{Finder, stem};
+use crate::paths::{Finder, is_package_file, stem};
 use crate::prompt::{Prompt, Strength};
 
 /// A path that shares only a common folder with the prompt is not worth finding in the tree.
 const MAX_PATH_MATCHES: usize = 400;
+/// However common its words, a prompt gets this many files to choose among.
+const MIN_CANDIDATES: usize = 30;
+/// A name that more files define says nothing of any.
+const MAX_HOMES: usize = 1000;
 const MAX_MODULES: usize = 12;
 
-/// Scores the words of each file. Returns how rare each term of the query is.
+/// Scores the words of about `max_files` files at most. Returns how rare each term of the query is.
 pub(super) fn words<'s>(
     snapshot: &'s Snapshot<'s>,
     query: &Query<'_>,
     pool: &mut Pool<'s>,
+    max_files: usize,
 ) -> Vec<Rarity> {
     let totals = snapshot.totals();
     let total = if totals.source_files == 0 { totals.files } else { totals.source_files };
@@ -32,17 +38,38 @@ pub(super) fn words<'s>(
     let (body, docs, names) =
         (per_word(totals.body_words), per_word(totals.docs_words), per_word(totals.names_words));
     let eligible = pool.eligible(snapshot);
-    let rarities = query.terms.iter().map(|term| {
-        let postings = snapshot.postings(term.item);
-        let holders: Vec<_> = postings
+    let postings: Vec<_> =
+        query.terms.par_iter().map(|term| snapshot.postings(term.item)).collect();
+    // In a large tree the rare terms bring the files in, and the common ones only add to their scores.
+    let mut met_up_to = 0;
+    for holders in postings.iter().sorted_by_key(|holders| holders.len()) {
+        if pool.candidates.len() >= MIN_CANDIDATES
+            && (pool.files_met() + holders.len()).min(totals.files) > max_files
+        {
+            break;
+        }
+        holders.iter().for_each(|(file, _)| _ = pool.place(file));
+        met_up_to = holders.len();
+    }
+    let rarities = query.terms.iter().zip(&postings).map(|(term, postings)| {
+        let holders = postings
             .iter()
-            .filter_map(|&(file, counts)| Some((pool.place(file)?, counts)))
-            .collect();
-        let in_body = rarity(holders.len(), eligible);
-        let in_docs =
-            rarity(holders.iter().filter(|(_, counts)| counts.docs > 0).count(), eligible);
-        let in_names =
-            rarity(holders.iter().filter(|(_, counts)| counts.names > 0).count(), eligible);
+            .filter_map(|&(file, counts)| Some((pool.known_place(file)?, counts)))
+            .collect_vec();
+        // Not all the holders of a common term were met, so it is judged against every file.
+        let rarity_in = |field: fn(&Counts) -> u8| {
+            if postings.len() <= met_up_to {
+                rarity(holders.iter().filter(|(_, counts)| field(counts) > 0).count(), eligible)
+            } else {
+                rarity(
+                    postings.iter().filter(|(_, counts)| field(counts) > 0).count(),
+                    totals.files,
+                )
+            }
+        };
+        let in_body = rarity_in(|counts| counts.body);
+        let (in_docs, in_names) =
+            (rarity_in(|counts| counts.docs), rarity_in(|counts| counts.names));
         let title = f32::from(term.in_title);
         let topic = title * f32::from(!query.small_talk.contains(&term.item));
         for (place, counts) in holders {
@@ -84,7 +111,10 @@ pub(super) fn symbols<'s>(
     let code: Vec<_> = code.flat_map(|name| name.text.split('.')).collect();
     for identifier in &query.identifiers {
         let mut homes = snapshot.postings(Term::defined(identifier.item));
-        homes.retain(|(file, _)| pool.features(file).is_some());
+        if homes.len() > MAX_HOMES {
+            continue;
+        }
+        homes.retain(|(file, _)| pool.place(file).is_some());
         let top_homes = homes.iter().filter(|(_, counts)| counts.names > 0).count();
         let share = 1.0 / homes.len() as f32;
         let is_code = code.contains(&identifier.item);
@@ -155,7 +185,7 @@ impl PathTerms {
             let inner = ["src/", "lib/"].iter().find_map(|top| folder.path().strip_prefix(top));
             let outer = LazyCell::new(|| terms::words_of(inner.unwrap_or(folder.path())));
             for file in folder.files().filter(|file| Pool::is_eligible(file, has_all)) {
-                let is_package = matches!(stem(file.name()), "__init__" | "mod" | "index");
+                let is_package = is_package_file(file.name());
                 let own =
                     terms::words_of(if is_package { folder.name() } else { stem(file.name()) });
                 let (number, mut count) = (table.paths.len() as u32, 0);
