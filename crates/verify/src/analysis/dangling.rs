@@ -5,7 +5,8 @@ use std::fs;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sextant_facts::{
-    Expr, Facts, Kind, Language, NameId, Origin, Reference, ReferenceId, Role, ScopeId, Span,
+    Dialect, Expr, Facts, Kind, Language, NameId, Origin, Reference, ReferenceId, Role, ScopeId,
+    Span,
 };
 use sextant_index::File;
 use sextant_index::resolve::{Definition, Module, Resolution};
@@ -70,6 +71,13 @@ impl<'s> Dangling<'_, 's> {
         near_miss(self.name(), change.now.resolver.names_near(self.source.file, self.id))
     }
 
+    /// Whether a bare name may come from an import of every name.
+    pub(crate) fn sees_glob(&self) -> bool {
+        let Origin::Free(scope) = self.reference().origin else { return false };
+        let facts = self.source.facts;
+        facts.scope_chain(scope).any(|around| facts.globs.iter().any(|glob| glob.scope == around))
+    }
+
     /// Whether the code may test for the name first: `hasattr(x, "name")`, `"name" in x`.
     pub(crate) fn is_probed(&self) -> bool {
         let (name, text) = (self.name(), self.source.text);
@@ -104,8 +112,8 @@ pub(super) fn find<'c, 's>(change: &'c Change<'s>, reach: &Reach<'c, 's>) -> Vec
 
 fn in_site<'c, 's>(change: &'c Change<'s>, site: &Site<'c, 's>) -> Vec<Dangling<'c, 's>> {
     let facts = site.facts;
-    let is_script =
-        site.file.language() == Some(Language::TypeScript) && !change.now.snapshot.is_partial();
+    let language = site.file.language().filter(|_| !change.now.snapshot.is_partial());
+    let is_script = language == Some(Language::TypeScript);
     let mut earlier_uses = None;
     let mut names = FxHashSet::default();
     let mut found = Vec::new();
@@ -117,13 +125,26 @@ fn in_site<'c, 's>(change: &'c Change<'s>, site: &Site<'c, 's>) -> Vec<Dangling<
             {
                 true
             }
-            (Resolution::Unknown, Origin::Free(_)) if is_open_to_importers_only(facts) => true,
+            (Resolution::Unknown, Origin::Free(scope))
+                if language == Some(Language::Python) && is_open_to_members_only(facts, scope) =>
+            {
+                true
+            }
             (Resolution::Unknown, Origin::Free(scope))
                 if rust::is_slip_of_local(site, scope, used) =>
             {
                 true
             }
             (Resolution::Unknown, _) if site.affected.contains(&used.name) => false,
+            // A Rust getter shares its field's name, but the field cannot answer a method call.
+            (Resolution::Found(field), _)
+                if site.file.dialect() == Dialect::Rust
+                    && used.role == Role::Call
+                    && field.kind() == Kind::Field
+                    && site.affected.contains(&used.name) =>
+            {
+                false
+            }
             _ => continue,
         };
         names.insert(used.name);
@@ -208,14 +229,18 @@ fn is_generated<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> bool {
         || (is_go && package().is_some_and(has_ignored_go))
 }
 
-/// A Python module's `__getattr__` answers importers, but not the module's own bare names.
-fn is_open_to_importers_only(facts: &Facts) -> bool {
-    let reflects = ["globals", "locals", "vars", "exec", "setattr", "modules"]
-        .iter()
-        .any(|name| facts.names.find(name).is_some());
+/// Python's `__getattr__` and `setattr` add attributes to a module or class, but no bare names.
+fn is_open_to_members_only(facts: &Facts, scope: ScopeId) -> bool {
+    let reflects = || {
+        ["globals", "locals", "vars", "exec", "setattr", "modules"]
+            .iter()
+            .any(|name| facts.names.find(name).is_some())
+    };
+    let has_hook =
+        || facts.symbols_named("__getattr__").any(|(_, hook)| hook.scope == ScopeId::FILE);
     facts.globs.is_empty()
-        && !reflects
-        && facts.symbols_named("__getattr__").any(|(_, hook)| hook.scope == ScopeId::FILE)
+        && (scope == ScopeId::FILE || !facts[scope].is_open)
+        && (!facts[ScopeId::FILE].is_open || (has_hook() && !reflects()))
 }
 
 fn is_at_risk(site: &Site<'_, '_>, used: &Reference) -> bool {

@@ -1,6 +1,6 @@
 //! What a change did with a definition that is no longer where it was.
 
-use sextant_facts::{Flags, Kind, Span, Symbol};
+use sextant_facts::{Dialect, Flags, Kind, Span, Symbol};
 use sextant_index::resolve::Definition;
 use sextant_syntax::secrets::redact_excerpt;
 
@@ -25,7 +25,10 @@ pub(crate) fn of<'s>(change: &Change<'s>, was: Definition<'s>) -> Fate<'s> {
         let mut symbols = source.facts.symbols_named(was.name());
         symbols
             .find(|(id, symbol)| {
-                symbol.is_definition() && source.facts.qualified_name(*id) == qualified
+                // In Rust, fields and methods have separate names.
+                let is_apart = was.file.dialect() == Dialect::Rust
+                    && (symbol.kind == Kind::Field) != (was.kind() == Kind::Field);
+                symbol.is_definition() && !is_apart && source.facts.qualified_name(*id) == qualified
             })
             .map(|(_, symbol)| symbol)
     };

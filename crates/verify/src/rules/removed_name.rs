@@ -59,8 +59,7 @@ fn is_left_behind<'s>(
     if !used.is_member() {
         let is_global =
             || language == Some(Language::TypeScript) && globals::is_vouched_for(change, used);
-        let may_be_globbed =
-            !used.source.facts.globs.is_empty() && !matches!(fate, Fate::Renamed(..));
+        let may_be_globbed = used.sees_glob() && !matches!(fate, Fate::Renamed(..));
         return (used.is_proven || (!may_be_globbed && left_no_trace(change, was, fate)))
             && !is_global();
     }
@@ -94,7 +93,9 @@ fn is_left_behind<'s>(
     };
     let has_twin = || {
         change.now.resolver.named(&was.qualified_name()).iter().any(|twin| {
-            twin.file.folder() == was.file.folder() && !matches!(fate, Fate::Kept { .. })
+            twin.kind() == was.kind()
+                && twin.file.folder() == was.file.folder()
+                && !matches!(fate, Fate::Kept { .. })
         })
     };
     if language == Some(Language::Rust)
@@ -163,7 +164,14 @@ fn is_supplied_elsewhere<'s>(
         // A type checker does not look in other types, so there only doubt makes this count.
         (!used.is_proven || !is_checked) && facts.symbols_named(was.name()).any(is_member)
     });
-    let is_on_self = matches!(used.reference().origin, Origin::Member(Expr::Node(node)) if matches!(used.source.facts[node], Node::Instance(Expr::Symbol(_))));
+    let facts = used.source.facts;
+    let is_on_self = match used.reference().origin {
+        Origin::Member(Expr::Node(this)) => matches!(facts[this], Node::Instance(Expr::Symbol(_))),
+        Origin::Member(Expr::Reference(base)) => {
+            matches!(facts[base].origin, Origin::Bound(it) if facts[it].flags.contains(Flags::RECEIVER))
+        }
+        _ => false,
+    };
     let survives = |below: &Definition<'s>| matches!(fate::of(change, *below), Fate::Kept { .. });
     let is_overridden = || {
         !(is_on_self && (is_checked || is_renamed))
@@ -205,7 +213,10 @@ fn cannot_be_inherited<'s>(change: &Change<'s>, was: Definition<'s>, fate: &Fate
                     && home.contains(&format!(" for {owner}"))
                     && is_library_method(was.name())
             };
+            let is_in_macro =
+                || change.edits.iter().any(|edit| edit.writes_word(&format!("fn {}", was.name())));
             is_inherent
+                && !is_in_macro()
                 && !may_forward
                 && !has_traits()
                 && !RUST_TRAIT_METHODS.split_whitespace().any(|name| name == was.name())
@@ -371,11 +382,11 @@ func Bill() { clean() }
 name = 'shop'
 === src/tax.rs (before)
 #[derive(Clone)]
-pub struct Rate;
+pub struct Rate { apply: u8 }
 impl Rate { pub fn apply(&self) {} }
 === src/tax.rs (after)
 #[derive(Clone)]
-pub struct Rate;
+pub struct Rate { apply: u8 }
 impl Rate { pub fn charge(&self) {} }
 === src/lib.rs
 mod tax;
@@ -415,6 +426,27 @@ func clean() {}
 === c.go
 package shop
 func C() { clean() }
+",
+        );
+    }
+
+    #[test]
+    fn a_renamed_method_is_missed_even_where_a_subclass_overrides_it() {
+        check_change(
+            "
+=== a.py (before)
+class Query:
+    def filter(self): ...
+    def get(self): self.filter()
+=== a.py (after)
+class Query:
+    def where(self): ...
+    def get(self): self.filter()
+#^ error removed-name: renamed it to `where`
+=== b.py
+from a import Query
+class Recent(Query):
+    def filter(self): ...
 ",
         );
     }

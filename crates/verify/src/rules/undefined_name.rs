@@ -65,7 +65,7 @@ fn lost_its_use_declaration(used: &Dangling<'_, '_>) -> bool {
         it.at == at && it.kind == Kind::Import && is_path(it) && !old.line_at(at).contains("self")
     });
     was_imported
-        && used.source.facts.globs.is_empty()
+        && !used.sees_glob()
         && !matches!(used.reference().role, Role::Macro | Role::Decorator)
         && !edit.writes_word(used.name())
 }
@@ -195,6 +195,9 @@ json.dumps(1)
 #^ error undefined-name: removed or rewrote `import json`
 def total(items): return len(itmes)
 #^ error undefined-name: did you mean `items`?
+class Proxy:
+    def __getattr__(self, name): return target
+#^ error undefined-name
 === ring.ts
 export class Ring {}
 === a.ts (after)
