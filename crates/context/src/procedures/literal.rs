@@ -1,5 +1,7 @@
 //! Where a setting, an option or a message stands in the text, and where a constant that holds it is used.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -19,6 +21,7 @@ const MAX_FILES: usize = 64;
 const MAX_PARTIAL_FILES: usize = 6;
 const MAX_HITS_PER_FILE: usize = 40;
 const MAX_WORDS: usize = 24;
+const MAX_LOOKUPS: usize = 8;
 /// How many words in a row a message and its template may differ by.
 const MAX_GAP: usize = 2;
 
@@ -171,9 +174,15 @@ fn one<'s>(
     true
 }
 
-/// For each word of `literal`, the files that hold it, the rarest word first.
+/// For the main words of `literal`, the files that hold it, the rarest word first.
 fn holders<'s>(snapshot: &'s Snapshot<'s>, literal: &str) -> Vec<Vec<(&'s File, Counts)>> {
-    let words = terms::words_of(literal).into_iter().unique().take(MAX_WORDS).collect_vec();
+    // Long words tend to be rare, and so both cheap to look up and telling.
+    let longest = terms::identifiers(literal).sorted_by_key(|word| Reverse(word.len()));
+    let words = longest
+        .filter_map(|word| terms::words_of(&literal[word]).pop())
+        .unique()
+        .take(MAX_LOOKUPS)
+        .collect_vec();
     let mut holders: Vec<_> = words.into_par_iter().map(|word| snapshot.postings(word)).collect();
     holders.sort_by_key(Vec::len);
     holders

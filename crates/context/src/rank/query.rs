@@ -9,7 +9,7 @@ use crate::prompt::{Prompt, is_filler, is_small_talk};
 /// Each costs a lookup, and those past this weigh too little to change the order.
 pub(super) const MAX_TERMS: usize = 80;
 /// For trees so large that a lookup is costly.
-pub(super) const FEWER_TERMS: usize = 48;
+pub(super) const FEWER_TERMS: usize = 36;
 const MAX_TITLE_TERMS: usize = 32;
 const MAX_IDENTIFIERS: usize = 48;
 /// Rankings of prompts with this many terms or fewer, or more, use one set of weights alone.
