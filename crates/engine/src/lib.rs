@@ -13,6 +13,7 @@ mod cache;
 mod doctor;
 mod error;
 mod navigate;
+mod progress;
 #[cfg(test)]
 mod protocol;
 mod roam;
@@ -42,6 +43,7 @@ pub use sextant_workspace::{Caller, ExecRequest, ExecResponse, WorkspaceRequest,
 pub use status::{IndexReport, Status};
 
 use background::Background;
+use progress::Meter;
 
 /// The version of the engine, which the extension expects to match its own.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -87,15 +89,17 @@ impl Engine {
     /// An engine for work in `folder`. A server's starts indexing at once.
     pub fn new(folder: &Path, settings: Settings) -> Result<Self, Error> {
         let Settings { patience, is_explicit, listener } = settings;
+        let meter = Arc::new(Meter::new(listener.clone()));
+        let request_meter = meter.clone();
         let options = Options {
             watch: patience.is_some() && may_watch(),
             patience,
             is_explicit,
-            on_progress: Some(background::reporter(listener.clone())),
+            on_progress: Some(Arc::new(move |progress| request_meter.report(progress))),
             ..Options::default()
         };
         let index = Arc::new(Index::new(Root::find(folder)?, options));
-        let background = patience.map(|_| Background::start(index.clone(), listener.clone()));
+        let background = patience.map(|_| Background::start(index.clone(), meter));
         let workspace = workspace::open(&index);
         Ok(Self { index, turn: Mutex::default(), workspace, background, listener })
     }

@@ -37,6 +37,8 @@ pub(crate) struct Catalog {
 #[derive(Default)]
 pub(crate) struct Difference {
     pub(crate) records: usize,
+    /// The texts of the records that were replaced or removed.
+    pub(crate) displaced: Vec<ContentId>,
     /// A path came or went, or a file that is not source changed.
     pub(crate) touches_layout: bool,
 }
@@ -49,6 +51,7 @@ impl Catalog {
             before.inspect(|file| self.remove(file));
             after.inspect(|file| self.add(file));
             difference.records += 1;
+            difference.displaced.extend(before.and_then(|file| Some(file.summary()?.content)));
             difference.touches_layout |= before.zip(after).is_none_or(|(before, after)| {
                 !after.dialect.is_source()
                     && (before.hash, before.state) != (after.hash, after.state)

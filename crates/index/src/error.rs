@@ -32,7 +32,7 @@ impl Error {
     pub fn hint(&self) -> Option<&'static str> {
         match self {
             Self::NotAProject(_) => {
-                Some("start in a project's folder, or name this one with -C to index all of it")
+                Some("start in a project's folder; only `sextant -C FOLDER` indexes one like this")
             }
             Self::TooManyFiles(_) => Some("list the folders that hold no code in an .ignore file"),
             Self::Folder { .. } | Self::Store(_) => None,

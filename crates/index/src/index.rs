@@ -29,7 +29,7 @@ pub struct Options {
     pub patience: Option<Duration>,
     /// The user asked for this very folder, so it may be the home folder or `/`.
     pub is_explicit: bool,
-    /// Told of each file that a request has to read.
+    /// Told of each file that a request indexes.
     pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
@@ -48,9 +48,9 @@ impl Default for Options {
 /// How far indexing has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Progress {
-    /// Files read.
+    /// Files indexed.
     pub done: usize,
-    /// Files to read in all.
+    /// Files to index in all.
     pub total: usize,
 }
 

@@ -42,10 +42,22 @@ pub(crate) struct Outcome {
     pub(crate) content: Option<Content>,
 }
 
+impl Outcome {
+    fn is_finished(&self) -> bool {
+        self.content.is_some() || self.now.as_ref().is_none_or(|file| file.state != State::Pending)
+    }
+}
+
 impl Backlog {
     pub(crate) fn run_until(self, deadlines: Deadlines, on_file: &(dyn Fn() + Sync)) -> Batch {
         let outcomes = (self.files.par_iter().with_max_len(8))
-            .map(|file| self.read(file, deadlines).inspect(|_| on_file()))
+            .map(|file| {
+                let outcome = self.read(file, deadlines)?;
+                if outcome.is_finished() {
+                    on_file();
+                }
+                Ok(outcome)
+            })
             .collect();
         Batch { store: self.store, outcomes }
     }

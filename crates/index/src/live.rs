@@ -34,6 +34,8 @@ pub(crate) struct Live {
     saved: Tree,
     unsaved: usize,
     parsed: usize,
+    /// No request has read files yet.
+    is_new: bool,
 }
 
 /// What a refresh does about the files that changed.
@@ -71,6 +73,7 @@ impl Live {
             saved,
             unsaved: 0,
             parsed: 0,
+            is_new: true,
         })
     }
 
@@ -93,8 +96,11 @@ impl Live {
         self.watcher.take_if(|watcher| !watcher.is_reliable());
         self.suspects = Suspects::default();
         if reading == Reading::Contents {
-            // A long backlog is the background's work.
-            if options.patience.is_none() || self.catalog.pending.len() <= ALWAYS_FINISHED {
+            // A long backlog is the background's work, but each process first has a go at it, or
+            // a run of short sessions would never get through it.
+            let is_new = std::mem::take(&mut self.is_new);
+            if is_new || options.patience.is_none() || self.catalog.pending.len() <= ALWAYS_FINISHED
+            {
                 unread.extend(self.catalog.pending.iter().filter(|file| tree.holds(file)).cloned());
             }
             let patience = options.patience.filter(|_| unread.len() > ALWAYS_FINISHED);
@@ -209,6 +215,11 @@ impl Live {
     fn advance(&mut self, tree: Tree) {
         let difference = self.catalog.update(&self.tree, &tree);
         self.tree = tree;
+        for &content in
+            difference.displaced.iter().filter(|&&id| self.catalog.holders(id).is_empty())
+        {
+            self.store.forget(content);
+        }
         self.unsaved += difference.records;
         if difference.touches_layout {
             self.layout = Arc::default();

@@ -2,6 +2,8 @@
 
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use schemars::transform::RestrictFormats;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use sextant_engine::{
@@ -59,15 +61,20 @@ pub(super) fn request(tool: &str, arguments: JsonObject) -> Option<Result<Reques
     })
 }
 
-fn tool<Input: JsonSchema + 'static, Output: JsonSchema + 'static>(
+fn tool<Input: JsonSchema, Output: JsonSchema>(
     name: &'static str,
     description: &'static str,
     hints: ToolAnnotations,
 ) -> Tool {
-    Tool::new(name, description, JsonObject::new())
-        .with_input_schema::<Input>()
-        .with_output_schema::<Output>()
+    Tool::new(name, description, schema::<Input>())
+        .with_raw_output_schema(schema::<Output>().into())
         .annotate(hints.open_world(false))
+}
+
+fn schema<T: JsonSchema>() -> JsonObject {
+    // Clients warn of formats that the standard lacks, such as `uint32`.
+    let settings = SchemaSettings::draft2020_12().with_transform(RestrictFormats::default());
+    std::mem::take(settings.into_generator().into_root_schema_for::<T>().ensure_object())
 }
 
 fn parse<T: DeserializeOwned>(arguments: JsonObject) -> Result<T, Error> {

@@ -121,3 +121,17 @@ impl Watcher {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_folder_that_cannot_be_watched_ends_all_trust() {
+        let watcher = Watcher::new().unwrap();
+        watcher.watch(Path::new("/no such folder"), "vanished");
+        assert!(watcher.is_reliable());
+        watcher.watch(Path::new("/proc"), "not-a-local-disk");
+        assert!(!watcher.is_reliable());
+    }
+}

@@ -190,6 +190,11 @@ impl Store {
         find(&self.connection.lock(), key)
     }
 
+    /// Frees the memory of facts that no file has any more. They stay in the store.
+    pub(crate) fn forget(&self, content: ContentId) {
+        self.facts.remove(&content);
+    }
+
     /// Stores texts, all or none, and gives their summaries in the same order.
     pub(crate) fn insert(&self, contents: Vec<Content>) -> Result<Vec<Summary>, StoreError> {
         if contents.is_empty() {

@@ -74,6 +74,30 @@ fn damage_anywhere_is_mended_within_the_request() {
 }
 
 #[test]
+fn another_versions_store_is_not_read_and_old_ones_do_not_pile_up() {
+    let project = modules(3);
+    let (store, _) = run_command(cached(&project));
+    for version in ["0-a", "0-b", "0-c"] {
+        fs::rename(&store, store.with_file_name(version).with_extension("sqlite")).unwrap();
+        assert_eq!(run_command(cached(&project)).1, 3);
+    }
+    let names = fs::read_dir(store.parent().unwrap()).unwrap().map(|entry| entry.unwrap().path());
+    assert_eq!(names.filter(|path| path.extension().is_some_and(|end| end == "sqlite")).count(), 2);
+}
+
+#[test]
+fn the_log_stays_small_under_a_busy_server() {
+    let project = modules(1);
+    let server = watching(&project);
+    for n in 0..400 {
+        project.write("app.py", function(&format!("edit_{n}")));
+        assert_eq!(homes(&server, &format!("edit_{n}")), ["app.py"]);
+    }
+    let log = server.status().store.unwrap().with_extension("sqlite-wal");
+    assert!(fs::metadata(log).unwrap().len() < 20 << 20);
+}
+
+#[test]
 fn a_server_outlives_its_cache() {
     let project = modules(50);
     let server = watching(&project);
