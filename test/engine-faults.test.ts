@@ -1,9 +1,9 @@
 /** An engine that is missing, stuck, dead or foreign costs one warning, and never the turn. */
 
-import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bash, Session, sandbox } from "./harness/index.ts";
+import { bash, read, Session, sandbox } from "./harness/index.ts";
+import { isRunning } from "./harness/processes.ts";
 import { ENGINE } from "./harness/sandbox.ts";
 import { BREAK, DEFINITION, fixRequests, HARMLESS, QUESTION, SHOP } from "./harness/shop.ts";
 
@@ -16,18 +16,15 @@ async function withEngine(script, env = {}) {
 
 const pids = (box) => box.read("../pids").trim().split("\n").map(Number);
 
-function isRunning(pid) {
-	const state = spawnSync("ps", ["-o", "stat=", "-p", `${pid}`], { encoding: "utf8" }).stdout.trim();
-	return state !== "" && !state.startsWith("Z");
-}
+const IMPATIENT = { ROAM_COMPILE_TIMEOUT: "300" };
 
 test.each([
 	["missing", "", /cannot start the engine .*ENOENT.*SEXTANT_BIN/],
-	["stuck", "exec sleep 60", /did not answer compile within 300 ms/],
+	["stuck", "exec sleep 60", /did not answer compile within 300 ms/, IMPATIENT],
 	["crashing", "echo out of luck >&2; exit 7", /exit status 7\): out of luck/],
 	["another program", "echo Usage: something; exec sleep 60", /is not the Sextant engine/],
-])("an engine that is %s costs one warning", async (_, script, warning) => {
-	const box = await withEngine(script, { ROAM_COMPILE_TIMEOUT: "300" });
+])("an engine that is %s costs one warning", async (_, script, warning, env = {}) => {
+	const box = await withEngine(script, env);
 	const session = new Session(box);
 	await session.prompt(QUESTION, HARMLESS, "Changed.");
 	await session.prompt(QUESTION, BREAK, "Changed.");
@@ -36,9 +33,21 @@ test.each([
 	expect(await session.command("/sextant")).toMatch(/context +on · failing: .*\nverify +on · failing: /);
 });
 
+test("an engine that Node refuses to spawn costs one warning, and reads are still shortened", async () => {
+	const box = await sandbox({ files: { "a.txt": "some words\n".repeat(50) } });
+	box.env.SEXTANT_BIN = join(box.cwd, "a.txt", "engine");
+	const session = new Session(box);
+	await session.prompt(QUESTION, read("a.txt"), read("a.txt"));
+	expect(session.notices).toEqual([expect.stringMatching(/cannot start the engine .*ENOTDIR/)]);
+	expect(box.model.results[1]).toContain("[readcache: unchanged");
+});
+
 test("print mode warns on stderr, exits, and leaves no stuck engine behind", async () => {
-	const box = await withEngine("exec sleep 60", { ROAM_COMPILE_TIMEOUT: "300" });
-	const { stdout, stderr } = await box.print(QUESTION, "Answer.");
+	const box = await withEngine("exec sleep 60", IMPATIENT);
+	const { stdout, stderr } = await box.print(QUESTION, async () => {
+		await expect.poll(() => pids(box)[0]).toBeGreaterThan(0);
+		return "Answer.";
+	});
 	expect([stdout, stderr]).toEqual(["Answer.\n", expect.stringContaining("did not answer")]);
 	await expect.poll(() => isRunning(pids(box)[0])).toBe(false);
 });

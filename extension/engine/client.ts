@@ -4,7 +4,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { EngineFailure, Event, Request, Results } from "../protocol.ts";
 import { engineBinary, engineRemedy } from "./binary.ts";
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** To add to a deadline that the engine itself enforces on another program, so that its report arrives. */
 export const RELAY_MS = 250;
 const STDERR_KEPT = 2000;
@@ -70,7 +70,9 @@ export class Engine {
 
 	/** Starts the process, which begins to index at once. */
 	start(): void {
-		if (this.#cwd !== undefined) this.#child ??= this.#spawn(this.#cwd);
+		if (this.#cwd === undefined) return;
+		const child = this.#running(this.#cwd);
+		if (child instanceof EngineError) this.#listener?.ended(child);
 	}
 
 	/** Ends the process for good. The listener hears nothing more. */
@@ -93,9 +95,10 @@ export class Engine {
 		if (signal?.aborted || this.#cwd === undefined) return Promise.reject(aborted());
 		// An engine that has reported progress since it fell behind is slow, not stuck.
 		if (this.stalled && !this.#indexing) this.#end(new EngineError("aborted", "the engine was restarted"));
-		this.#child ??= this.#spawn(this.#cwd);
+		const child = this.#running(this.#cwd);
+		if (child instanceof EngineError) return Promise.reject(child);
 		const id = this.#nextId++;
-		this.#child.stdin.write(`${JSON.stringify({ id, method, params }, wellFormed)}\n`);
+		child.stdin.write(`${JSON.stringify({ id, method, params }, wellFormed)}\n`);
 
 		return new Promise((resolve, reject) => {
 			const giveUp = (error: EngineError) => {
@@ -117,10 +120,22 @@ export class Engine {
 		});
 	}
 
+	/** Node reports some failures to start as an event, and throws the others. */
+	#running(cwd: string): ChildProcessWithoutNullStreams | EngineError {
+		try {
+			this.#child ??= this.#spawn(cwd);
+			return this.#child;
+		} catch (error) {
+			return cannotStart(engineBinary(), error as Error);
+		}
+	}
+
 	#spawn(cwd: string): ChildProcessWithoutNullStreams {
 		const binary = engineBinary();
 		const child = spawn(binary, ["serve"], { cwd, windowsHide: true });
 		const fail = (error: EngineError) => child === this.#child && this.#end(error);
+		// First, because a child that found no file descriptors has no pipes, and what follows throws.
+		child.on("error", (error) => fail(cannotStart(binary, error)));
 		let stderr = "";
 		let unfinished = "";
 		child.stdout.setEncoding("utf8").on("data", (chunk: string) => {
@@ -138,9 +153,6 @@ export class Engine {
 		});
 		// A broken pipe is followed by `close`, which knows the cause.
 		child.stdin.on("error", () => {});
-		child.on("error", ({ code }: NodeJS.ErrnoException) =>
-			fail(new EngineError("missing", `cannot start the engine ${binary} (${code}). ${engineRemedy()}`)),
-		);
 		child.on("close", (status, signal) => {
 			const lastWords = stderr.trim().split("\n").slice(-3).join(" ");
 			const how = signal ?? `exit status ${status}`;
@@ -173,6 +185,9 @@ export class Engine {
 		this.#listener?.ended(error);
 	}
 }
+
+const cannotStart = (binary: string, { code, message }: NodeJS.ErrnoException) =>
+	new EngineError("missing", `cannot start the engine ${binary} (${code ?? message}). ${engineRemedy()}`);
 
 /** JSON can spell half a surrogate pair, but the engine's strings cannot hold one. */
 const wellFormed = (_key: string, value: unknown) => (typeof value === "string" ? value.toWellFormed() : value);

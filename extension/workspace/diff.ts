@@ -5,37 +5,29 @@ import { homedir } from "node:os";
 import { renderDiff, type Theme } from "@earendil-works/pi-coding-agent";
 
 const DELTA_TIMEOUT_MS = 5000;
-const DIFFS_KEPT = 200;
 /** Any control sequence but a colour, such as the one with which delta fills a row. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: matching them is the point
 const NOT_A_COLOUR = /\x1b\[[0-?]*[ -/]*[@-ln-~]/g;
 
-interface Colouring {
-	/** Absent while delta runs, and if it failed. */
-	text?: string | undefined;
-	running: Promise<void> | undefined;
-}
+/** What delta made of each of one row's diffs: undefined while it runs, and if it failed. */
+export type Colourings = Map<string, string | undefined>;
 
-const colourings = new Map<string, Colouring>();
+/** One delta runs at a time, because ctrl+o expands every diff of the session at once. */
+let queue: Promise<unknown> = Promise.resolve();
 
 /** Never waits: it gives the fallback first, and calls `redraw` once delta has answered. */
-export function colourDiff(diff: string, theme: Theme, redraw: () => void): string {
-	const colouring = colourings.get(diff) ?? startColouring(diff);
-	colouring.running?.then(() => colouring.text && redraw());
-	return colouring.text ?? plainColours(diff, theme);
-}
-
-function startColouring(diff: string): Colouring {
-	const colouring: Colouring = {
-		running: delta(diff).then((text) => {
-			colouring.text = text;
-			colouring.running = undefined;
-		}),
-	};
-	colourings.set(diff, colouring);
-	const [oldest] = colourings.keys();
-	if (oldest !== undefined && colourings.size > DIFFS_KEPT) colourings.delete(oldest);
-	return colouring;
+export function colourDiff(diff: string, colourings: Colourings, theme: Theme, redraw: () => void): string {
+	if (!colourings.has(diff)) {
+		colourings.set(diff, undefined);
+		const colour = async () => {
+			const text = await delta(diff);
+			colourings.set(diff, text);
+			if (text) redraw();
+		};
+		// `spawn` throws for some faults, and a rejection left unhandled would end Pi.
+		queue = queue.then(colour).catch(() => {});
+	}
+	return colourings.get(diff) ?? plainColours(diff, theme);
 }
 
 function delta(diff: string): Promise<string | undefined> {
@@ -48,16 +40,19 @@ function delta(diff: string): Promise<string | undefined> {
 			windowsHide: true,
 			stdio: ["pipe", "pipe", "ignore"],
 		});
-		const timer = setTimeout(() => child.kill("SIGKILL"), DELTA_TIMEOUT_MS).unref();
+		const timer = setTimeout(() => {
+			child.kill("SIGKILL");
+			resolve(undefined);
+		}, DELTA_TIMEOUT_MS).unref();
 		const finish = (text?: string) => {
 			clearTimeout(timer);
 			resolve(text?.replace(NOT_A_COLOUR, "").trimEnd() || undefined);
 		};
 		let output = "";
+		child.on("error", () => finish()).on("close", (code) => finish(code === 0 ? output : undefined));
 		child.stdout.setEncoding("utf8").on("data", (chunk: string) => {
 			output += chunk;
 		});
-		child.on("error", () => finish()).on("close", (code) => finish(code === 0 ? output : undefined));
 		child.stdin.on("error", () => {}).end(`${diff}\n`);
 	});
 }

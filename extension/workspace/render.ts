@@ -6,7 +6,7 @@ import type { Binding } from "../protocol.ts";
 import { runningLine, statusLine } from "../render/summaries.ts";
 import { cleanText, count, FittedLines, inline, textOf } from "../render/text.ts";
 import type { Settings } from "../settings.ts";
-import { colourDiff } from "./diff.ts";
+import { type Colourings, colourDiff } from "./diff.ts";
 import type { ExecDetails } from "./workspace.ts";
 
 /** With quiet rendering off, and `collapsedMaxLines` unset. */
@@ -47,7 +47,8 @@ export function execRenderers(settings: Settings, binding: () => Binding | null 
 			const mark = context.isError ? theme.fg("error", "✗") : theme.fg("success", "✓");
 			const status = flag ? `${mark} ${theme.fg("warning", flag)}` : mark;
 			if (expanded) {
-				const body = blocksOf(text).map((block) => colour(block, theme, context.invalidate));
+				context.state.colourings ??= new Map();
+				const body = blocksOf(text).map((block) => colour(block, context.state.colourings, theme, context.invalidate));
 				return new Text([status, ...body].join("\n"), context.outputPad, 0);
 			}
 			const maxLines = settings.collapsedMaxLines ?? (settings.quietRendering ? undefined : DEFAULT_COLLAPSED_LINES);
@@ -90,8 +91,8 @@ function blocksOf(text: string): Block[] {
 	return blocks.filter(({ rows }) => rows.length > 0);
 }
 
-function colour({ language, rows }: Block, theme: Theme, redraw: () => void): string {
-	if (language === "diff") return colourDiff(rows.join("\n"), theme, redraw);
+function colour({ language, rows }: Block, colourings: Colourings, theme: Theme, redraw: () => void): string {
+	if (language === "diff") return colourDiff(rows.join("\n"), colourings, theme, redraw);
 	if (language && language !== "text") return highlightCode(rows.join("\n"), language).join("\n");
 	const isHeading = (row: string) => language === undefined && /^#+ /.test(row);
 	return rows.map((row) => theme.fg(isHeading(row) ? "mdHeading" : "toolOutput", row)).join("\n");

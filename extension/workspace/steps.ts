@@ -2,13 +2,13 @@
 
 import { readFileSync, statSync } from "node:fs";
 import type { ExtensionAPI, ExtensionToolContext } from "@earendil-works/pi-coding-agent";
+import { LONGEST_TIMER_MS } from "../engine/client.ts";
 import type { HostAnswer, PlannedFile, WorkspaceStep } from "../protocol.ts";
 import { textOf } from "../render/text.ts";
 
 type Step<Name> = Extract<WorkspaceStep, { step: Name }>;
 
 const WATCH_INTERVAL_MS = 20;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export async function runProgram(
 	pi: ExtensionAPI,

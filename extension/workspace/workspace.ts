@@ -47,7 +47,9 @@ export interface ExecDetails
 	read?: WorkspaceReply["read"];
 }
 
-const isWindowId = (id: number) => Number.isInteger(id) && id >= 0 && id < 2 ** 32;
+function checkWindowId(id: number): void {
+	if (!Number.isInteger(id) || id < 0 || id >= 2 ** 32) throw new Error("windowId must be a window's number");
+}
 
 function toolResult<Details>({ ok, text }: WorkspaceReply, details: Details): AgentToolResult<Details> {
 	return { content: [{ type: "text", text }], details, isError: !ok };
@@ -83,7 +85,7 @@ export class Workspace {
 			([name, value]) => name === "cmd" || (value !== "" && value !== 0 && value != null),
 		);
 		const params = { ...EXEC_DEFAULTS, ...Object.fromEntries(given) } as RpExecParams;
-		if (!isWindowId(params.windowId ?? 0)) throw new Error("windowId must be a window's number");
+		checkWindowId(params.windowId ?? 0);
 		if (params.timeoutMs < 0 || params.maxOutputChars < 0)
 			throw new Error("timeoutMs and maxOutputChars must be positive");
 
@@ -120,7 +122,7 @@ export class Workspace {
 	}
 
 	async #bind(windowId: number, tab: string, ctx: ExtensionContext, signal?: AbortSignal): Promise<WorkspaceReply> {
-		if (!isWindowId(windowId)) throw new Error("windowId must be a window's number");
+		checkWindowId(windowId);
 		return this.#perform({ kind: "bind", windowId, tab }, ctx, UPKEEP_TIMEOUT_MS, signal);
 	}
 

@@ -9,7 +9,7 @@ async function show({ config, ...options }: SandboxOptions, ...commands: string[
 	const terminal = new Terminal(box, "go", 70);
 	const screen = await terminal.waitFor("All done.");
 	const rows = screen.slice(screen.indexOf("rp_exec"), screen.indexOf("All done.")).split("\n");
-	return { terminal, rows: rows.map((row) => row.trim()).filter(Boolean) };
+	return { box, terminal, rows: rows.map((row) => row.trim()).filter(Boolean) };
 }
 
 test("a call takes two lines unless collapsedMaxLines is set", async () => {
@@ -35,6 +35,15 @@ test("an expanded diff goes through delta", async () => {
 	const { terminal } = await show({ programs: { delta } }, "edit tax.py 7 8 --verbose");
 	terminal.press("C-o");
 	expect(await terminal.waitFor("| +    return 8")).toContain("delta --color-only --paging=never");
+});
+
+test("however many diffs are expanded, one delta runs at a time, once for each", async () => {
+	const delta = '#!/bin/sh\necho start >> ~/runs; sleep 0.2; echo end >> ~/runs\nsed "s/^/| /"\n';
+	const edits = [7, 8, 9].map((n) => `edit tax.py ${n} ${n + 1} --verbose`);
+	const { box, terminal } = await show({ programs: { delta } }, ...edits);
+	terminal.press("C-o");
+	await terminal.waitFor((screen) => [8, 9, 10].every((n) => screen.includes(`| +    return ${n}`)));
+	expect(box.read("../runs")).toBe("start\nend\n".repeat(3));
 });
 
 test("when delta fails, the changed word is inverted", async () => {
