@@ -148,3 +148,16 @@ test("the model can rebuild every read from the request alone, and each request 
 		"[readcache: unchanged, N lines]",
 	]);
 });
+
+test("another branch's read with the same call id and length is judged afresh", () => {
+	const read = (letter) => {
+		const text = `${letter.repeat(500)}\n`;
+		const lines = { first: 1, last: 1, total: 1, span: [0, 500] };
+		const readcache = { path: "/a.txt", lines, length: text.length, shorten: true };
+		return { role: "toolResult", toolCallId: "call-0", content: [{ type: "text", text }], details: { readcache } };
+	};
+	const shortener = new Shortener();
+	const second = (letter) => shortener.apply([read("a"), { role: "assistant" }, read(letter)])[2].content[0].text;
+	expect(second("a")).toContain("[readcache: unchanged");
+	expect(second("b")).toBe(read("b").content[0].text);
+});

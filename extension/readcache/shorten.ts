@@ -95,8 +95,8 @@ function readsIn(messages: AgentMessage[]): Read[] {
 function sameRead(a: Read, b: Read | undefined): boolean {
 	if (!b || a.at !== b.at || a.round !== b.round || a.id !== b.id) return false;
 	const [x, y] = [a.stamp, b.stamp];
-	// Markers rest only on the texts that are sent, and comparing the others would double the cost.
-	const sameText = a.short ? a.text.length === b.text.length : a.text === b.text;
+	// Comparing shortened reads too would double the cost, and the file's hash vouches for them.
+	const sameText = a.short && x.hash ? a.text.length === b.text.length : a.text === b.text;
 	const sameLines = x.lines?.first === y.lines?.first && x.lines?.total === y.lines?.total;
 	return sameLines && x.path === y.path && x.hash === y.hash && x.shorten === y.shorten && sameText;
 }

@@ -3,6 +3,7 @@
 import { basename } from "node:path";
 import type { SessionEntry, ToolResultEvent } from "@earendil-works/pi-coding-agent";
 import { readSmallFile, splitLines, toolPath } from "../files.ts";
+import type { DeliveredRead } from "../protocol.ts";
 
 export const REFRESH_ENTRY = "repoprompt-cli-readcache";
 
@@ -38,16 +39,6 @@ export interface ReadStamp {
 export interface Refresh {
 	path: string;
 	range?: LineRange;
-}
-
-/** What `rp_exec` says of a result that is one read. */
-interface WorkspaceRead {
-	path: string;
-	firstLine: number;
-	lastLine: number;
-	totalLines: number;
-	bodyLine: number;
-	cacheable: boolean;
 }
 
 type ReadResult = Pick<ToolResultEvent, "toolName" | "input" | "content" | "details" | "isError">;
@@ -115,7 +106,7 @@ function linesOfRead(text: string, offset: unknown, limit: unknown, truncated: b
 }
 
 function fromWorkspace({ toolName, details }: ReadResult, text: string): Delivery | undefined {
-	const read = toolName === "rp_exec" ? (details as { read?: WorkspaceRead } | undefined)?.read : undefined;
+	const read = toolName === "rp_exec" ? (details as { read?: DeliveredRead } | undefined)?.read : undefined;
 	if (!read) return;
 	const { path, firstLine: first, lastLine: last, totalLines: total, bodyLine, cacheable: complete } = read;
 	const rows = splitLines(text);
