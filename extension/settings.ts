@@ -101,7 +101,8 @@ async function applyFile(values: Record<string, unknown>, path: string, known: S
 		return code === "ENOENT" ? [] : [`${path} cannot be read: ${message}`];
 	}
 	const apply = (name: string, value: unknown) => {
-		const valid = known.includes(name as SettingName) && Check(schemas[name as SettingName], value);
+		const valid =
+			known.includes(name as SettingName) && Check(schemas[name as SettingName], value) && !isGarbled(value);
 		if (valid) values[name] = value;
 		return valid || name === "$schema";
 	};
@@ -114,8 +115,14 @@ async function applyFile(values: Record<string, unknown>, path: string, known: S
 	return file.entries
 		.filter(({ name, value }) => !apply(name, value))
 		.filter(({ name }) => known === ALL || known.includes(name as SettingName))
-		.map(({ name, value, line }) => `${path}:${line}: ${describeRejection(schemas, name, value)}; it is ignored`);
+		.map(({ name, value, line }) => {
+			const fault = isGarbled(value) ? `"${name}" is not UTF-8 text` : describeRejection(schemas, name, value);
+			return `${path}:${line}: ${fault}; it is ignored`;
+		});
 }
+
+/** A folder's name that was saved as Latin-1 would match no folder, in silence. */
+const isGarbled = (value: unknown) => JSON.stringify(value).includes("\uFFFD");
 
 function strictEntries(text: string): [string, unknown][] | undefined {
 	try {

@@ -71,6 +71,14 @@ test("a bad value costs only itself", async () => {
 	expect(settings).toMatchObject({ verify: true, stockTools: ["edit"], verifyTimeoutMs: 90_000 });
 });
 
+test("Latin-1 is refused in a value, and harmless in a comment", async () => {
+	const sextant = Buffer.from('{"verify": false, // café\n"workspaceRoots": ["../café"]}', "latin1");
+	expect(await load({ sextant })).toMatchObject({
+		settings: { verify: false, workspaceRoots: [] },
+		problems: ['sextant/config.json:2: "workspaceRoots" is not UTF-8 text; it is ignored'],
+	});
+});
+
 test("a misspelt rule is refused with the real names", async () => {
 	const { problems } = await load({ sextant: '{"disabledRules": ["complexty"]}' });
 	expect(problems).toEqual([expect.stringMatching(/must be a list, each one of .*"complexity".*, not \["complexty"]/)]);
