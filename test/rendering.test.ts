@@ -145,9 +145,9 @@ test("past calls keep their two lines after /reload and /clone", async () => {
 	box.model.script.push(bash("seq 1 30"), call("rp_exec", { cmd: "read notes.txt" }), "All done.");
 	const terminal = new Terminal(box, "thanks");
 	const before = between(await terminal.waitFor("All done."));
-	terminal.submit("/reload");
+	await terminal.submit("/reload");
 	expect(between(await terminal.waitFor("Reloaded"))).toBe(before);
-	terminal.submit("/clone");
+	await terminal.submit("/clone");
 	expect(between(await terminal.waitFor("Cloned"))).toBe(before);
 });
 

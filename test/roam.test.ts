@@ -66,7 +66,7 @@ test.each([
 	[{ status: 1 }, /roam failed \(exit status: 1\)/],
 	[{ delay: 60_000 }, /did not answer.* within \d+ ms/],
 ])("the user is told, and the model is not: %j", async (verify, notice) => {
-	const { box, session } = await withFake({ verify }, { env: { ROAM_VERIFY_TIMEOUT: "3000" } });
+	const { box, session } = await withFake({ verify }, { env: verify.delay ? { ROAM_VERIFY_TIMEOUT: "3000" } : {} });
 	await session.prompt("go on", BREAK, "Changed.");
 	expect(box.model.requests).toHaveLength(2);
 	expect(session.notices).toEqual([expect.stringMatching(notice)]);

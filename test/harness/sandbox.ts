@@ -11,6 +11,13 @@ import { type Reply, ScriptedModel } from "./model.ts";
 const BIN = join(PACKAGE_ROOT, "node_modules", ".bin");
 export const ENGINE = resolve(process.env.SEXTANT_BIN ?? join(PACKAGE_ROOT, "target", "debug", PROGRAM));
 
+const CONFIG = {
+	// Never `auto`, which would drive the real RepoPrompt on a machine that has it.
+	workspaceBackend: "embedded",
+	// Only a test of the deadline should meet it, however busy the machine.
+	compileTimeoutMs: 60_000,
+};
+
 export interface SandboxOptions {
 	/** The repository's first commit. */
 	files?: Record<string, string>;
@@ -57,8 +64,7 @@ export class Sandbox {
 		const others = (options.extensions ?? []).map((source, n) => box.write(`../other-${n}.ts`, source));
 		const packages = [PACKAGE_ROOT, ...others];
 		save("settings.json", { packages, quietStartup: true, retry: { enabled: false }, ...options.settings });
-		// Never `auto`, which would drive the real RepoPrompt on a machine that has it.
-		save("extensions/sextant/config.json", { workspaceBackend: "embedded", ...options.config });
+		save("extensions/sextant/config.json", { ...CONFIG, ...options.config });
 		for (const [name, source] of Object.entries(options.programs ?? {})) box.write(`../bin/${name}`, source, 0o755);
 
 		box.write("../.gitconfig", "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n");

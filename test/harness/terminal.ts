@@ -3,9 +3,11 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isRunning } from "./processes.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 const PATIENCE_MS = 60_000;
+const EXIT_PATIENCE_MS = 10_000;
 
 export class Terminal {
 	readonly #box: Sandbox;
@@ -16,7 +18,7 @@ export class Terminal {
 		const config = box.write("../tmux.conf", "set -g extended-keys on\nset -g remain-on-exit on\n");
 		const window = ["-x", `${columns}`, "-y", `${rows}`, "-c", box.cwd];
 		this.#tmux("-f", config, "new-session", "-d", ...window, box.program, ...box.args, "--", prompt);
-		box.onDispose(() => this.#tmux("kill-server"));
+		box.onDispose(() => this.#close());
 	}
 
 	/** Takes tmux key names, such as `C-o` and `Escape`. */
@@ -24,7 +26,9 @@ export class Terminal {
 		this.#tmux("send-keys", key);
 	}
 
-	submit(text: string): void {
+	/** Waits for the run to end first, since Pi refuses or queues what comes during one. */
+	async submit(text: string): Promise<void> {
+		await this.waitFor((screen) => !screen.includes("Working"));
 		this.#tmux("send-keys", "-l", text);
 		this.press("Enter");
 	}
@@ -49,6 +53,14 @@ export class Terminal {
 				throw new Error(`the screen never showed ${wanted}:\n${screen.replace(/\n{3,}/g, "\n\n")}`);
 			}
 		}
+	}
+
+	/** Pi and its engine write as they leave, which must be over before their home is removed. */
+	async #close(): Promise<void> {
+		const pid = Number(this.#tmux("display-message", "-p", "#{pane_pid}"));
+		this.#tmux("kill-server");
+		const deadline = Date.now() + EXIT_PATIENCE_MS;
+		while (isRunning(pid) && Date.now() < deadline) await sleep(50);
 	}
 
 	#tmux(...args: string[]): string {
