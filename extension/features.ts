@@ -56,6 +56,7 @@ export function startFeatures(
 	const startRun: Sextant["startRun"] = async (event, ctx) => {
 		awaitingFirstPrompt = event.messageType === "user";
 		health.down = false;
+		engine.dropIfStuck();
 		// Context first: the engine answers in order, and only the context holds up the prompt.
 		const message = event.messageType === "user" ? await context.forPrompt(event.prompt, ctx) : undefined;
 		verify.beginTurn(ctx);

@@ -62,7 +62,7 @@ export const settingsSchema = Type.Object({
 });
 
 export type Settings = Static<typeof settingsSchema>;
-export type SettingName = keyof Settings;
+type SettingName = keyof Settings;
 
 const schemas = settingsSchema.properties;
 const ALL = Object.keys(schemas) as SettingName[];

@@ -7,9 +7,9 @@ import { isRunning } from "./harness/processes.ts";
 import { ENGINE } from "./harness/sandbox.ts";
 import { BREAK, DEFINITION, fixRequests, HARMLESS, QUESTION, SHOP } from "./harness/shop.ts";
 
-async function withEngine(script, env = {}) {
+async function withEngine(script, env = {}, config = {}) {
 	const programs = script ? { engine: `#!/bin/sh\necho $$ >> ~/pids\n${script}\n` } : {};
-	const box = await sandbox({ files: SHOP, programs, env });
+	const box = await sandbox({ files: SHOP, programs, env, config });
 	box.env.SEXTANT_BIN = join(box.home, "bin", "engine");
 	return box;
 }
@@ -61,6 +61,18 @@ test("an engine killed during a turn leaves it unchecked, says so, and is back f
 	expect(box.model.heard.join()).toContain(DEFINITION);
 	expect(fixRequests(box.model.heard)).toHaveLength(1);
 	expect(pids(box)).toHaveLength(2);
+});
+
+test("with context off, a stuck engine is still replaced for the next prompt's check", async () => {
+	const stuckAtFirst = `[ -e ~/asked ] && exec "${ENGINE}" "$@"\ncat > ~/asked`;
+	const box = await withEngine(stuckAtFirst, {}, { injectContext: false });
+	const session = new Session(box);
+	const running = session.prompt("go on", bash("true"));
+	await expect.poll(() => box.read("../asked")).toContain("toolsStarted");
+	await session.send("abort");
+	await running;
+	await session.prompt("go on", BREAK, "Changed.");
+	expect(fixRequests(box.model.heard)).toHaveLength(1);
 });
 
 test("one engine serves a session, and ends with it", async () => {

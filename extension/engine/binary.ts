@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 export const PACKAGE_ROOT = dirname(dirname(dirname(fileURLToPath(import.meta.url))));
 export const PROGRAM = process.platform === "win32" ? "sextant.exe" : "sextant";
 /** The npm package that holds the engine for this machine. */
-export const PLATFORM_PACKAGE = `pi-sextant-${process.platform}-${process.arch}`;
+const PLATFORM_PACKAGE = `pi-sextant-${process.platform}-${process.arch}`;
 
 export function packageVersion(): string {
 	return JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8")).version;

@@ -23,7 +23,7 @@ export class EngineError extends Error {
 	}
 }
 
-export interface RequestOptions {
+interface RequestOptions {
 	timeoutMs: number;
 	signal?: AbortSignal | undefined;
 }
@@ -75,6 +75,11 @@ export class Engine {
 		if (child instanceof EngineError) this.#listener?.ended(child);
 	}
 
+	/** Makes way for a new process. An engine that has reported progress since it fell behind is slow, not stuck. */
+	dropIfStuck(): void {
+		if (this.stalled && !this.#indexing) this.#end(new EngineError("aborted", "the engine was restarted"));
+	}
+
 	/** Ends the process for good. The listener hears nothing more. */
 	async close(): Promise<void> {
 		this.#cwd = this.#listener = undefined;
@@ -93,8 +98,7 @@ export class Engine {
 	request<M extends Method>(method: M, params: Params<M>, { timeoutMs, signal }: RequestOptions): Promise<Results[M]> {
 		const aborted = () => new EngineError("aborted", `${method} was aborted`);
 		if (signal?.aborted || this.#cwd === undefined) return Promise.reject(aborted());
-		// An engine that has reported progress since it fell behind is slow, not stuck.
-		if (this.stalled && !this.#indexing) this.#end(new EngineError("aborted", "the engine was restarted"));
+		this.dropIfStuck();
 		const child = this.#running(this.#cwd);
 		if (child instanceof EngineError) return Promise.reject(child);
 		const id = this.#nextId++;

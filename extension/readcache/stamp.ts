@@ -9,7 +9,7 @@ export const REFRESH_ENTRY = "repoprompt-cli-readcache";
 
 const SECRET_FILE = /^(\.env.*|.*\.(pem|key|p12|pfx|crt|cer|der|pk8)|id_rsa|id_ed25519|\.npmrc|\.netrc)$/i;
 
-export interface LineRange {
+interface LineRange {
 	first: number;
 	last: number;
 }

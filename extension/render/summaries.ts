@@ -9,7 +9,7 @@ import { cleanLine, count, inline, type Line } from "./text.ts";
 /** Arguments are whatever the model sent, and are incomplete while they stream. */
 export type Arguments = Record<string, unknown>;
 
-export interface LineChanges {
+interface LineChanges {
 	added: number;
 	removed: number;
 }
