@@ -7,6 +7,7 @@ mod narrowing;
 mod values;
 
 use std::borrow::Cow;
+use std::mem::{Discriminant, discriminant};
 
 use rustc_hash::FxHashMap;
 use sextant_facts::{
@@ -24,8 +25,9 @@ pub(crate) struct Word {
     pub(crate) at: u32,
 }
 
-/// For each name that a scope binds more than once, its bindings after the first.
-type Rebound = FxHashMap<(ScopeId, NameId), Vec<SymbolId>>;
+/// For the newest binding of a name that its scope binds more than once, and a role: the bindings
+/// that a use in that role can mean, oldest first.
+type Rebound = FxHashMap<(SymbolId, Discriminant<Role>), Vec<SymbolId>>;
 
 pub(crate) struct Builder<'t> {
     /// Open to extractors, which fill in a symbol's flags, value and bases as they learn them.
@@ -196,11 +198,9 @@ impl<'t> Builder<'t> {
 
     pub(crate) fn finish(mut self) -> Facts {
         let mut rebound = Rebound::default();
-        for (id, symbol) in self.facts.symbols().filter(|(_, it)| it.previous.is_some()) {
-            rebound.entry((symbol.scope, symbol.name)).or_default().push(id);
-        }
         for (id, earlier_symbols) in std::mem::take(&mut self.unbound) {
-            if let Some(symbol) = self.binding(&self.facts[id], earlier_symbols as usize, &rebound)
+            if let Some(symbol) =
+                self.binding(&self.facts[id], earlier_symbols as usize, &mut rebound)
             {
                 self.facts[id].origin = Origin::Bound(symbol);
             }
@@ -222,7 +222,7 @@ impl<'t> Builder<'t> {
         &self,
         used: &Reference,
         earlier_symbols: usize,
-        rebound: &Rebound,
+        rebound: &mut Rebound,
     ) -> Option<SymbolId> {
         let Origin::Free(start) = used.origin else { return None };
         let (mut runs_later, mut is_hidden) = (false, false);
@@ -236,23 +236,27 @@ impl<'t> Builder<'t> {
             }
             let newest =
                 self.bound_in(id, used.name).filter(|_| kind != ScopeKind::Class || id == start);
-            // Of many bindings, those far past the use can't matter.
-            let newest = newest.map(|newest| match self.facts[newest] {
-                Symbol { previous: Some(_), flags, .. }
-                    if !runs_later || flags.contains(Flags::SEQUENTIAL) =>
-                {
-                    let later = &rebound[&(id, used.name)];
-                    later
-                        .get(later.partition_point(|it| it.index() < earlier_symbols) + 1)
-                        .copied()
-                        .unwrap_or(newest)
+            let candidates = match newest {
+                Some(newest) if self.facts[newest].previous.is_some() => {
+                    let all = rebound
+                        .entry((newest, discriminant(&used.role)))
+                        .or_insert_with(|| self.bindings_for(used.role, newest));
+                    if runs_later && !self.facts[newest].flags.contains(Flags::SEQUENTIAL) {
+                        all.as_slice()
+                    } else {
+                        // Of many bindings, those far past the use can't matter.
+                        let earlier = all.partition_point(|it| it.index() < earlier_symbols);
+                        &all[..all.len().min(earlier + 3)]
+                    }
                 }
-                _ => newest,
-            });
+                _ => newest.as_slice(),
+            };
             let mut hoisted = None;
-            for candidate in std::iter::successors(newest, |&symbol| self.facts[symbol].previous) {
+            for &candidate in candidates.iter().rev() {
                 let symbol = &self.facts[candidate];
-                if !can_mean(used, symbol) {
+                // The first `log` of `use log::log` is not the name that this very import binds.
+                let is_own_import = symbol.kind == Kind::Import && symbol.span.contains(used.at);
+                if is_own_import || !can_mean(used.role, symbol) {
                     continue;
                 }
                 let is_hoisted = !symbol.flags.contains(Flags::SEQUENTIAL);
@@ -273,17 +277,22 @@ impl<'t> Builder<'t> {
         }
         None
     }
+
+    fn bindings_for(&self, role: Role, newest: SymbolId) -> Vec<SymbolId> {
+        let all = std::iter::successors(Some(newest), |&symbol| self.facts[symbol].previous);
+        let mut fitting: Vec<_> = all.filter(|&it| can_mean(role, &self.facts[it])).collect();
+        fitting.reverse();
+        fitting
+    }
 }
 
 /// Whether a use can mean this symbol: types, values and macros have separate names.
-fn can_mean(used: &Reference, symbol: &Symbol) -> bool {
+fn can_mean(role: Role, symbol: &Symbol) -> bool {
     if symbol.flags.contains(Flags::UNSCOPED) {
         return false;
     }
-    match (used.role, symbol.kind) {
-        // The first `log` of `use log::log` is not the name that this very import binds.
-        (_, Kind::Import) => !symbol.span.contains(used.at),
-        (Role::Import | Role::Tentative, _) => true,
+    match (role, symbol.kind) {
+        (_, Kind::Import) | (Role::Import | Role::Tentative, _) => true,
         (Role::Macro, kind) => kind == Kind::Macro,
         (_, Kind::Macro) => false,
         (Role::Type | Role::Qualifier, kind) => {
@@ -291,5 +300,30 @@ fn can_mean(used: &Reference, symbol: &Symbol) -> bool {
         }
         (Role::Call, Kind::Module) => false,
         _ => true,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sextant_facts::Dialect;
+
+    use super::*;
+
+    #[test]
+    fn a_name_rebound_many_times_is_bound_by_role_and_place() {
+        let text = format!("fn f(x: u8) {{ struct x {{}} {} }}", "let x: x = x;\n".repeat(20_000));
+        let facts = crate::analyze(Dialect::Rust, &text).facts;
+        let bound = |role| {
+            let uses = facts.references.iter().filter(|used| used.role == role);
+            let symbols = uses.filter_map(|used| match used.origin {
+                Origin::Bound(symbol) if &facts[used.name] == "x" => Some(symbol),
+                _ => None,
+            });
+            symbols.collect::<Vec<_>>()
+        };
+        let (types, values) = (bound(Role::Type), bound(Role::Read));
+        assert_eq!((types.len(), values.len()), (20_000, 20_000));
+        assert!(types.iter().all(|&symbol| facts[symbol].kind == Kind::Struct));
+        assert!(values.is_sorted_by(|a, b| a.index() < b.index()));
     }
 }

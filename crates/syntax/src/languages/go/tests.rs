@@ -102,3 +102,10 @@ fn a_missing_brace_does_not_hide_later_declarations() {
 fn damaged_source_never_panics() {
     survives_damage(Dialect::Go, SAMPLE);
 }
+
+#[test]
+fn a_long_chain_that_proves_to_be_a_type_is_one_throughout() {
+    let facts = facts(Dialect::Go, &format!("package p\nvar x = a{}{{}}\n", "[b]".repeat(19_000)));
+    let types = facts.references.iter().filter(|used| used.role == sextant_facts::Role::Type);
+    assert_eq!(types.filter(|used| &facts[used.name] == "b").count(), 19_000);
+}

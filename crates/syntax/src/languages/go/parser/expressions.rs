@@ -212,9 +212,12 @@ impl Parser<'_> {
 
     /// Turns an expression into the type that it has proved to be.
     fn retype(&mut self, row: usize) {
-        if !self.may_be_type(row) {
-            return;
+        if self.may_be_type(row) {
+            self.make_type(row);
         }
+    }
+
+    fn make_type(&mut self, row: usize) {
         let kind = match self.tree.kind(row) {
             Go::Name => return self.tree.change(row, Go::TypeName, None),
             Go::Selector => {
@@ -231,6 +234,6 @@ impl Parser<'_> {
             .children(row)
             .collect::<Vec<_>>()
             .into_iter()
-            .for_each(|child| self.retype(child));
+            .for_each(|child| self.make_type(child));
     }
 }
