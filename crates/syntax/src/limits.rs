@@ -2,11 +2,15 @@
 //!
 //! A quick scan refuses what is past the stated limits. It does not know any grammar, so it errs
 //! towards letting a file through, and the work then runs on a stack that fits the deepest tree
-//! that so many bytes could make. Pages of that stack cost nothing until they are touched.
+//! that so many bytes could make. Pages of that stack cost nothing until they are touched, but
+//! they count against a cap on memory. Where there is no room for them, large files take turns on
+//! a stack of a fixed size.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
 
 use memchr::{memchr, memchr3, memmem};
+use memmap2::MmapMut;
 use sextant_facts::{Dialect, Language, Unparsed};
 
 const MAX_BRACKET_DEPTH: usize = 500;
@@ -15,6 +19,10 @@ const MAX_CHAIN_LINKS: u32 = 20_000;
 /// More than any parser spends on one level of nesting, which takes at least a byte to write.
 const STACK_PER_BYTE: usize = 2048;
 const STACK_FLOOR: usize = 1 << 20;
+/// What a large stack must leave for the heap and for other threads.
+const HEADROOM: usize = 2 << 30;
+/// The levels of nesting that the stack holds when memory is short.
+const SCARCE_LEVELS: usize = 1 << 16;
 
 /// Runs `work`, which parses `text`, unless the text nests too deeply or the parser panics.
 pub(crate) fn guarded<T>(
@@ -26,7 +34,44 @@ pub(crate) fn guarded<T>(
     if is_too_deep(text.as_bytes(), line_comment(language)) {
         return Err(Unparsed::TooDeep);
     }
-    let stack = text.len().saturating_mul(STACK_PER_BYTE).saturating_add(STACK_FLOOR);
+    let stack = stack_for(text.len());
+    if stacker::remaining_stack().is_some_and(|left| left >= stack)
+        || MmapMut::map_anon(stack.saturating_add(HEADROOM)).is_ok()
+    {
+        on_stack(stack, work)
+    } else {
+        on_scarce_stack(text, work)
+    }
+}
+
+fn stack_for(levels: usize) -> usize {
+    levels.saturating_mul(STACK_PER_BYTE).saturating_add(STACK_FLOOR)
+}
+
+fn on_scarce_stack<T>(text: &str, work: impl FnOnce() -> T) -> Result<T, Unparsed> {
+    static TURN: Mutex<()> = Mutex::new(());
+    if has_endless_statement(text) {
+        return Err(Unparsed::TooDeep);
+    }
+    let _turn = TURN.lock();
+    on_stack(stack_for(text.len().min(SCARCE_LEVELS)), work)
+}
+
+/// Whether some run of lines, each ending in an operator, could nest past [`SCARCE_LEVELS`].
+/// A level takes at least one byte that is no letter or digit.
+fn has_endless_statement(text: &str) -> bool {
+    let mut levels = 0;
+    text.lines().map(str::trim).any(|line| {
+        levels += line.bytes().filter(|byte| !byte.is_ascii_alphanumeric()).count();
+        let is_endless = levels > SCARCE_LEVELS;
+        if !line.bytes().next_back().is_some_and(|last| b"([{<>=+-*/%&|^!~?:.\\".contains(&last)) {
+            levels = 0;
+        }
+        is_endless
+    })
+}
+
+fn on_stack<T>(stack: usize, work: impl FnOnce() -> T) -> Result<T, Unparsed> {
     catch_unwind(AssertUnwindSafe(|| stacker::maybe_grow(stack, stack, work)))
         .map_err(|_| Unparsed::Failed)
 }
@@ -143,5 +188,17 @@ mod tests {
         assert_eq!(unparsed(Dialect::Python, &nested("not ", "", 60_000)), None);
         assert_eq!(unparsed(Dialect::TypeScript, &nested("a=>", "", 2000)), None);
         assert_eq!(unparsed(Dialect::TypeScript, &format!("`${{{deep}}}`")), None);
+    }
+
+    #[test]
+    fn with_little_memory_a_long_file_is_parsed_and_an_endless_statement_is_not() {
+        let symbols = |text: &str| {
+            let work = || crate::languages::extract(Dialect::Python, text);
+            on_scarce_stack(text, work).map(|facts| facts.symbols_named("f").count())
+        };
+        assert_eq!(symbols(&"def f(a):\n    return a\n".repeat(80_000)), Ok(80_000));
+        assert_eq!(symbols(&nested("not ", "", 60_000)), Ok(0));
+        assert_eq!(symbols(&nested("not ", "", 400_000)), Err(Unparsed::TooDeep));
+        assert_eq!(symbols(&nested("not \\\n", "", 200_000)), Err(Unparsed::TooDeep));
     }
 }
