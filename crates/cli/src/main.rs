@@ -27,6 +27,7 @@ enum Outcome {
 }
 
 fn main() -> ExitCode {
+    sextant_engine::survive_file_size_limit();
     match run(&Args::parse()) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::BadNews) => ExitCode::from(1),

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::Serialize;
 use sextant_syntax::printable;
@@ -28,7 +29,7 @@ impl Error {
         Self { hint: hint.map(|hint| printable(&hint.to_string()).into_owned()), ..self }
     }
 
-    pub(crate) fn from_panic(panic: &(dyn Any + Send)) -> Self {
+    fn from_panic(panic: &(dyn Any + Send)) -> Self {
         let message = panic.downcast_ref::<String>().map(String::as_str);
         let message =
             message.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
@@ -51,5 +52,26 @@ impl From<sextant_verify::Error> for Error {
 impl From<sextant_index::Error> for Error {
     fn from(error: sextant_index::Error) -> Self {
         Self::new(&error).with_hint(error.hint())
+    }
+}
+
+/// Runs `work`, and makes an error of its panic.
+pub(crate) fn contain_panic<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))
+}
+
+#[cfg(test)]
+mod tests {
+    use sextant_index::fixture::Project;
+
+    use super::*;
+
+    #[test]
+    fn a_panic_in_the_middle_of_a_query_ends_that_request_alone() {
+        let project = Project::new("=== app.py\ndef main(): ...\n");
+        let failed = contain_panic::<()>(|| Ok(project.index.query(|_| panic!("a bug"))?));
+        assert_eq!(failed.unwrap_err().message, "internal error: a bug");
+        project.write("more.py", "def main(): ...\n");
+        assert_eq!(project.query(|snapshot| snapshot.files_defining("main").len()), 2);
     }
 }

@@ -20,7 +20,6 @@ mod roam;
 mod status;
 mod workspace;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -37,7 +36,7 @@ pub use error::Error;
 pub use navigate::{Definitions, Lookup, References};
 pub use roam::{RoamCompileRequest, RoamVerdict};
 pub use sextant_context::{CompileRequest, CompileResponse};
-pub use sextant_index::parent_process_id;
+pub use sextant_index::{parent_process_id, survive_file_size_limit};
 pub use sextant_verify::{Report, TurnReport};
 pub use sextant_workspace::{Caller, ExecRequest, ExecResponse, WorkspaceRequest, WorkspaceStep};
 pub use status::{IndexReport, Status};
@@ -106,14 +105,14 @@ impl Engine {
 
     /// Answers a request. A panic ends that request and no other.
     pub fn handle(&self, request: Request) -> Result<Response, Error> {
-        let answer = catch_unwind(AssertUnwindSafe(|| self.dispatch(request)));
+        let answer = error::contain_panic(|| self.dispatch(request));
         for message in self.index.take_warnings() {
             (self.listener)(Event::Warning { message });
         }
         if let Some(background) = &self.background {
             background.wake();
         }
-        answer.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))
+        answer
     }
 
     /// Leaves the cache as useful as can be to the next process.

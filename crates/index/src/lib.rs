@@ -34,7 +34,7 @@ pub use content::{BlobId, MAX_FILE_BYTES};
 pub use error::Error;
 pub use file::{File, Skip, Skipped};
 pub use index::{Index, Options, Progress, Status};
-pub use platform::parent_process_id;
+pub use platform::{parent_process_id, survive_file_size_limit};
 pub use root::Root;
 pub use scan::MAX_FILES;
 pub use snapshot::Snapshot;

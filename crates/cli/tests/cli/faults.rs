@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -122,12 +123,67 @@ fn a_full_disk_costs_a_warning_and_nothing_later() {
     let project = many_modules();
     for blocks in [0, 64, 400] {
         let _ = fs::remove_dir_all(project.beside("cache"));
-        let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" def step_299_19");
+        let script = format!("ulimit -f {blocks}; exec \"$0\" def step_299_19");
         let (status, stdout, stderr) =
             outcome(command(&project, "sh", &["-c", &script, SEXTANT]).output().unwrap());
         assert!(status == 0 && stdout.starts_with("pkg/mod_299.py:39:"), "{stdout}{stderr}");
         assert!(stderr.contains("indexing in memory"), "{blocks}: {stderr}");
         assert_eq!(ask(&project, &["index"])["symbols"], 6000);
+    }
+}
+
+#[test]
+fn an_edit_that_cannot_be_written_leaves_the_old_file_and_no_other() {
+    let text = format!("old\n{}", "filler\n".repeat(20_000));
+    let project = Project::new(&format!("=== notes.txt\n{text}"));
+    let script = "ulimit -f 16; exec \"$0\" exec 'edit notes.txt old new'";
+    assert_eq!(outcome(command(&project, "sh", &["-c", script, SEXTANT]).output().unwrap()).0, 1);
+    assert_eq!(fs::read_to_string(project.path().join("notes.txt")).unwrap(), text);
+    assert_eq!(fs::read_dir(project.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_read_only_tree_works_and_an_unreadable_file_costs_only_itself() {
+    let project = Project::new(&format!("{SHOP}=== locked.py\n=== vault/key.py\n"));
+    // Root reads everything, so another user runs a copy of the binary that it can reach.
+    let program = project.beside("sextant");
+    assert!(command(&project, "cp", &[SEXTANT, "../sextant"]).status().unwrap().success());
+    let set_mode = |path, mode| {
+        fs::set_permissions(project.path().join(path), fs::Permissions::from_mode(mode)).unwrap()
+    };
+    for (path, mode) in [("..", 0o777), ("locked.py", 0), ("vault", 0), (".", 0o555)] {
+        set_mode(path, mode);
+    }
+    let mut index = command(&project, program.to_str().unwrap(), &["index"]);
+    if project.path().metadata().unwrap().uid() == 0 {
+        index.uid(65534);
+    }
+    let (status, report, stderr) = outcome(index.output().unwrap());
+    [".", "vault"].into_iter().for_each(|path| set_mode(path, 0o755));
+    let skipped = "skipped locked.py: cannot be read\nskipped vault: cannot be read\n";
+    assert!(
+        status == 0 && report.starts_with(&format!("{skipped}3 files, 2 symbols")),
+        "{report}{stderr}"
+    );
+}
+
+#[test]
+fn a_syntax_error_is_found_in_a_shallow_clone_and_during_a_merge() {
+    let project = Project::committed(SHOP);
+    project.git(&["switch", "--quiet", "--create", "topic"]);
+    project.write("shop/new.py", "x = 1\n");
+    project.commit("Topic");
+    project.git(&["switch", "--quiet", "main"]);
+    let source = format!("file://{}", project.path().display());
+    project.git(&["clone", "--quiet", "--depth=1", &source, "../shallow"]);
+    project.git(&["merge", "--quiet", "--no-ff", "--no-commit", "topic"]);
+    for root in [".", "../shallow"] {
+        project.write(&format!("{root}/shop/tax.py"), "def vat_rate(zone:\n    return 20\n");
+        assert_eq!(
+            ask(&project, &["-C", root, "verify"])["findings"][0]["rule"],
+            "syntax",
+            "{root}"
+        );
     }
 }
 

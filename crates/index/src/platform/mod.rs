@@ -12,8 +12,8 @@ mod system;
 #[cfg_attr(not(target_os = "linux"), path = "no_watcher.rs")]
 mod watcher;
 
-pub use system::parent_process_id;
 pub(crate) use system::{lower_thread_priority, open_plain_file, private_folder_builder};
+pub use system::{parent_process_id, survive_file_size_limit};
 pub(crate) use watcher::Watcher;
 
 /// Kernels stamp files from a clock that ticks at least this often.

@@ -4,6 +4,8 @@ use std::fs::{DirBuilder, File, Metadata};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use rustix::fs::{Mode, OFlags};
 
@@ -40,4 +42,10 @@ pub(crate) fn lower_thread_priority() {
 /// The parent process, where its death shows as a change in this number.
 pub fn parent_process_id() -> Option<u32> {
     Some(std::os::unix::process::parent_id())
+}
+
+/// Makes a write past `ulimit -f` fail as it would on a full disk, and not end the process.
+pub fn survive_file_size_limit() {
+    let _ =
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::new(AtomicBool::new(false)));
 }

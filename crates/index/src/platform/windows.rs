@@ -30,3 +30,6 @@ pub(crate) fn lower_thread_priority() {}
 pub fn parent_process_id() -> Option<u32> {
     None
 }
+
+/// There is no such limit here.
+pub fn survive_file_size_limit() {}
