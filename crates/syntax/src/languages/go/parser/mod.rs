@@ -69,9 +69,12 @@ impl Parser<'_> {
 
     #[inline]
     fn eat(&mut self, kind: Tok) -> bool {
-        let is_there = self.peek() == kind;
-        self.at += usize::from(is_there);
-        is_there
+        // Not `self.at += usize::from(is_there)`: optimised builds of Rust 1.95 drop that step.
+        if self.peek() != kind {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
     fn expect(&mut self, kind: Tok, what: &str) {
