@@ -1,12 +1,14 @@
 //! The latest commits, with the words of their messages and the files they changed.
 //!
 //! Asking git costs far more than a whole answer, so the log is kept in the cache, and when `HEAD`
-//! moves only the commits that are new to it are read.
+//! moves only the commits that are new to it are read. A reading that runs out of time is kept
+//! too, and a later request goes on from there.
 
 use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use bitcode::{Decode, Encode};
 use itertools::Itertools;
@@ -16,6 +18,10 @@ use sextant_index::Snapshot;
 use sextant_index::git::Git;
 use sextant_syntax::{EXTRACTOR_VERSION, terms};
 
+use crate::git::{PATIENCE, run_until};
+
+/// The wait after an unfinished reading, so that one prompt pays for no more than one.
+const PAUSE: Duration = Duration::from_secs(10);
 const MAX_COMMITS: usize = 1000;
 /// A commit that touches more is a sweep, and says nothing of any one file.
 const MAX_FILES: usize = 30;
@@ -23,7 +29,8 @@ const MAX_MESSAGE_TERMS: usize = 40;
 
 #[derive(Debug, Default, Encode, Decode)]
 pub(crate) struct History {
-    /// The commit that it leads up to, and the version of the code that made its terms.
+    /// The commit that it leads up to (empty while unfinished), and the version of the code that
+    /// made its terms.
     stamp: (String, String),
     /// Newest first.
     pub(crate) commits: Vec<Commit>,
@@ -38,30 +45,32 @@ pub(crate) struct Commit {
 }
 
 #[derive(Default)]
-struct Remembered(Mutex<Arc<History>>);
+struct Remembered {
+    known: Arc<History>,
+    interrupted: Option<Instant>,
+}
 
 impl History {
     /// Empty where git cannot say.
     pub(crate) fn of(snapshot: &Snapshot<'_>) -> Arc<Self> {
         let Some(git) = snapshot.root().git() else { return Arc::default() };
         let Some(head) = git.commit("HEAD").ok().flatten() else { return Arc::default() };
-        let remembered = snapshot.layout(Remembered::default);
-        let mut known = remembered.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if known.stamp.0 != head {
+        let remembered = snapshot.layout(Mutex::<Remembered>::default);
+        let mut remembered = remembered.lock().unwrap_or_else(PoisonError::into_inner);
+        let Remembered { known, interrupted } = &mut *remembered;
+        if known.stamp.0 != head && interrupted.is_none_or(|at| at.elapsed() > PAUSE) {
             let file = snapshot.cache_folder().map(|folder| folder.join("history"));
             let stored =
                 file.as_deref().and_then(Self::load).map_or_else(|| known.clone(), Arc::new);
             *known = if stored.stamp.0 == head {
                 stored
             } else {
-                let commits = stored.commits_up_to(&git, &head);
-                let is_whole = commits.is_some();
-                let history = Self {
-                    stamp: (head, EXTRACTOR_VERSION.to_owned()),
-                    commits: commits.unwrap_or_default(),
-                };
+                let (commits, is_whole) = stored.commits_up_to(&git, &head);
+                *interrupted = (!is_whole).then(Instant::now);
+                let reached = if is_whole { head } else { String::new() };
+                let history = Self { stamp: (reached, EXTRACTOR_VERSION.to_owned()), commits };
                 // A history that cannot be saved is read again by the next process.
-                file.filter(|_| is_whole).and_then(|file| history.save(&file));
+                file.and_then(|file| history.save(&file));
                 Arc::new(history)
             };
         }
@@ -79,11 +88,14 @@ impl History {
         draft.persist(file).ok().map(drop)
     }
 
-    fn commits_up_to(&self, git: &Git<'_>, head: &str) -> Option<Vec<Commit>> {
-        let limit = format!("--max-count={MAX_COMMITS}");
-        let ids =
-            String::from_utf8(git.run(&["rev-list", "--no-merges", &limit, head, "--"]).ok()?)
-                .ok()?;
+    /// Those that are known or can be read in time, and whether that is all of them.
+    fn commits_up_to(&self, git: &Git<'_>, head: &str) -> (Vec<Commit>, bool) {
+        let (limit, deadline) = (format!("--max-count={MAX_COMMITS}"), Instant::now() + PATIENCE);
+        let (ids, is_listed) =
+            run_until(git, &["rev-list", "--no-merges", &limit, head, "--"], "", deadline);
+        if !is_listed {
+            return (self.commits.clone(), false);
+        }
         let known: FxHashMap<_, _> =
             self.commits.iter().map(|commit| (commit.id.as_str(), commit)).collect();
         let missing: String =
@@ -98,22 +110,22 @@ impl History {
             "--no-renames",
             "--format=%x01%H%n%B",
         ];
-        let log = if missing.is_empty() {
-            Vec::new()
+        let (log, is_whole) = if missing.is_empty() {
+            (String::new(), true)
         } else {
-            git.run_with_input(&ask, missing.as_bytes()).ok()?
+            run_until(git, &ask, &missing, deadline)
         };
-        let log = String::from_utf8_lossy(&log);
+        // The last entry of an unfinished log may lack some of its files.
         let mut read: FxHashMap<_, _> = log
             .split('\x01')
+            .dropping_back(usize::from(!is_whole))
             .filter_map(Commit::parse)
             .map(|commit| (commit.id.clone(), commit))
             .collect();
-        Some(
-            ids.lines()
-                .filter_map(|id| read.remove(id).or_else(|| known.get(id).copied().cloned()))
-                .collect(),
-        )
+        let commits = ids
+            .lines()
+            .filter_map(|id| read.remove(id).or_else(|| known.get(id).copied().cloned()));
+        (commits.collect(), is_whole)
     }
 
     /// How many commits changed `path`, and the files that most often changed in the same ones.

@@ -18,6 +18,7 @@ mod api;
 mod classify;
 mod draft;
 mod explain;
+mod git;
 mod history;
 mod paths;
 mod procedures;

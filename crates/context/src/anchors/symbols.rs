@@ -1,7 +1,7 @@
 //! From the names in a prompt to definitions.
 
 use itertools::Itertools;
-use sextant_facts::Flags;
+use sextant_facts::{Flags, Kind};
 use sextant_index::resolve::Definition;
 
 use super::{Anchors, Subject, World, spelling};
@@ -104,6 +104,20 @@ impl<'s> Anchors<'s> {
             world.prompt.wording.says(&format!("{} module|module {0}", name.text.to_lowercase()));
         let mut found = if wants_module { Vec::new() } else { definitions(world, name) };
         found.retain(|definition| name.strength == Strength::Code || is_prominent(definition));
+        if !is_report && self.files.is_empty() && is_setting(world, name, &found) {
+            return self.literals.push(name.text.clone());
+        }
+        // `shop.json.tag` is that module before it is some class's `tag`.
+        if let Some(qualifier) = name.text.rsplit('.').nth(1) {
+            let is_stray = |definition: &Definition<'_>| {
+                definition
+                    .parent()
+                    .is_some_and(|owner| !owner.name().eq_ignore_ascii_case(qualifier))
+            };
+            if found.iter().any(is_stray) && !modules().is_empty() {
+                found.retain(|definition| !is_stray(definition));
+            }
+        }
         if self.add_subject(world, found) || is_report || name.strength == Strength::Capitalised {
             return;
         }
@@ -256,11 +270,30 @@ impl<'s> Anchors<'s> {
     }
 }
 
+/// Whether `name` is a variable of the environment or a key of the settings, which its definitions
+/// only copy or set for a test. Their uses would then miss most places that read it.
+fn is_setting(world: World<'_, '_>, name: &Name, found: &[Definition<'_>]) -> bool {
+    let is_copy = |definition: &Definition<'_>| {
+        let span = definition.symbol().span;
+        let text = world.snapshot.text(definition.file).unwrap_or_default();
+        let text = text.get(span.start as usize..span.end as usize).unwrap_or_default();
+        matches!(definition.kind(), Kind::Constant | Kind::Variable | Kind::Field)
+            && !text.trim_end().contains('\n')
+            && (Part::of(definition.file) == Part::Test || text.matches(&name.text).count() > 1)
+    };
+    name.text.contains('_')
+        && !name.text.contains(|c: char| c.is_lowercase() || c == '.')
+        && !world.prompt.wording.has(Cue::History)
+        && !world.prompt.wording.has(Cue::General)
+        && !found.is_empty()
+        && found.iter().all(is_copy)
+}
+
 /// Whether a bare word could well mean it.
 fn is_prominent(definition: &Definition<'_>) -> bool {
     let kind = definition.kind();
-    let is_named_thing = kind.is_callable() || kind.is_type() || kind == sextant_facts::Kind::Macro;
-    let is_global = definition.parent().is_none() && kind != sextant_facts::Kind::Module;
+    let is_named_thing = kind.is_callable() || kind.is_type() || kind == Kind::Macro;
+    let is_global = definition.parent().is_none() && kind != Kind::Module;
     (is_named_thing || is_global)
         && !definition.symbol().flags.contains(Flags::LOCAL)
         && !definition.is_test()
@@ -271,7 +304,7 @@ fn definitions<'s>(world: World<'_, 's>, name: &Name) -> Vec<Definition<'s>> {
     let mut found = world.resolver.named(&name.text);
     // The file of a module says more than the line that declares it.
     found.retain(|definition| {
-        definition.kind() != sextant_facts::Kind::Module
+        definition.kind() != Kind::Module
             || definition.symbol().header_end < definition.symbol().span.end
     });
     let Some((qualifiers, last)) = name.text.rsplit_once('.').filter(|_| found.is_empty()) else {

@@ -1,27 +1,21 @@
 //! The commits that changed a file, a definition or the repository, and the files that change together.
 
-use std::io::Read;
-use std::process::Stdio;
-use std::sync::mpsc;
-use std::thread;
-use std::time::Duration;
+use std::time::Instant;
 
 use itertools::Itertools;
 use sextant_index::File;
-use sextant_index::git::Git;
 use sextant_index::resolve::Definition;
 
 use super::{Job, definition};
 use crate::anchors::committed;
 use crate::draft::{Draft, clip};
+use crate::git::{PATIENCE, run_until};
 use crate::history::History;
 use crate::prompt::Cue;
 use crate::source::lines_of;
 
 const COMMITS: &str = "--max-count=6";
 const FORMAT: &str = "--format=%x01%h %ad %an: %s%x02%b%x02";
-/// A path that seldom changes makes git walk the whole history.
-const DEADLINE: Duration = Duration::from_millis(1500);
 
 pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
     let anchors = &job.anchors;
@@ -116,7 +110,9 @@ fn log(job: &Job<'_, '_>, draft: &mut Draft<'_>, subject: &str, selection: &[&st
         "--no-renames",
         "--no-notes",
     ];
-    let (output, is_whole) = run_briefly(&git, &[&options, selection].concat());
+    // A path that seldom changes makes git walk the whole history, and a prompt may name several.
+    let deadline = (Instant::now() + PATIENCE).min(job.started + 2 * PATIENCE);
+    let (output, is_whole) = run_until(&git, &[&options, selection].concat(), "", deadline);
     let mut lines = Vec::new();
     for (index, entry) in output.split('\x01').skip(1).enumerate() {
         let Some((header, body, paths)) = entry.splitn(3, '\x02').collect_tuple() else { continue };
@@ -150,30 +146,6 @@ fn log(job: &Job<'_, '_>, draft: &mut Draft<'_>, subject: &str, selection: &[&st
         (false, _) => format!("Latest commits to {subject} (older ones: {rest})"),
     };
     draft.lines(&title, &lines, "", 2200);
-}
-
-/// What git prints before the deadline, and whether it finished well.
-fn run_briefly(git: &Git<'_>, args: &[&str]) -> (String, bool) {
-    let spawned = git
-        .command()
-        .args(args)
-        .env("GIT_FLUSH", "1")
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn();
-    let Ok(mut child) = spawned else { return (String::new(), false) };
-    let (stdout, (finished, wait)) = (child.stdout.take(), mpsc::channel::<()>());
-    let mut output = Vec::new();
-    let is_whole = thread::scope(|scope| {
-        scope.spawn(|| {
-            stdout.and_then(|mut stdout| stdout.read_to_end(&mut output).ok());
-            drop(finished);
-        });
-        let is_late = wait.recv_timeout(DEADLINE) == Err(mpsc::RecvTimeoutError::Timeout);
-        !(is_late && child.kill().is_ok())
-    });
-    let is_whole = child.wait().is_ok_and(|status| status.success()) && is_whole;
-    (String::from_utf8_lossy(&output).into_owned(), is_whole)
 }
 
 /// The files that tend to change with `file`. Unless asked for, only those that seldom fail to.

@@ -10,9 +10,10 @@ use sextant_index::{File, Snapshot};
 use sextant_syntax::terms;
 
 use super::{Job, uses};
-use crate::anchors::{Subject, holder_of_line};
+use crate::anchors::{LOOKUP_CUES, Subject, holder_of_line};
 use crate::draft::{Draft, Excerpt, Row, clip, count};
 use crate::paths::{Part, address};
+use crate::prompt::Cue;
 use crate::{Procedure, source};
 
 const MAX_LITERALS: usize = 3;
@@ -28,17 +29,29 @@ const MAX_GAP: usize = 2;
 /// Returns whether any of the prompt's literals was found.
 pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, room: usize) -> bool {
     let is_main = room > 2000;
-    let mut found = 0;
+    let mut found: Vec<&str> = Vec::new();
+    // What a message holds was filled in or is its own wording: it is no topic of its own.
+    let is_in_message = |found: &[&str], text: &str| {
+        let text = text.to_lowercase();
+        found.iter().any(|message| message.contains(' ') && message.to_lowercase().contains(&text))
+    };
     for literal in &job.anchors.literals {
-        if found < MAX_LITERALS && one(job, draft, literal, room / (found + 1), is_main) {
-            found += 1;
+        if found.len() < MAX_LITERALS
+            && !is_in_message(&found, literal)
+            && one(job, draft, literal, room / (found.len() + 1), is_main)
+        {
+            found.push(literal);
         }
     }
-    if found > 0 && is_main && crate::classify::has_more_to_it(job) && !job.prompt.wording.is_lookup
-    {
-        super::search::supplement(job, draft);
+    let wording = &job.prompt.wording;
+    if !found.is_empty() && is_main && crate::classify::has_more_to_it(job) && !wording.is_lookup {
+        let others =
+            wording.topic(LOOKUP_CUES).into_iter().filter(|word| !is_in_message(&found, word));
+        if job.has(Cue::Edit) || others.count() > 1 {
+            super::search::supplement(job, draft);
+        }
     }
-    found > 0
+    !found.is_empty()
 }
 
 /// Looks for the first message that a report quotes. Its other quotations are mostly code.

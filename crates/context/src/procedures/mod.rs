@@ -19,6 +19,7 @@ mod uses;
 
 use std::cell::OnceCell;
 use std::ops::Deref;
+use std::time::Instant;
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -40,6 +41,7 @@ pub(crate) struct Job<'a, 's> {
     pub(crate) anchors: Anchors<'s>,
     /// Worked out only for a prompt that its anchors do not answer.
     pub(crate) ranking: OnceCell<Ranking<'s>>,
+    started: Instant,
 }
 
 impl<'a, 's> Deref for Job<'a, 's> {
@@ -52,7 +54,7 @@ impl<'a, 's> Deref for Job<'a, 's> {
 
 impl<'a, 's> Job<'a, 's> {
     pub(crate) fn new(world: World<'a, 's>, anchors: Anchors<'s>) -> Self {
-        Self { world, anchors, ranking: OnceCell::new() }
+        Self { world, anchors, ranking: OnceCell::new(), started: Instant::now() }
     }
 
     pub(crate) fn ranking(&self) -> &Ranking<'s> {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use sextant_facts::{Dialect, Facts, Flags, Kind, MarkKind, Span, Symbol, SymbolId};
 use sextant_index::File;
-use sextant_syntax::secrets::is_secret_file;
+use sextant_syntax::secrets::{MASK, is_secret_file, redact};
 
 use super::Job;
 use crate::draft::{Draft, Excerpt, clip, count};
@@ -22,6 +22,9 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, file: &'s File
     };
     let whole = Excerpt::lines(file, 1..=facts.lines.count());
     if is_secret_file(file.path()) {
+        if redact(file.path(), text).split_whitespace().all(|word| word == MASK) {
+            return draft.note(&format!("{path} is not quoted (all of it is secret)"));
+        }
         return draft.code("holds secrets, so its values are masked", &whole, 600);
     }
     let symbols = facts.outline().into_iter().filter(|&(id, _)| is_listed(facts, id)).collect_vec();

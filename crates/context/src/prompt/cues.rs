@@ -56,7 +56,7 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         extends|overrid*|who needs|llama*|usa|usan|utiliz*|appel*|utilis*|aufgerufen|aufruf*|\
         ruft|verwend*|benutz*|chama*|chiama*|usad*|вызыва*|использ*|调用|使用|引用|呼び出|呼ん|使われ|호출|사용|\
         everywhere|every place|all places|all the places|appears|needed by|needs _|still needed|\
-        mention*|users of|clients of|hits _|triggers _"),
+        mention*|users of|clients of|hits _|triggers _|lean on|leans on"),
     (Cue::Impact, "\
         break*|blast radius|impact*|affect*|ripple|fallout|knock on|safe to|safely|if i|if we|\
         renam*|^ delete|^ remove|^ move|^ inline|get rid of|downstream|depend*|rely|relies|\
@@ -64,7 +64,7 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         quebra*|слома*|影响|影響|영향|has to change|have to change|needs to change|need to change|\
         need to touch|need to update|need updating|needs updating|what else|can i delete|\
         can i remove|can i drop|can i change|can we delete|can we remove|can we drop|suppose|\
-        if _"),
+        if _|how bad|thinking of,thinking about&dropping,removing,deleting,changing"),
     (Cue::Importers, "\
         import*|depend*|requires|includes|pulls in|pull in|rely|relies|импорт*|导入|依赖|インポート"),
     (Cue::Tests, "\
@@ -90,7 +90,8 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
     (Cue::CoChange, "\
         change together|changes together|changed together|edited together|modified together|\
         change with|changes with|changed with|along with|alongside|co change*|cochange*|coupled|\
-        coupling|usually change*|tend to change|tends to change"),
+        coupling|usually change*|tend to change|tends to change|\
+        usually,typically,normally&touch*,edit*,chang*,updat*&what else,other files"),
     (Cue::Setting, "\
         env|environment|config*|setting*|flag|option|key|message|string|printed|prints|logged|\
         raised|thrown|emitted|header|variable|grep|search for"),
@@ -101,7 +102,8 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         main script|start*&program,app,application,cli,command line,binary,executable,execution|\
         begin*&program,app,application,cli,execution|\
         launch*&program,app,application,cli,command line,binary|\
-        boot*&program,app,application,cli|kick*&program,app,things,everything|startup file|\
+        boot*&program,app,application,cli,binary,executable|\
+        kick*&program,app,application,cli,binary,executable,things,everything|startup file|\
         when i run|when i type|when you run"),
     (Cue::Overview, "\
         organised|organized|organisation|organization|structured|structure of|project structure|\
@@ -146,7 +148,8 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         追加|수정|추가|modifie|modifiez|^ have _|^ strip|^ skip|^ detect|^ print|^ pass|^ accept|\
         ^ throw|^ trim|^ limit|^ turn|^ give _|^ send|^ parse|^ load|^ retry|^ guard|^ harden|\
         ^ polish|^ correct|^ patch|^ restore|^ insert|^ append|^ swap|^ hook|^ wire|^ build a|\
-        ^ write a test|^ write tests|^ write a unit|^ write unit|^ debug|^ investigate"),
+        ^ write a test|^ write tests|^ write a unit|^ write unit|^ debug|^ investigate|\
+        ^ let ^ _"),
     (Cue::Fault, "\
         bug|crash*|fail*|broken|error*|panic*|exception|wrong*|incorrect*|doesn t|does not|isn t|\
         is not|aren t|are not|won t|can t|cannot|hangs|leak*|regression|ignored|ignores|missing|\
@@ -191,7 +194,8 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         commit message|pr description|^ commit|^ push|^ rebase|^ stash|^ squash|^ amend|^ undo|\
         ^ revert|^ run the|^ rerun|^ re run|pull request|open a pr|new branch|bullet point*|\
         plain english|from now on|start over|never mind|have we used|have we spent|\
-        how many tokens|context window"),
+        how many tokens|context window|s wrap up|wrap up for|call it a day|done for today|\
+        done for the day|i m off|i ll be back|be right back|brb|signing off|see you|good night"),
 ];
 
 /// Words that can come before the verb of a request.

@@ -28,8 +28,9 @@ impl Wording {
         };
         let words = normalise(&asked[..asked.floor_char_boundary(1000)]);
         let hinted = PHRASES.iter().filter(|(_, phrases)| says(&words, phrases));
-        let cues: Vec<_> = hinted.map(|&(cue, _)| cue).collect();
+        let mut cues: Vec<_> = hinted.map(|&(cue, _)| cue).collect();
         let asks = says(&words, ASKING);
+        cues.extend((asks && holds_a_sum(&words)).then_some(Cue::General));
         let is_question = asks || asked.contains(['?', '？', '¿']);
         let is_request =
             cues.contains(&Cue::Edit) && !(asks && says(&words, "should|shouldn t|needs to"));
@@ -66,6 +67,15 @@ impl Wording {
             self.words.split(' ').filter(|word| word.len() > 1 && !lexicon::is_small_talk(word));
         words.filter(|word| !is_spent(word) && !lexicon::is_kind(word)).unique().collect()
     }
+}
+
+/// Whether the words spell out arithmetic: "17 times 23".
+fn holds_a_sum(words: &str) -> bool {
+    let words = words.split(' ').filter(|&word| word != "by");
+    words.tuple_windows().any(|(left, sign, right)| {
+        matches!(sign, "times" | "plus" | "minus" | "divided" | "multiplied")
+            && [left, right].iter().all(|number| number.parse::<u64>().is_ok())
+    })
 }
 
 fn normalise(text: &str) -> String {

@@ -52,3 +52,23 @@ fn past_commits_lift_a_file() {
 fn without_a_repository_it_says_so() {
     assert_holds(&ask(&mut Project::new(SHOP), "history of shipping.py"), "not a git repository");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_history_that_git_is_slow_to_read_is_left_for_later() {
+    use sextant_index::{Index, Options, Root};
+
+    let (shop, cache) = (Project::committed(SHOP), tempfile::tempdir().unwrap());
+    append(&shop, &["web/price.ts", "README.md"], "Reword");
+    let ask_afresh = |prompt| {
+        let options = Options { cache: Some(cache.path().to_owned()), ..Options::default() };
+        let index = Index::new(Root::find(shop.path()).unwrap(), options);
+        index.query(|snapshot| compile(snapshot, &request(prompt))).unwrap()
+    };
+    // Git opens this file before it walks any history, and nothing ever writes to the pipe.
+    let pipe = shop.path().join(".git/shallow");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    assert_holds(&ask_afresh("heavy parcels should cost less"), "shipping_fee");
+    std::fs::remove_file(pipe).unwrap();
+    assert_holds(&ask_afresh("what changes together with price.ts?"), "README.md (1 of 1)");
+}

@@ -149,3 +149,48 @@ fn ways_of_saving_a_file_make_no_difference() {
         ask(&mut Project::new(SHOP), prompt).text
     );
 }
+
+#[test]
+fn a_constant_that_copies_a_setting_hides_none_of_its_readers() {
+    let mut shop = Project::new(SHOP);
+    shop.write("web/probe.ts", "const SHOP_HOST = process.env.SHOP_HOST;\n");
+    shop.write("tests/test_mode.py", "SHOP_MODE = 'dry'\n");
+    shop.write("shop/env.py", "def load(env):\n    return env['SHOP_HOST'], env['SHOP_MODE']\n");
+    for prompt in ["where do we look at SHOP_HOST", "what reads SHOP_MODE?"] {
+        assert_holds(&ask(&mut shop, prompt), "shop/env.py\n  2 in load");
+    }
+    assert_eq!(ask(&mut shop, "where is RATE_VARIABLE?").procedure, Procedure::Definition);
+}
+
+#[test]
+fn a_dotted_module_is_not_a_method_of_its_last_name() {
+    let mut shop = Project::new(SHOP);
+    shop.write("shop/tag.py", "class Label:\n    def tag(self): ...\n");
+    shop.write("shop/till.py", "from shop.tag import Label\n");
+    assert_holds(&ask(&mut shop, "who pulls in shop.tag"), "shop/tag.py is imported by 1 file");
+    assert_holds(&ask(&mut shop, "where is label.tag"), "method Label.tag");
+}
+
+#[test]
+fn a_value_filled_into_a_message_is_not_looked_for() {
+    let mut shop = Project::new(SHOP);
+    shop.write("shop/names.py", "SAMPLE = 'gift-box'\n");
+    let prompt = "ValueError: cannot check out order 'gift-box' because its basket is empty";
+    assert_eq!(ask(&mut shop, prompt).shown, ["shop/orders.py"]);
+}
+
+#[test]
+fn casual_wording_finds_its_procedure() {
+    let mut shop = Project::new(SHOP);
+    shop.write("shop/clock.py", "def wrap_times(today):\n    return 17, 23, 'wrap up times'\n");
+    for (prompt, procedure) in [
+        ("when I edit orders.py what else do I usually touch", Procedure::CoChange),
+        ("where does the binary kick off", Procedure::EntryPoints),
+        ("let shipping_fee take a coupon", Procedure::Edit),
+        ("I'm thinking of dropping remote_rate", Procedure::Impact),
+        ("what's 17 times 23", Procedure::None),
+        ("let's wrap up for today", Procedure::None),
+    ] {
+        assert_eq!(ask(&mut shop, prompt).procedure, procedure, "{prompt}");
+    }
+}

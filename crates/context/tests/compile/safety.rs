@@ -32,6 +32,7 @@ fn secrets_are_never_quoted() {
         assert_holds(&response, "[redacted]");
         assert!(!serde_json::to_string(&response).unwrap().contains(&secret[..12]), "{prompt}");
     }
+    assert_holds(&ask(&mut shop, "show billing.pem"), "billing.pem is not quoted");
 }
 
 #[test]
