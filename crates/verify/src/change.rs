@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sextant_facts::{Facts, MarkKind, ReferenceId, Span};
+use sextant_facts::{Facts, MarkKind, ReferenceId, Span, Symbol};
 use sextant_index::resolve::{Definition, Resolution, Resolver};
 use sextant_index::{File, Skipped, Snapshot};
 use sextant_syntax::{SyntaxError, syntax_errors};
@@ -67,12 +67,40 @@ impl<'s> Source<'s> {
         self.facts.marks.iter().any(|mark| mark.span.contains(offset) && kinds.contains(&mark.kind))
     }
 
+    /// Whether `name` stands alone in a string, as it does where reflection defines it.
+    pub(crate) fn quotes(&self, name: &str) -> bool {
+        ['"', '\''].iter().any(|quote| self.text.contains(&format!("{quote}{name}{quote}")))
+    }
+
+    pub(crate) fn functions_around(
+        &self,
+        offset: u32,
+    ) -> impl Iterator<Item = &'s Symbol> + use<'s> {
+        self.facts
+            .symbols
+            .iter()
+            .filter(move |it| it.kind.is_callable() && it.span.contains(offset))
+    }
+
+    /// The text from the start of the outermost function's body up to `offset`.
+    pub(crate) fn body_before(&self, offset: u32) -> &'s str {
+        let start = self.functions_around(offset).map(|function| function.header_end).min();
+        start
+            .filter(|&start| start < offset)
+            .map_or("", |start| Span::new(start, offset).of(self.text))
+    }
+
     /// Whether Python code here runs on some systems only, or is meant to raise an error.
     pub(crate) fn expects_failure(&self, offset: u32) -> bool {
         let line = self.line_of(offset);
         let indent = |line| self.line(line).len() - self.line(line).trim_start().len();
         let around = (line.saturating_sub(4)..line).filter(|&above| indent(above) < indent(line));
+        let is_failing_test = |test: &Symbol| {
+            let decorators = Span::new(test.span.start, test.at).of(self.text);
+            ["xfail", "XFAIL", "expectedFailure"].iter().any(|mark| decorators.contains(mark))
+        };
         self.is_marked(offset, &[MarkKind::ConditionalCode])
+            || self.functions_around(offset).any(is_failing_test)
             || around.chain([line]).any(|line| {
                 self.line(line).contains("raises(") || self.line(line).contains("assertRaises")
             })

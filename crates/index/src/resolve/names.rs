@@ -240,12 +240,24 @@ impl<'s> Walk<'_, 's> {
         applies: impl Fn(&Glob) -> bool,
     ) -> Meaning<'s> {
         let mut meaning = Meaning::Missing;
+        // A list of exports may be computed, so a name that is not on it is still the last resort.
+        let mut unlisted = None;
         for glob in
             source.facts.globs.iter().rev().filter(|glob| glob.scope == scope && applies(glob))
         {
-            meaning = meaning.or(|| self.in_glob(source, glob, name, space));
+            meaning = meaning.or(|| {
+                let found = self.in_glob(source, glob, name, space);
+                if !found.definitions().is_empty()
+                    && let Value::Module(Module::File(file)) = self.evaluate(source, glob.source)
+                    && !(source.rules().is_listed)(self.resolver.source(file), name)
+                {
+                    unlisted.get_or_insert(found);
+                    return Meaning::Missing;
+                }
+                found
+            });
         }
-        meaning
+        meaning.or(|| unlisted.unwrap_or(Meaning::Missing))
     }
 
     fn in_glob(

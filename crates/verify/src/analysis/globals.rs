@@ -16,8 +16,7 @@ use crate::change::{Change, Source};
 use crate::diff::{is_word_character, mentions};
 
 const OTHER_FIRST_WORDS: &str = "Import Readonly Builtin Concat Flat This Omit Template Callable Newable Property Class Method Parameter Buffer Child Key Void";
-const PLATFORM_ENDINGS: &str =
-    "Init Params Callback Decorator Context Constructor Descriptor Map Iterator";
+const PLATFORM_ENDINGS: &str = "Init Params Callback Decorator Context Constructor Descriptor Map Iterator Arguments Algorithm Strategy";
 
 /// Tools that make a project's own exports global.
 const AUTO_IMPORTERS: [&str; 6] =

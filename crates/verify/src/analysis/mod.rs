@@ -3,6 +3,7 @@
 pub(crate) mod dangling;
 pub(crate) mod fate;
 pub(crate) mod globals;
+pub(crate) mod python;
 pub(crate) mod reach;
 pub(crate) mod rust;
 

@@ -1,11 +1,18 @@
 //! How far a resolved use in Rust can be trusted.
 
-use sextant_facts::{Dialect, Import, ImportKind, Kind, Reference, Role, ScopeId, ScopeKind, Span};
+use sextant_facts::{
+    Dialect, Expr, Flags, Import, ImportKind, Kind, Origin, Reference, Role, ScopeId, ScopeKind,
+    Span, Symbol,
+};
+use sextant_index::resolve::{Module, Resolution};
 use sextant_index::{File, Snapshot};
 
 use super::reach::Site;
-use crate::change::Source;
+use crate::change::{Source, View};
 use crate::diff::{is_word_character, mentions, near_miss};
+
+/// Imports may lead to each other without end.
+const MAX_PATH_STEPS: usize = 16;
 
 /// Parts of the names of macros that take plain expressions.
 const PLAIN_MACROS: &str = "assert print write format vec panic matches dbg bail debug";
@@ -97,4 +104,49 @@ pub(crate) fn is_macro_argument(source: Source<'_>, at: u32) -> bool {
     };
     let name = path.rsplit(|c| !is_word_character(c)).next().unwrap_or_default();
     !name.is_empty() && !PLAIN_MACROS.split(' ').any(|plain| name.contains(plain))
+}
+
+/// Whether a macro earlier in the function spells out a `fn` of this name, which hides any other.
+pub(crate) fn is_declared_by_macro(source: Source<'_>, used: &Reference) -> bool {
+    let is_local =
+        matches!(used.origin, Origin::Bound(id) if source.facts[id].flags.contains(Flags::LOCAL));
+    !is_local
+        && !matches!(used.origin, Origin::Member(_))
+        && mentions(source.body_before(used.at), &format!("fn {}", &source.facts[used.name]))
+}
+
+/// Whether a step of the path that ends in `used` means another module in another build.
+pub(crate) fn varies_by_build<'s>(
+    view: &View<'s>,
+    source: Source<'s>,
+    used: &'s Reference,
+) -> bool {
+    let facts = source.facts;
+    let previous = |step: &&'s Reference| match step.origin {
+        Origin::Member(Expr::Reference(base)) => Some(&facts[base]),
+        Origin::Bound(id) if let Expr::Reference(path) = facts[id].value => Some(&facts[path]),
+        _ => None,
+    };
+    let varies = |step: &Reference| {
+        let holder = match step.origin {
+            Origin::Member(Expr::Module(import)) => view.resolver.import(source.file, import),
+            Origin::Member(Expr::Reference(base)) => view.resolver.reference(source.file, base),
+            _ => Resolution::Module(Module::File(source.file)),
+        };
+        let Resolution::Module(Module::File(file)) = holder else { return false };
+        let Some(home) = view.source(file) else { return false };
+        let bindings = || {
+            let named = home.facts.symbols_named(&facts[step.name]).map(|(_, it)| it);
+            named.filter(|it| {
+                it.scope == ScopeId::FILE && matches!(it.kind, Kind::Module | Kind::Import)
+            })
+        };
+        let has_conditional_path = |it: &Symbol| {
+            let attributes = Span::new(it.span.start, it.at).of(home.text);
+            mentions(attributes, "cfg_attr") && mentions(attributes, "path")
+        };
+        bindings().filter(|it| it.flags.contains(Flags::CONDITIONAL)).count() > 1
+            || bindings().any(has_conditional_path)
+    };
+    std::iter::successors(Some(used), previous).skip(1).take(MAX_PATH_STEPS).any(varies)
 }

@@ -23,7 +23,7 @@ use crate::analysis::fate::quote;
 use crate::analysis::reach::Site;
 use crate::analysis::{MAX_FINDINGS_PER_FILE, Review, rust, use_span};
 use crate::change::{Change, Source, View};
-
+use crate::diff::mentions;
 use crate::report::counted;
 
 /// How far below a Rust call a `cfg` may still be on one of its arguments.
@@ -175,7 +175,10 @@ fn mismatch<'s>(
     }
     let header = Span::new(function.symbol().at, function.symbol().header_end);
     let is_conditional = match language {
-        Language::Python => view.source(file)?.expects_failure(name.at),
+        Language::Python => {
+            let source = view.source(file)?;
+            source.expects_failure(name.at) || is_ruled_out(source, name, function)
+        }
         Language::Rust => {
             let is_item = |span: Span| {
                 facts
@@ -184,6 +187,7 @@ fn mismatch<'s>(
                     .any(|symbol| symbol.span.end == span.end && symbol.kind != Kind::Field)
             };
             rust::is_macro_argument(view.source(file)?, name.at)
+                || rust::is_declared_by_macro(view.source(file)?, name)
                 || function
                     .facts
                     .marked(MarkKind::ConditionalCode)
@@ -199,6 +203,29 @@ fn mismatch<'s>(
     };
     (!is_conditional && !alternatives(view, function).iter().any(may_fit))
         .then_some(Mismatch { function, complaint })
+}
+
+/// Whether the call comes after `if isinstance(receiver, Class): return`, so that it never runs
+/// on the class whose method we took it for.
+fn is_ruled_out(source: Source<'_>, name: &Reference, method: Definition<'_>) -> bool {
+    let (Origin::Member(Expr::Reference(base)), Some(class)) = (name.origin, method.parent())
+    else {
+        return false;
+    };
+    let test = format!("if isinstance({},", &source.facts[source.facts[base].name]);
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let mut lines = source.body_before(name.at).lines().filter(|line| !line.trim().is_empty());
+    while let Some(line) = lines.find(|line| line.contains(&test) && mentions(line, class.name())) {
+        let last = lines.clone().take_while(|inner| indent(inner) > indent(line)).last();
+        let leaves = |last: &str| {
+            ["return", "raise", "continue", "skip"].iter().any(|it| mentions(last, it))
+        };
+        let has_ended = lines.clone().any(|later| indent(later) <= indent(line));
+        if has_ended && last.is_some_and(leaves) {
+            return true;
+        }
+    }
+    false
 }
 
 /// Whether the parameters as written are those that a caller meets.
@@ -487,6 +514,40 @@ name = 'shop'
 pub struct Unit;
 impl Unit { pub fn r#type(&self) {} }
 pub fn poll(timeout: u8) { Unit.r#type(); syscall!(poll(1, 2)); }
+"#,
+        );
+    }
+
+    #[test]
+    fn a_call_that_never_runs_or_is_meant_to_fail_passes() {
+        check_change(
+            r#"
+=== a.py (after)
+import pytest
+class Range:
+    def copy(self): ...
+def same(index: Range):
+    if isinstance(index, Range):
+        index.copy(1)
+#^ error call-mismatch
+        return
+    index.copy(dtype=object)
+@pytest.mark.xfail(reason="no dtype yet")
+def test_copy():
+    Range().copy(dtype=object)
+def test_other():
+    Range().copy(dtype=object)
+#^ error call-mismatch
+=== Cargo.toml
+[package]
+name = 'shop'
+=== src/lib.rs (after)
+pub fn random(buffer: &mut [u8]) {
+    syscall! { fn random(start: *mut u8, length: usize) via SYS_random -> isize }
+    random(buffer.as_mut_ptr(), buffer.len());
+}
+pub fn other() { random(); }
+//^ error call-mismatch
 "#,
         );
     }

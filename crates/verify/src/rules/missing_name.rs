@@ -5,7 +5,8 @@
 //! ```
 //!
 //! In Python, JavaScript and TypeScript a value may be of a subclass, or have been given more
-//! members. There, a member is reported only if no file defines or assigns that name at all.
+//! members. There, a member is reported only if no file defines or assigns that name at all,
+//! or if a class without subclasses calls it on itself.
 
 use sextant_facts::{Dialect, Expr, Flags, Kind, Origin, Role, Span};
 use sextant_index::File;
@@ -17,13 +18,18 @@ use super::Found;
 use crate::analysis::dangling::{Dangling, Was};
 use crate::analysis::{Review, rust};
 use crate::change::{Change, Source};
-use crate::diff::mentions;
+use crate::diff::{is_word_character, mentions};
 
 pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
     let change = review.change;
     let is_new = |used: &&Dangling<'_, 's>| used.is_member() && matches!(used.was, Was::Nothing);
     for used in review.dangling().iter().filter(is_new) {
         if used.is_optional_import() || used.is_probed() || has_rival_base(used) {
+            continue;
+        }
+        if used.source.file.dialect() == Dialect::Rust
+            && rust::varies_by_build(&change.now, used.source, used.reference())
+        {
             continue;
         }
         let Some(holder) = lacking_holder(change, used) else { continue };
@@ -192,15 +198,57 @@ fn type_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, owner: Definitio
         Dialect::TypeScript | Dialect::Tsx if owner.file.dialect() != Dialect::JavaScript => {
             (role == Role::Call
                 || (role == Role::Read && matches!(owner.kind(), Kind::Class | Kind::Enum)))
-                && is_unheard_of(change, used)
+                && (is_unheard_of(change, used) || is_call_on_lone_class(change, used, owner))
         }
         dialect => {
             (role == Role::Call || (role == Role::Read && dialect == Dialect::Python))
                 && is_plain_class(change, owner)
-                && change.now.snapshot.files_using(used.name()).len() <= 1
-                && is_unheard_of(change, used)
+                && ((is_new_everywhere(change, used) && is_unheard_of(change, used))
+                    || is_call_on_lone_class(change, used, owner))
         }
     }
+}
+
+/// Whether the other files that use the name, if any, all began to with this change.
+fn is_new_everywhere<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> bool {
+    change.now.snapshot.files_using(used.name()).into_iter().all(|file| {
+        let old = change.edit(file.path()).and_then(|edit| edit.old);
+        file == used.source.file || old.is_some_and(|old| !mentions(old.text, used.name()))
+    })
+}
+
+/// Whether a class that is instantiated, and that nothing extends, calls the name on itself.
+/// What other classes have cannot help it then.
+fn is_call_on_lone_class<'s>(
+    change: &Change<'s>,
+    used: &Dangling<'_, 's>,
+    class: Definition<'s>,
+) -> bool {
+    let (source, at) = (used.source, used.reference().at);
+    let lead = Span::new(0, at).of(source.text);
+    let receiver = lead
+        .strip_suffix('.')
+        .and_then(|lead| lead.rsplit(|c| c != '.' && !is_word_character(c)).next());
+    // TypeScript merges an interface with the class of its name.
+    let is_merged =
+        || change.now.resolver.named(class.name()).iter().any(|it| it.kind() == Kind::Interface);
+    let is_in_own_method = || {
+        source
+            .functions_around(at)
+            .min_by_key(|it| it.span.len())
+            .is_some_and(|it| it.parent == Some(class.id))
+    };
+    used.reference().role == Role::Call
+        && matches!(receiver, Some("self" | "this"))
+        && class.kind() == Kind::Class
+        && class.file == source.file
+        && !used.name().starts_with("__")
+        && !source.quotes(used.name())
+        && is_in_own_method()
+        && !is_merged()
+        && change.now.resolver.subtypes(class).is_empty()
+        && change.now.resolver.uses(class).iter().any(|it| it.role() == Role::Call)
+        && !is_assigned_anywhere(change, used)
 }
 
 /// Whether the class's own text says all that its instances have: it is no mere bag of attributes,
@@ -360,6 +408,94 @@ name = 'shop'
 === src/lib.rs (after)
 pub struct Entry;
 pub unsafe fn back(entry: *const Entry) { entry.sub(1); Box::<Entry>::from_raw(entry.cast_mut()); }
+"#,
+        );
+    }
+
+    #[test]
+    fn another_class_having_the_method_is_no_excuse_on_self() {
+        check_change(
+            "
+=== a.py (after)
+class Timer:
+    def reset(self): ...
+class Cart:
+    def empty(self): self.reset()
+#^ error missing-name: `Cart` has no `reset`
+class Job:
+    def __init__(self): self.reset()
+class Nightly(Job):
+    def reset(self): ...
+class Checked:
+    def __init__(self, run): super().__setattr__('run', run)
+    def call(self): self.run()
+class Task:
+    def run(self): ...
+Cart(), Job(), Checked(print)
+=== a.ts (after)
+export class Timer { reset() {} }
+export class Cart { empty() { this.reset(); } }
+//^ error missing-name: `Cart` has no `reset`
+new Cart();
+",
+        );
+    }
+
+    #[test]
+    fn a_slip_made_in_two_files_is_an_error_in_both() {
+        check_change(
+            "
+=== cart.py
+class Cart:
+    def total(self): ...
+=== a.py (before)
+from cart import Cart
+=== a.py (after)
+from cart import Cart
+Cart().totl()
+#^ error missing-name
+=== b.py (before)
+import cart
+=== b.py (after)
+import cart
+cart.Cart().totl()
+#^ error missing-name
+",
+        );
+    }
+
+    #[test]
+    fn a_path_that_differs_between_builds_passes() {
+        check_change(
+            r#"
+=== Cargo.toml
+[package]
+name = 'shop'
+edition = '2021'
+=== src/lib.rs
+#[cfg(docsrs)]
+pub mod doc;
+#[cfg(docsrs)]
+pub(crate) use self::doc::os;
+#[cfg(not(docsrs))]
+pub(crate) use std::os;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod backend;
+mod pipe;
+=== src/doc.rs
+pub mod os { pub mod windows {} }
+=== src/unix.rs
+pub mod param {}
+=== src/windows.rs
+pub mod param { pub fn init() {} }
+=== src/pipe.rs (before)
+=== src/pipe.rs (after)
+pub use crate::os::windows::ffi::OsStrExt;
+use crate::backend;
+pub fn start() { backend::param::init() }
+pub use crate::absent;
+//^ error missing-name
 "#,
         );
     }

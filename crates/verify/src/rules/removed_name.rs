@@ -4,7 +4,7 @@
 //! resolved to that very definition count: a guess must not send the agent to fix working code.
 
 use rustc_hash::FxHashMap;
-use sextant_facts::{Dialect, Expr, Flags, Kind, Language, Node, Origin, Role, ScopeId};
+use sextant_facts::{Dialect, Expr, Flags, Kind, Language, Node, Origin, Reference, Role, ScopeId};
 use sextant_index::resolve::Definition;
 
 use super::Found;
@@ -12,7 +12,7 @@ use crate::Severity;
 use crate::analysis::dangling::{Dangling, Was};
 use crate::analysis::fate::{self, Fate, quote_line};
 use crate::analysis::reach::spelling;
-use crate::analysis::{Review, globals, rust};
+use crate::analysis::{Review, globals, python, rust};
 use crate::change::{Change, Edit};
 
 const MAX_ANCESTORS: usize = 8;
@@ -161,8 +161,15 @@ fn is_supplied_elsewhere<'s>(
         let is_member = |(_, symbol): (_, &sextant_facts::Symbol)| {
             matches!(symbol.kind, Kind::Method | Kind::Field) && edit.wrote(symbol.at)
         };
+        let is_attached = |it: &Reference| {
+            it.role == Role::Write
+                && facts[it.name] == *was.name()
+                && matches!(it.origin, Origin::Member(_))
+                && edit.wrote(it.at)
+        };
         // A type checker does not look in other types, so there only doubt makes this count.
-        (!used.is_proven || !is_checked) && facts.symbols_named(was.name()).any(is_member)
+        ((!used.is_proven || !is_checked) && facts.symbols_named(was.name()).any(is_member))
+            || (!is_checked && facts.references.iter().any(is_attached))
     });
     let facts = used.source.facts;
     let is_on_self = match used.reference().origin {
@@ -228,7 +235,7 @@ fn cannot_be_inherited<'s>(change: &Change<'s>, was: Definition<'s>, fate: &Fate
                 || was.symbol().flags.contains(Flags::ASSIGNED_MEMBER);
             let is_private = was.name().starts_with(['_', '#']) && !was.name().ends_with("__");
             let is_own = || {
-                was.parent().is_some_and(|class| inherits_only_from_project(change, class, 0))
+                was.parent().is_some_and(|class| has_known_ancestry(change, class, was.name(), 0))
                     && left_no_trace(change, was, fate)
             };
             !overrides && was.kind() == Kind::Method && (is_renamed || is_private || is_own())
@@ -238,11 +245,6 @@ fn cannot_be_inherited<'s>(change: &Change<'s>, was: Definition<'s>, fate: &Fate
 
 /// Whether nothing in the change could have brought the name back by a macro or by reflection.
 fn left_no_trace<'s>(change: &Change<'s>, was: Definition<'s>, fate: &Fate<'s>) -> bool {
-    let is_quoted = |edit: &Edit<'s>| {
-        ['"', '\'']
-            .iter()
-            .any(|quote| edit.new.text.contains(&format!("{quote}{}{quote}", was.name())))
-    };
     let adds_magic = |edit: &Edit<'s>| {
         let mut written = edit
             .hunks
@@ -258,23 +260,24 @@ fn left_no_trace<'s>(change: &Change<'s>, was: Definition<'s>, fate: &Fate<'s>) 
     matches!(fate, Fate::Renamed(..) | Fate::Removed)
         && change
             .edit(was.file.path())
-            .is_some_and(|home| home.parses() && !is_quoted(home) && !adds_magic(home))
+            .is_some_and(|home| home.parses() && !home.new.quotes(was.name()) && !adds_magic(home))
         && !change.edits.iter().any(|edit| {
             edit.new.file.language() == was.file.language() && edit.writes_word(was.name())
         })
 }
 
-/// Whether no library, decorator or `__getattr__` can have given the class a member.
-fn inherits_only_from_project<'s>(
+/// Whether no library, decorator or `__getattr__` can have given the class this member.
+fn has_known_ancestry<'s>(
     change: &Change<'s>,
     class: Definition<'s>,
+    member: &str,
     depth: usize,
 ) -> bool {
     let is_known = |&base: &Expr| match class.facts.without_arguments(base) {
-        Expr::Reference(id) => change
-            .before
-            .definition(class.file, id)
-            .is_some_and(|base| inherits_only_from_project(change, base, depth + 1)),
+        Expr::Reference(id) => match change.before.definition(class.file, id) {
+            Some(base) => has_known_ancestry(change, base, member, depth + 1),
+            None => python::builtin_lacks(class, &class.facts[id], member),
+        },
         _ => false,
     };
     depth < MAX_ANCESTORS
@@ -467,6 +470,34 @@ class Base:
 class Audit:
     def run(self): self.log()
 class Job(Audit, Base): ...
+",
+        );
+    }
+
+    #[test]
+    fn a_method_is_missed_unless_a_built_in_base_or_an_assignment_supplies_it() {
+        check_change(
+            "
+=== a.py (before)
+class Config(dict):
+    def load(self): ...
+    def copy(self): ...
+    def save(self): ...
+=== a.py (after)
+class Config(dict): ...
+=== b.py (before)
+class Cart:
+    def total(self): ...
+=== b.py (after)
+class Cart: ...
+Cart.total = lambda self: 0
+=== use.py
+from a import Config
+from b import Cart
+Config().load()
+#^ error removed-name
+Config().copy()
+Cart().total()
 ",
         );
     }

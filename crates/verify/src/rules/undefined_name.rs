@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use sextant_facts::{
     Dialect, Expr, Flags, Kind, Language, MarkKind, Origin, Role, ScopeId, ScopeKind, Symbol,
 };
+use sextant_index::File;
 
 use super::Found;
 use crate::Severity;
@@ -115,7 +116,22 @@ fn script_severity<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<S
         used.edit.is_some_and(|edit| edit.old.is_some())
             && (reads_like_ours || used.similar_name(change).is_some())
     };
-    Some(if !is_page_script || was_bound || is_slip() {
+    // A runtime offers its own interface as one capitalised object, such as `Deno`.
+    let may_be_host = || {
+        let has_user = |file: &&File| {
+            *file != source.file
+                && change.now.snapshot.facts(file).symbols_named(name).next().is_some()
+        };
+        source.file.dialect() == Dialect::JavaScript
+            && name.starts_with(char::is_uppercase)
+            && name.contains(char::is_lowercase)
+            && source.text[used.span().end as usize..].starts_with('.')
+            && used.edit.is_some_and(|edit| edit.old.is_none())
+            && used.similar_name(change).is_none()
+            && !change.now.snapshot.files_defining(name).iter().any(has_user)
+            && !change.now.snapshot.files_using(name).iter().any(has_user)
+    };
+    Some(if (!is_page_script && !may_be_host()) || was_bound || is_slip() {
         Severity::Error
     } else {
         Severity::Warning
@@ -266,6 +282,21 @@ func inject() {}
 === a.go (after)
 package shop
 func A() { inject() }
+",
+        );
+    }
+
+    #[test]
+    fn a_new_script_may_use_the_object_of_an_unknown_runtime() {
+        check_change(
+            "
+=== ring.js
+export class Ring {}
+=== a.js (after)
+export const read = () => Javy.IO.readSync(0);
+//^ warning undefined-name
+export const ring = Ring.of(1);
+//^ error undefined-name
 ",
         );
     }

@@ -30,6 +30,8 @@ pub(super) struct Rules {
     pub(super) export: for<'s> fn(&mut Walk<'_, 's>, Module<'s>, &'s str, Space) -> Meaning<'s>,
     /// Whether other modules can reach a top-level binding.
     pub(super) is_offered: fn(Definition<'_>) -> bool,
+    /// Whether a module means a glob import of it to bring a name that it has.
+    pub(super) is_listed: fn(Source<'_>, &str) -> bool,
     /// A bare name that neither its file nor a glob supplies.
     pub(super) global: for<'s> fn(&mut Walk<'_, 's>, Source<'s>, &'s str, Space) -> Meaning<'s>,
     /// Whether code in a file is allowed to use a definition at all.
@@ -69,6 +71,7 @@ impl Rules {
             Module::Folder(_) => Meaning::Unknown,
         },
         is_offered: |_| true,
+        is_listed: |_, _| true,
         global: |_, _, _, _| Meaning::Unknown,
         can_reach: |_, _, _| true,
         extending_files: None,

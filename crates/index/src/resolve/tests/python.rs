@@ -197,3 +197,25 @@ x.f()  # -> A.f?
 ",
     );
 }
+
+#[test]
+fn a_star_import_prefers_the_module_that_lists_the_name() {
+    check(
+        "
+=== plain.py
+def match(): ...
+=== rich.py
+__all__ = ['match']  # -> rich.py:2
+def match(): ...
+=== timed.py
+from plain import match
+__all__ = [name for name in ('clock',)]
+def clock(): ...
+=== use.py
+from rich import *
+from timed import *
+match()  # -> rich.py:2
+clock()  # -> clock
+",
+    );
+}

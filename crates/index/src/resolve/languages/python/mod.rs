@@ -3,7 +3,7 @@
 mod library;
 mod modules;
 
-use sextant_facts::{Flags, Kind, ScopeId};
+use sextant_facts::{Flags, Kind, Role, ScopeId};
 
 use super::{Rules, ancestors, file_names, is_among};
 use crate::resolve::definition::Source;
@@ -19,6 +19,7 @@ pub(super) static RULES: Rules = Rules {
     import_names: |_, file| file_names(file, &["__init__"]),
     export: modules::export,
     is_offered: |binding| !modules::imports_own_submodule(binding),
+    is_listed,
     global,
     implied_parameter: fixture,
     is_universal_member: |name| is_dunder(name) || name == "mro",
@@ -35,6 +36,13 @@ pub fn is_standard_python_module(name: &str) -> bool {
 
 fn is_dunder(name: &str) -> bool {
     name.starts_with("__") && name.ends_with("__")
+}
+
+/// The strings of `__all__` are recorded as tentative uses.
+fn is_listed(module: Source<'_>, name: &str) -> bool {
+    let facts = module.facts;
+    module.named("__all__").next().is_none()
+        || facts.references.iter().any(|it| it.role == Role::Tentative && facts[it.name] == *name)
 }
 
 fn global<'s>(_: &mut Walk<'_, 's>, source: Source<'s>, name: &'s str, _: Space) -> Meaning<'s> {
