@@ -36,8 +36,11 @@ jobs:
           PATH="$RUNNER_TEMP/zig/bin:$PATH" cargo zigbuild --release --locked --target "$TARGET.2.17"
       - if: runner.os != 'Linux'
         run: cargo build --release --locked --target "$TARGET"
-      - name: Try the engine on this repository
-        run: target/"$TARGET"/release/sextant index
+      - name: Try the optimised engine on every language
+        timeout-minutes: 2
+        run: |
+          printf 'package main\n\nfunc main() { println(1) }\n' > sample.go
+          target/"$TARGET"/release/sextant index
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.platform }}

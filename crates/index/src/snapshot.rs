@@ -114,8 +114,13 @@ impl<'i> Snapshot<'i> {
                 file.skip().filter(|&skip| file.dialect.is_source() || skip == Skip::BadName)?;
             Some(Skipped::new(&file.path, skip))
         });
+        files.chain(self.unreadable_folders()).collect()
+    }
+
+    /// The folders whose files, if they have any, are unknown.
+    pub fn unreadable_folders(&self) -> impl Iterator<Item = Skipped> {
         let folders = self.tree.top.all_folders().filter(|folder| folder.is_unreadable);
-        files.chain(folders.map(|folder| Skipped::new(&folder.path, Skip::Unreadable))).collect()
+        folders.map(|folder| Skipped::new(&folder.path, Skip::Unreadable))
     }
 
     /// The facts of one of this snapshot's files; empty if it has none.

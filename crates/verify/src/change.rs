@@ -227,6 +227,7 @@ impl<'s> Change<'s> {
         let unchecked = self.unchecked.iter().filter(|file| is_code(file.dialect()));
         let mut skipped: Vec<_> =
             unchecked.filter_map(|file| Some(Skipped::new(file.path(), file.skip()?))).collect();
+        skipped.extend(self.now.snapshot.unreadable_folders());
         for edit in self.edits.iter().filter(|edit| edit.new.file.dialect().is_source()) {
             let path = edit.new.file.path();
             if !edit.parses() && edit.old.is_some_and(|old| old.facts.has_syntax_errors) {

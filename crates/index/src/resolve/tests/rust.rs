@@ -78,3 +78,19 @@ macro_rules! summed { ($name:ident) => { fn $name() { let cart = Cart::default()
 ",
     );
 }
+
+#[test]
+fn a_derive_is_no_use_of_a_type_with_its_name() {
+    let project = crate::fixture::Project::new(
+        "=== src/lib.rs\n#[derive(Debug, Error)]\nstruct Error;\nfn fail() -> Error { loop {} }\n",
+    );
+    let lines = project.query(|snapshot| {
+        let resolver = crate::resolve::Resolver::new(snapshot);
+        resolver
+            .uses_of_any(&resolver.named("Error"))
+            .iter()
+            .map(|site| site.line())
+            .collect::<Vec<_>>()
+    });
+    assert_eq!(lines, [3]);
+}

@@ -53,7 +53,9 @@ impl<'t> Lexer<'t> {
                 }
                 (b'\\', _) => {
                     self.skip(|byte| byte == b' ' || byte == b'\t');
-                    self.at += usize::from(self.peek() == b'\n');
+                    if self.peek() == b'\n' {
+                        self.at += 1;
+                    }
                     continue;
                 }
                 (b':', b':') => self.pair(Tok::Scope),

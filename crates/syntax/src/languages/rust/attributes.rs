@@ -66,7 +66,18 @@ impl<'t> Walker<'t> {
                 return Flags::empty();
             }
             "derive" => {
-                self.words(arguments);
+                for derive in
+                    arguments.split(|token| matches!(token.kind, COMMA | L_PAREN | R_PAREN))
+                {
+                    match derive {
+                        // It names a macro, and never a type that is called the same.
+                        [name] if name.kind == IDENT => {
+                            let word = self.word(name.span);
+                            self.out.bare(word, Role::Macro);
+                        }
+                        path => self.words(path),
+                    }
+                }
                 let names = arguments.iter().filter(|token| token.kind == IDENT);
                 if names.map(|token| token.span.of(self.text)).all(adds_only_its_trait) {
                     return Flags::empty();

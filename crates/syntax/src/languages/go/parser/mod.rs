@@ -186,7 +186,7 @@ impl Parser<'_> {
             item(self);
             if self.peek() != Tok::Semicolon && !(is_over(self) && self.at > before) {
                 self.expected("the end of the statement");
-                self.at += usize::from(self.at == before);
+                self.at = self.at.max(before + 1);
                 let mut depth = 0;
                 while self.peek() != Tok::End && !self.is_at_top_level() {
                     match self.peek() {
