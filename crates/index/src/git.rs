@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{fs, thread};
 
+use parking_lot::Mutex;
+
 use crate::content;
 
 /// Why git gave no answer.
@@ -151,6 +153,17 @@ impl<'a> Git<'a> {
 
     /// Every entry of a commit whose name is UTF-8.
     pub fn files_at(&self, commit: &str) -> Result<Vec<Committed>, GitError> {
+        /// A server asks about the same commit again and again, and an id fixes its contents.
+        static LAST: Mutex<Option<(String, Vec<Committed>)>> = Mutex::new(None);
+        if let Some((_, files)) = LAST.lock().as_ref().filter(|(id, _)| id == commit) {
+            return Ok(files.clone());
+        }
+        let files = self.list_tree(commit)?;
+        *LAST.lock() = object_id(commit).map(|id| (id, files.clone()));
+        Ok(files)
+    }
+
+    fn list_tree(&self, commit: &str) -> Result<Vec<Committed>, GitError> {
         let listing = self.run(&["ls-tree", "-r", "-z", "--full-tree", commit])?;
         let entry = |record: &[u8]| {
             let (details, path) = str::from_utf8(record).ok()?.split_once('\t')?;

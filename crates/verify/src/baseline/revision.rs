@@ -6,6 +6,7 @@
 use std::fs;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sextant_index::git::{Committed, Git};
 use sextant_index::{BlobId, File, MAX_FILE_BYTES, Root, Skip, Skipped, Snapshot};
@@ -107,7 +108,7 @@ impl Revision {
         }
         baseline.old_texts.extend(files.iter().map(|file| (file.path().to_owned(), None)));
 
-        let mut suspects: Vec<_> = (self.entries.iter())
+        let mut suspects: Vec<_> = (self.entries.par_iter())
             .filter(|entry| entry.mode != SUBMODULE_MODE)
             .map(|entry| (entry, present(snapshot, entry)))
             .filter(|(_, present)| !matches!(present, Present::Same))
