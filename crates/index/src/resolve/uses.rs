@@ -309,6 +309,13 @@ impl<'s> Walk<'_, 's> {
             return false;
         }
         let Some(owner) = candidate.owner() else {
+            // Python frameworks copy a settings module's constants onto an object.
+            if candidate.kind() == Kind::Constant
+                && candidate.file.language() == Some(Language::Python)
+                && matches!(used.origin, Origin::Member(_))
+            {
+                return matches!(meaning, Meaning::Unknown | Meaning::Absent(_));
+            }
             // Only a name that came through something unseen may be any top-level one.
             let is_unseen = match used.origin {
                 Origin::Member(Expr::Reference(base)) => match source.facts[base].origin {

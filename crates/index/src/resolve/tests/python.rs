@@ -219,3 +219,25 @@ clock()  # -> clock
 ",
     );
 }
+
+#[test]
+fn a_constant_is_likely_read_through_a_settings_object() {
+    let project = crate::fixture::Project::new(
+        r"
+=== defaults.py
+COOKIE_AGE = 60
+=== app.py
+class Settings:
+    def __getattr__(self, name): ...
+class Own:
+    COOKIE_AGE = 1
+print(Settings().COOKIE_AGE)
+print(Own().COOKIE_AGE)
+",
+    );
+    let uses = project.query(|snapshot| {
+        let resolver = crate::resolve::Resolver::new(snapshot);
+        format!("{:?}", resolver.uses_of_any(&resolver.find("defaults.py:1").unwrap()))
+    });
+    assert_eq!(uses, "[app.py:5 (likely)]");
+}
