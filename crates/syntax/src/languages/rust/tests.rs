@@ -47,7 +47,7 @@ fn definitions_have_their_kinds_and_owners() {
 fn only_names_from_elsewhere_are_free_even_inside_macros() {
     assert_eq!(
         free_names(&facts(Dialect::Rust, SAMPLE)),
-        "LIMIT None Option Price Range Some Vec Weigh assert matches pad println width"
+        "Debug LIMIT None Option Price Range Some Vec Weigh assert matches pad println width"
     );
 }
 
