@@ -294,7 +294,7 @@ export type HostAnswer = { "step": "history" } & SessionHistory | { "step": "too
 /**
  * Why it failed or was blocked.
  */
-error: string | null, } | { "step": "run" } & ProgramExit;
+error: string | null, } | { "step": "stale" } | { "step": "run" } & ProgramExit;
 
 /**
  * What the index holds, once it is up to date.
@@ -452,7 +452,15 @@ export type Request = { "method": "index", "params": Record<symbol, never> } | {
 /**
  * Delete them too.
  */
-clear: boolean, } } | { "method": "compile", "params": CompileRequest } | { "method": "def", "params": Lookup } | { "method": "refs", "params": Lookup } | { "method": "verify", "params": VerifyRequest } | { "method": "beginTurn", "params": Record<symbol, never> } | { "method": "toolsStarted", "params": Record<symbol, never> } | { "method": "toolsFinished", "params": Record<symbol, never> } | { "method": "verifyTurn", "params": {
+clear: boolean, } } | { "method": "compile", "params": CompileRequest } | { "method": "def", "params": Lookup } | { "method": "refs", "params": Lookup } | { "method": "verify", "params": VerifyRequest } | { "method": "beginTurn", "params": Record<symbol, never> } | { "method": "toolsStarted", "params": Record<symbol, never> } | { "method": "dialogClosed", "params": {
+/**
+ * When it opened, in milliseconds since 1970.
+ */
+openedAt: number,
+/**
+ * When it closed.
+ */
+closedAt: number, } } | { "method": "toolsFinished", "params": Record<symbol, never> } | { "method": "verifyTurn", "params": {
 /**
  * Rules not to run.
  */
@@ -465,7 +473,7 @@ timeoutMs: number, } };
 /**
  * What each method returns.
  */
-export type Results = { index: IndexReport, status: Status, doctor: Diagnosis, cache: CacheReport, compile: CompileResponse, def: Definitions, refs: References, verify: Report, beginTurn: null, toolsStarted: null, toolsFinished: null, verifyTurn: TurnReport, workspace: WorkspaceStep, roamCompile: CompileResponse, roamVerify: RoamVerdict, };
+export type Results = { index: IndexReport, status: Status, doctor: Diagnosis, cache: CacheReport, compile: CompileResponse, def: Definitions, refs: References, verify: Report, beginTurn: null, toolsStarted: null, dialogClosed: null, toolsFinished: null, verifyTurn: TurnReport, workspace: WorkspaceStep, roamCompile: CompileResponse, roamVerify: RoamVerdict, };
 
 /**
  * A prompt for roam.

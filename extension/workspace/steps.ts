@@ -1,14 +1,12 @@
 /** What the engine leaves to Pi: calling Pi's own tools, and running `rp-cli`. */
 
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import type { ExtensionAPI, ExtensionToolContext } from "@earendil-works/pi-coding-agent";
 import { LONGEST_TIMER_MS } from "../engine/client.ts";
 import type { HostAnswer, PlannedFile, WorkspaceStep } from "../protocol.ts";
 import { textOf } from "../render/text.ts";
 
 type Step<Name> = Extract<WorkspaceStep, { step: Name }>;
-
-const WATCH_INTERVAL_MS = 20;
 
 export async function runProgram(
 	pi: ExtensionAPI,
@@ -33,35 +31,30 @@ export async function callTool(
 	{ name, args, unchanged }: Step<"tool">,
 	signal?: AbortSignal,
 ): Promise<HostAnswer> {
-	const stale = new AbortController();
+	let isStale = false;
+	let hasStarted = false;
 	// A permission hook may keep the call waiting for minutes, while the user edits the same file.
-	const stopWatching = unchanged && watch(unchanged, () => stale.abort());
-	const stop = AbortSignal.any([stale.signal, ...(signal ? [signal] : [])]);
-	const outcome = stop.aborted ? undefined : await ctx.executeTool(name, args, { signal: stop });
-	stopWatching?.();
+	// Pi looks at the signal after the hooks and again before it writes, so that is when we look.
+	const stop = Object.defineProperty(AbortSignal.any(signal ? [signal] : []), "aborted", {
+		get: () => {
+			isStale ||= !hasStarted && unchanged !== null && hasChanged(unchanged);
+			return isStale || signal?.aborted === true;
+		},
+	});
+	const onUpdate = () => {
+		hasStarted = true;
+	};
+	const outcome = stop.aborted ? undefined : await ctx.executeTool(name, args, { signal: stop, onUpdate });
 	if (outcome && !outcome.isError) return { step: "tool", error: null };
-	const refusal = outcome ? textOf(outcome.result.content) : "aborted";
-	return { step: "tool", error: stale.signal.aborted ? "the file changed after the edit was planned" : refusal };
+	if (isStale) return { step: "stale" };
+	return { step: "tool", error: outcome ? textOf(outcome.result.content) : "aborted" };
 }
 
-/** Calls `changed` as soon as the file is not as planned, which may be at once. Returns how to stop. */
-function watch({ path, text, planned }: PlannedFile, changed: () => void): () => void {
-	let lastStamp: string | undefined;
-	const check = () => {
-		try {
-			const found = statSync(path, { bigint: true, throwIfNoEntry: false });
-			const stamp = `${found?.ino} ${found?.size} ${found?.ctimeNs}`;
-			if (stamp === lastStamp) return;
-			const now = found ? readFileSync(path, "utf8") : null;
-			// The tool's own write, seen part of the way through, must not be stopped there.
-			const isOurs = lastStamp !== undefined && now !== null && planned.startsWith(now.replace(/\uFFFD$/, ""));
-			if (now !== text && !isOurs) changed();
-			lastStamp = stamp;
-		} catch {
-			changed();
-		}
-	};
-	check();
-	const timer = setInterval(check, WATCH_INTERVAL_MS).unref();
-	return () => clearInterval(timer);
+function hasChanged({ path, text, planned }: PlannedFile): boolean {
+	try {
+		const now = existsSync(path) ? readFileSync(path, "utf8") : null;
+		return now !== text && now !== planned;
+	} catch {
+		return true;
+	}
 }

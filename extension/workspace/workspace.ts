@@ -36,6 +36,8 @@ const EXEC_DEFAULTS = {
 };
 /** For binding and restoring, which ask little of the engine. */
 const UPKEEP_TIMEOUT_MS = 15_000;
+/** After an abort, how long the engine has to say what had been done by then. */
+const ABORT_GRACE_MS = 500;
 const BIND_USAGE = "Usage: /rpbind WINDOW TAB, as in /rpbind 1 Compose";
 
 /** Stored in sessions: fields may be added, never changed. */
@@ -178,12 +180,14 @@ export class Workspace {
 			extraRoots: this.#settings.workspaceRoots,
 			tools: (ctx as Partial<ExtensionToolContext>).tools?.map(({ name }) => name) ?? [],
 		};
-		// After an abort the engine still gets to say what had been done by then.
-		const send = (request: WorkspaceRequest) =>
-			this.#engine.request("workspace", request, {
-				timeoutMs: timeoutMs + RELAY_MS,
-				signal: signal?.aborted ? undefined : signal,
-			});
+		const send = async (request: WorkspaceRequest) => {
+			const late = new AbortController();
+			const startGrace = () => setTimeout(() => late.abort(), ABORT_GRACE_MS).unref();
+			signal?.addEventListener("abort", startGrace);
+			return this.#engine
+				.request("workspace", request, { timeoutMs: timeoutMs + RELAY_MS, signal: late.signal })
+				.finally(() => signal?.removeEventListener("abort", startGrace));
+		};
 
 		let step = await send({ op: "start", action, setup });
 		while (step.step !== "done") step = await send({ op: "resume", answer: await this.#answer(step, ctx, signal) });

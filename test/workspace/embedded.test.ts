@@ -48,19 +48,30 @@ test("an edit keeps a BOM, CRLF, Latin-1 bytes and the mode", async () => {
 	}
 });
 
-test("neither a parallel edit nor one made while a hook waits is lost", async () => {
-	const slowHook = `import { appendFileSync } from "node:fs";
-	export default (pi) => pi.on("tool_call", async ({ toolName, input }) => {
-		if (toolName !== "write" || !input.path.endsWith("b.txt")) return;
-		appendFileSync(input.path, "typed by the user\\n");
-		await new Promise((resolve) => setTimeout(resolve, 300));
-	});`;
-	const { box, session } = await start({ extensions: [slowHook] });
+test("a parallel edit is not lost", async () => {
+	const { box, session } = await start();
 	await session.prompt("go", [rpExec("edit a.txt 'apple 7 ' 'x '"), edit("a.txt", "apple 9 ", "y ")], "Done.");
 	expect(box.read("a.txt")).toBe(FILES["a.txt"].replace("apple 7 ", "x ").replace("apple 9 ", "y "));
+});
 
-	expect((await run(session, "edit b.txt 'berry 7 ' x")).text).toContain("changed after the edit was planned");
-	expect(box.read("b.txt")).toBe(`${FILES["b.txt"]}typed by the user\n`);
+test.each([
+	["adds a line", "one\ntwo\nthree\nfour\n", undefined],
+	["cuts the end", "one\n", undefined],
+	["empties it", "", undefined],
+	["cuts the end and refuses", "one\n", { block: true }],
+])("what the user saves while a hook waits is kept: the user %s", async (_, saved, verdict) => {
+	const hook = `import { writeFileSync } from "node:fs";
+	export default (pi) => pi.on("tool_call", ({ toolName }) => {
+		if (toolName === "rp_exec") return;
+		writeFileSync("mine.txt", ${JSON.stringify(saved)});
+		return ${JSON.stringify(verdict)};
+	});`;
+	const { box, session } = await start({ extensions: [hook] });
+	for (const lastLine of ["three", "thr\xe9e"]) {
+		writeFileSync(join(box.cwd, "mine.txt"), `one\ntwo\n${lastLine}\n`, "latin1");
+		expect((await run(session, "edit mine.txt two 2")).text).toContain("changed after the edit was planned");
+		expect(box.read("mine.txt")).toBe(saved);
+	}
 });
 
 test("a write that fails half-way leaves the old file", async () => {

@@ -216,6 +216,8 @@ pub enum HostAnswer {
         /// Why it failed or was blocked.
         error: Option<String>,
     },
+    /// The tool was stopped before it wrote, because someone else changed the planned file.
+    Stale,
     /// The program ended.
     Run(ProgramExit),
 }

@@ -70,11 +70,13 @@ impl<'a> Host<'a> {
         }
     }
 
+    /// Calls one of Pi's tools. If it fails, `recover` has the last word.
     fn tool(
         &self,
         name: &str,
         args: serde_json::Value,
         unchanged: Option<PlannedFile>,
+        recover: impl FnOnce(Failure) -> Result<()>,
     ) -> Result<()> {
         if !self.has_tool(name) {
             fail!("this change goes through Pi's `{name}` tool, which is switched off");
@@ -82,9 +84,10 @@ impl<'a> Host<'a> {
         match self.ask(WorkspaceStep::Tool { name: name.to_owned(), args, unchanged }) {
             Some(HostAnswer::Tool { error: None }) => Ok(()),
             Some(HostAnswer::Tool { error: Some(why) }) => {
-                fail!("Pi's `{name}` tool did not make the change: {why}")
+                recover(failure!("Pi's `{name}` tool did not make the change: {why}"))
             }
-            _ => Err(unanswered()),
+            Some(HostAnswer::Stale) => fail!("the file changed after the edit was planned"),
+            _ => recover(unanswered()),
         }
     }
 
@@ -93,20 +96,22 @@ impl<'a> Host<'a> {
         let text = before.map(|bytes| String::from_utf8_lossy(bytes).into_owned());
         let planned = String::from_utf8_lossy(after).into_owned();
         let unchanged = Some(PlannedFile { path: path.clone(), text, planned });
+        let recover = |why| settle(place, before, after, why);
         if let Ok(content) = str::from_utf8(after) {
-            return self.tool("write", json!({ "path": path, "content": content }), unchanged);
+            let args = json!({ "path": path, "content": content });
+            return self.tool("write", args, unchanged, recover);
         }
         // `write` takes only text. Copying over the file keeps its mode, as `write` does.
         let staging = self.site.state.folder("staged")?;
         let mut staged = tempfile::NamedTempFile::new_in(staging).cannot("stage", place)?;
         staged.write_all(after).cannot("stage", place)?;
         let command = format!("cp -- {} {}", quoted(staged.path()), quoted(&place.real));
-        self.tool("bash", json!({ "command": command }), unchanged)
+        self.tool("bash", json!({ "command": command }), unchanged, recover)
     }
 
     /// Runs a command after which nothing may be left at `place`.
     fn take_away(&self, place: &Place, command: &str) -> Result<()> {
-        self.tool("bash", json!({ "command": command }), None)?;
+        self.tool("bash", json!({ "command": command }), None, Err)?;
         if place.exists() {
             fail!("`{place}` is still there after `{command}`");
         }
@@ -137,9 +142,7 @@ impl Writer for Host<'_> {
             fail!("the name of `{place}` is not UTF-8, which Pi's tools cannot express");
         }
         match *change {
-            Change::Write { before, after, .. } => {
-                self.write(place, before, after).or_else(|why| settle(place, before, after, why))
-            }
+            Change::Write { before, after, .. } => self.write(place, before, after),
             Change::Move { to, .. } => {
                 let missing_folder = to.real.parent().filter(|parent| !parent.is_dir());
                 let mkdir = missing_folder.map(|it| format!("mkdir -p -- {} && ", quoted(it)));
