@@ -53,6 +53,18 @@ test("the user's earlier work, and a file saved while the model thinks, are not 
 	expect(asked()[0]).not.toMatch(/draft|saved/);
 });
 
+test("what the user saves while a permission dialog is open is not the agent's", async () => {
+	const guard = `import { writeFileSync } from "node:fs";
+	export default (pi) => pi.on("tool_call", async (_, ctx) => {
+		setTimeout(() => writeFileSync("saved.py", "def saved(:\\n"), 50);
+		await ctx.ui.confirm("Allow?", "", { timeout: 1000 });
+	});`;
+	const { session, asked } = await start({ extensions: [guard] });
+	await session.prompt("go on", BREAK, "Changed.");
+	expect(asked()).toEqual([inPost]);
+	expect(asked()[0]).not.toContain("saved");
+});
+
 test("breakage that the agent commits still counts", async () => {
 	const { session, asked } = await start();
 	await session.prompt("go on", bash(`${BREAK_IN_SHELL} && git commit -am Change`), "Committed.");

@@ -24,6 +24,7 @@ interface Turn {
 export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health, settings: Settings) {
 	let turn: Turn | undefined;
 	const writers = new Set<string>();
+	let dialogOpenedAt = Date.now();
 
 	function beginTurn(ctx: ExtensionContext): void {
 		turn = undefined;
@@ -54,8 +55,10 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 		return engine.request(method, params, { timeoutMs, signal: ctx.signal }).catch((error) => giveUp(ctx, error));
 	}
 
-	const markWindow = (ctx: ExtensionContext, edge: "toolsStarted" | "toolsFinished") =>
-		ctx.signal?.aborted ? undefined : ask(ctx, edge, {}, Math.min(settings.compileTimeoutMs, settings.verifyTimeoutMs));
+	async function mark<M extends Method>(ctx: ExtensionContext, moment: M, params: Params<M>): Promise<void> {
+		if (ctx.signal?.aborted) return;
+		await ask(ctx, moment, params, Math.min(settings.compileTimeoutMs, settings.verifyTimeoutMs));
+	}
 
 	const canWrite = (tool: string) =>
 		!READ_ONLY_TOOLS.includes(tool) && !pi.getAllTools().find(({ name }) => name === tool)?.annotations?.readOnlyHint;
@@ -69,11 +72,20 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 	pi.on("tool_execution_start", async ({ toolName, toolCallId }, ctx) => {
 		if (!turn || !canWrite(toolName)) return;
 		turn.unchecked = true;
-		if (writers.add(toolCallId).size === 1) await markWindow(ctx, "toolsStarted");
+		if (writers.add(toolCallId).size === 1) await mark(ctx, "toolsStarted", {});
 	});
 
 	pi.on("tool_execution_end", async ({ toolCallId }, ctx) => {
-		if (writers.delete(toolCallId) && writers.size === 0) await markWindow(ctx, "toolsFinished");
+		if (writers.delete(toolCallId) && writers.size === 0) await mark(ctx, "toolsFinished", {});
+	});
+
+	pi.on("ui_prompt_start", () => {
+		dialogOpenedAt = Date.now();
+	});
+
+	// Pi does not wait for this event, so the engine goes by when each file was written.
+	pi.on("ui_prompt_end", async (_, ctx) => {
+		if (writers.size > 0) await mark(ctx, "dialogClosed", { openedAt: dialogOpenedAt, closedAt: Date.now() });
 	});
 
 	pi.on("turn_end", async (event, ctx) => {

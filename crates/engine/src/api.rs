@@ -44,6 +44,13 @@ pub enum Request {
     BeginTurn {},
     /// A tool that can write is about to run. Changes from here on are the agent's.
     ToolsStarted {},
+    /// A dialog kept the tools waiting, so what was saved meanwhile is not the agent's.
+    DialogClosed {
+        /// When it opened, in milliseconds since 1970.
+        opened_at: u64,
+        /// When it closed.
+        closed_at: u64,
+    },
     /// No such tool is running any more.
     ToolsFinished {},
     /// Check what the agent has changed since the baseline.

@@ -22,7 +22,7 @@ mod workspace;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use parking_lot::Mutex;
 use sextant_index::{Index, Options, Root};
@@ -132,6 +132,11 @@ impl Engine {
             }
             Request::BeginTurn {} => Response::Done(self.turn.lock().begin(index)?),
             Request::ToolsStarted {} => Response::Done(self.turn.lock().tools_started(index)?),
+            Request::DialogClosed { opened_at, closed_at } => {
+                let time = |millis| UNIX_EPOCH + Duration::from_millis(millis);
+                let open = time(opened_at)..time(closed_at);
+                Response::Done(self.turn.lock().dialog_closed(index, open)?)
+            }
             Request::ToolsFinished {} => Response::Done(self.turn.lock().tools_finished(index)?),
             Request::VerifyTurn { disabled_rules } => {
                 Response::VerifyTurn(self.turn.lock().verify(index, &disabled_rules)?)

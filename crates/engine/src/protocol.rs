@@ -47,6 +47,7 @@ struct Results {
     verify: Report,
     begin_turn: (),
     tools_started: (),
+    dialog_closed: (),
     tools_finished: (),
     verify_turn: TurnReport,
     workspace: WorkspaceStep,

@@ -2,8 +2,9 @@
 //! or stash. When in doubt the change is put down to git, so that nobody is blamed wrongly.
 
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -26,6 +27,8 @@ const REPLAY_FILES: [&str; 6] = [
 ];
 const OWN_COMMITS: [&str; 3] = ["commit:", "commit (amend):", "commit (initial):"];
 const MAX_REFLOG_ENTRIES: &str = "--max-count=500";
+/// Files are stamped from a clock that ticks this coarsely, and so lags.
+const STAMP_LAG: Duration = Duration::from_millis(16);
 
 /// Who made a [`Step`].
 pub(super) enum Author {
@@ -71,6 +74,12 @@ pub(super) fn authors(root: &Root, start: &Position, steps: &[Step]) -> Vec<Auth
     };
     excuse_nested_checkouts(root, steps, &mut authors);
     authors
+}
+
+/// Whether a file was last written in this period. A deleted one is dated by its folder.
+pub(super) fn was_saved_during(root: &Root, path: &str, period: &Range<SystemTime>) -> bool {
+    let written = root.path().join(path).ancestors().find_map(modified);
+    written.is_some_and(|at| period.start <= at && at + STAMP_LAG < period.end)
 }
 
 fn by_history(

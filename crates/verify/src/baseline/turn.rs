@@ -4,6 +4,8 @@
 //! merged into its baseline, so the difference that remains is the agent's own.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::time::SystemTime;
 
 use itertools::Itertools;
 use schemars::JsonSchema;
@@ -12,7 +14,7 @@ use sextant_index::{Index, Root};
 use sextant_syntax::dialect_of;
 use ts_rs::TS;
 
-use super::arrivals::{Author, Position, authors};
+use super::arrivals::{Author, Position, authors, was_saved_during};
 use super::ledger::{Content, Ledger, Step, is_same, texts};
 use super::{Baseline, is_read};
 use crate::{Error, Report, Rule, TurnReport, check, diff, with_whole_index};
@@ -73,14 +75,19 @@ impl Turn {
 
     /// Notes that a tool that can write is about to run.
     pub fn tools_started(&mut self, index: &Index) -> Result<(), Error> {
-        self.catch_up(index)?;
+        self.catch_up(index, None)?;
         self.running_since = Some(Position::read(index.root()));
         Ok(())
     }
 
+    /// Notes that a dialog kept the tools waiting. They may be running again by now.
+    pub fn dialog_closed(&mut self, index: &Index, open: Range<SystemTime>) -> Result<(), Error> {
+        self.catch_up(index, Some(&open))
+    }
+
     /// Notes that no such tool is running any more.
     pub fn tools_finished(&mut self, index: &Index) -> Result<(), Error> {
-        let caught_up = self.catch_up(index);
+        let caught_up = self.catch_up(index, None);
         self.running_since = None;
         caught_up
     }
@@ -154,14 +161,16 @@ impl Turn {
         Ok(baseline)
     }
 
-    fn catch_up(&mut self, index: &Index) -> Result<(), Error> {
+    fn catch_up(&mut self, index: &Index, dialog: Option<&Range<SystemTime>>) -> Result<(), Error> {
         let steps = self.ledger.advance(index)?;
         let authors = match &self.running_since {
             Some(start) if !steps.is_empty() => authors(index.root(), start, &steps),
             _ => steps.iter().map(|_| Author::Other).collect(),
         };
         for (step, author) in steps.into_iter().zip(authors) {
-            self.record(index.root(), step, author);
+            let is_users =
+                dialog.is_some_and(|open| was_saved_during(index.root(), &step.path, open));
+            self.record(index.root(), step, if is_users { Author::Other } else { author });
         }
         Ok(())
     }
