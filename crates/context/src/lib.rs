@@ -30,7 +30,7 @@ use itertools::Itertools;
 use sextant_index::Snapshot;
 use sextant_index::resolve::Resolver;
 
-use anchors::{Anchors, World};
+use anchors::World;
 pub use api::{CompileRequest, CompileResponse, DEFAULT_BUDGET, Procedure, RankedFile};
 pub use draft::enclose;
 use draft::{Draft, Memory};
@@ -55,7 +55,9 @@ pub fn compile(snapshot: &Snapshot<'_>, request: &CompileRequest) -> CompileResp
     let recent = recent.unique().take(MAX_RECENT_FILES).collect_vec();
     let world = World { snapshot, resolver: &resolver, prompt: &prompt, recent: &recent };
     let memory = Memory::new(request.seen.as_deref().unwrap_or_default());
-    let job = Job::new(world, Anchors::find(world, memory.subject.as_ref()));
+    let question = prompt.question_beside_paste();
+    let job = Job::choose(world, question.as_ref(), memory.subject.as_ref());
+    let prompt = job.prompt;
     let budget = request.budget.unwrap_or(DEFAULT_BUDGET);
     let mut draft = Draft::new(snapshot, budget, memory);
     let procedure = procedures::run(classify::classify(&job), &job, &mut draft);
@@ -66,9 +68,7 @@ pub fn compile(snapshot: &Snapshot<'_>, request: &CompileRequest) -> CompileResp
             || (prompt.is_short && procedure == Procedure::StackTrace)
             || job.anchors.is_from_conversation);
     let ranking = match is_answered {
-        true => {
-            job.ranking.get_or_init(|| Ranking::new(snapshot, &prompt, &recent, Effort::Glance))
-        }
+        true => job.ranking.get_or_init(|| Ranking::new(snapshot, prompt, &recent, Effort::Glance)),
         false => job.ranking(),
     };
     let ranked = ranking.candidates.iter().map(|candidate| candidate.file);

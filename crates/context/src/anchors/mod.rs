@@ -105,6 +105,11 @@ impl<'s> Anchors<'s> {
         anchors
     }
 
+    /// Whether the prompt itself names a definition or a file.
+    pub(crate) fn names_code(&self) -> bool {
+        !(self.is_from_conversation || (self.subjects.is_empty() && self.files.is_empty()))
+    }
+
     fn is_empty(&self) -> bool {
         self.subjects.is_empty()
             && self.files.is_empty()

@@ -56,7 +56,10 @@ impl<'s> Anchors<'s> {
                     && !prompt.wording.has(Cue::General)
                     && topic.contains(&name.text.to_lowercase().as_str())
             }
-            Strength::Capitalised => prompt.is_short && topic.len() <= 4,
+            Strength::Capitalised => {
+                prompt.is_short
+                    && topic.len() <= if prompt.wording.has(Cue::General) { 1 } else { 4 }
+            }
             Strength::Word => false,
         };
         for name in names.iter().filter(is_marked).take(MAX_TRIED) {

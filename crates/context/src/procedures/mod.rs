@@ -29,7 +29,7 @@ use crate::Procedure;
 use crate::anchors::{Anchors, Subject, World};
 use crate::draft::Draft;
 use crate::paths::Part;
-use crate::prompt::Cue;
+use crate::prompt::{Cue, Prompt};
 use crate::rank::{Effort, Ranking, SHORTLIST};
 
 /// The most files that a question about the whole repository opens.
@@ -53,7 +53,18 @@ impl<'a, 's> Deref for Job<'a, 's> {
 }
 
 impl<'a, 's> Job<'a, 's> {
-    pub(crate) fn new(world: World<'a, 's>, anchors: Anchors<'s>) -> Self {
+    /// The job for a prompt, or for its `question` alone if that names something and the rest
+    /// holds no trace through this code.
+    pub(crate) fn choose(
+        world: World<'a, 's>,
+        question: Option<&'a Prompt>,
+        last_subject: Option<&(String, String)>,
+    ) -> Self {
+        let find = |world| (world, Anchors::find(world, last_subject));
+        let whole = find(world);
+        let asked = question.filter(|_| whole.1.frames.is_empty());
+        let asked = asked.map(|prompt| find(World { prompt, ..world }));
+        let (world, anchors) = asked.filter(|(_, anchors)| anchors.names_code()).unwrap_or(whole);
         Self { world, anchors, ranking: OnceCell::new(), started: Instant::now() }
     }
 

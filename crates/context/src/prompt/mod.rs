@@ -53,6 +53,17 @@ impl Prompt {
         }
     }
 
+    /// The question that stands on a line of its own, before or after a long paste.
+    pub(crate) fn question_beside_paste(&self) -> Option<Self> {
+        const ABOUT_CODE: [Cue; 6] =
+            [Cue::Definition, Cue::Callers, Cue::Impact, Cue::Importers, Cue::Tests, Cue::CallPath];
+        let ends = [self.text.lines().next(), self.text.lines().next_back()];
+        let lines = ends.into_iter().flatten().filter(|line| !self.is_short && line.contains('?'));
+        lines.map(Self::new).find(|Self { wording, .. }| {
+            wording.is_lookup && ABOUT_CODE.into_iter().any(|cue| wording.has(cue))
+        })
+    }
+
     /// The first line.
     pub(crate) fn title(&self) -> &str {
         self.text.lines().next().unwrap_or_default()

@@ -30,7 +30,8 @@ impl Wording {
         let hinted = PHRASES.iter().filter(|(_, phrases)| says(&words, phrases));
         let mut cues: Vec<_> = hinted.map(|&(cue, _)| cue).collect();
         let asks = says(&words, ASKING);
-        cues.extend((asks && holds_a_sum(&words)).then_some(Cue::General));
+        let is_general = asks && (holds_a_sum(&words) || asks_after_an_acronym(&asked, &words));
+        cues.extend(is_general.then_some(Cue::General));
         let is_question = asks || asked.contains(['?', '？', '¿']);
         let is_request =
             cues.contains(&Cue::Edit) && !(asks && says(&words, "should|shouldn t|needs to"));
@@ -76,6 +77,14 @@ fn holds_a_sum(words: &str) -> bool {
         matches!(sign, "times" | "plus" | "minus" | "divided" | "multiplied")
             && [left, right].iter().all(|number| number.parse::<u64>().is_ok())
     })
+}
+
+/// "What is CORS?" asks for a meaning, where "what is the CORS policy?" asks about this code.
+fn asks_after_an_acronym(text: &str, words: &str) -> bool {
+    let is_acronym = |word: &str| word.len() > 2 && word.bytes().all(|b| b.is_ascii_uppercase());
+    text.split([' ', '-', '?', ',']).any(is_acronym)
+        && says(words, "^ what is|^ what s|^ what are|mean|difference between")
+        && !says(&words.replace("the difference", ""), "_|the|this|that|in|of|for|by|to|when")
 }
 
 fn normalise(text: &str) -> String {

@@ -194,3 +194,24 @@ fn casual_wording_finds_its_procedure() {
         assert_eq!(ask(&mut shop, prompt).procedure, procedure, "{prompt}");
     }
 }
+
+#[test]
+fn a_question_is_answered_whatever_is_pasted_beside_it() {
+    let mut shop = Project::new(SHOP);
+    let log = "12:00:01 INFO worker 7 finished batch in 41 ms\n".repeat(2000);
+    let alone = ask(&mut shop, "who calls total?");
+    assert_holds(&alone, "return order.total()");
+    for prompt in [format!("who calls total?\n{log}"), format!("{log}\nwho calls total?")] {
+        assert_eq!(ask(&mut shop, &prompt).text, alone.text);
+    }
+}
+
+#[test]
+fn the_meaning_of_an_acronym_needs_no_code() {
+    let mut site = Project::new("=== cors.py\ndef allow_cors(origin): ...\nclass JSON: ...\n");
+    for prompt in ["what is CORS?", "what does CORS mean?", "what's a JSON web token?"] {
+        assert_eq!(ask(&mut site, prompt).text, "", "{prompt}");
+    }
+    assert_holds(&ask(&mut site, "what is the allowed CORS origin?"), "def allow_cors");
+    assert_holds(&ask(&mut site, "what is JSON?"), "class JSON");
+}
