@@ -42,6 +42,28 @@ struct Vocabulary {
     stems: FxHashMap<u64, Term>,
 }
 
+impl Vocabulary {
+    /// Lends this thread's vocabulary.
+    #[inline]
+    fn with(work: impl FnOnce(&mut Self)) {
+        let mut vocabulary = VOCABULARY.take();
+        work(&mut vocabulary);
+        if vocabulary.identifiers.len() > MAX_REMEMBERED {
+            vocabulary.identifiers.clear();
+        }
+        if vocabulary.stems.len() > MAX_REMEMBERED {
+            vocabulary.stems.clear();
+        }
+        VOCABULARY.set(vocabulary);
+    }
+
+    #[inline]
+    fn words(&mut self, identifier: &str) -> &Words {
+        let known = self.identifiers.entry(xxh3_64(identifier.as_bytes()));
+        known.or_insert_with(|| words(identifier, &mut self.stems))
+    }
+}
+
 thread_local! {
     static VOCABULARY: RefCell<Vocabulary> = RefCell::default();
 }
@@ -49,18 +71,11 @@ thread_local! {
 /// Calls `visit` with the range and the words of each identifier in `text`.
 #[inline]
 pub fn scan(text: &str, mut visit: impl FnMut(Range<usize>, &Words)) {
-    let Vocabulary { mut identifiers, mut stems } = VOCABULARY.take();
-    for range in self::identifiers(text) {
-        let known = identifiers.entry(xxh3_64(&text.as_bytes()[range.clone()]));
-        visit(range.clone(), known.or_insert_with(|| words(&text[range], &mut stems)));
-    }
-    if identifiers.len() > MAX_REMEMBERED {
-        identifiers.clear();
-    }
-    if stems.len() > MAX_REMEMBERED {
-        stems.clear();
-    }
-    VOCABULARY.set(Vocabulary { identifiers, stems });
+    Vocabulary::with(|vocabulary| {
+        for range in identifiers(text) {
+            visit(range.clone(), vocabulary.words(&text[range]));
+        }
+    });
 }
 
 /// The terms of `text`, in order and with repeats.
@@ -237,14 +252,25 @@ impl Tally {
     fn add_words(&mut self, text: &str, facts: &Facts) {
         let is_prose = |kind| matches!(kind, MarkKind::Comment | MarkKind::Docstring);
         let mut prose = facts.marks.iter().filter(|mark| is_prose(mark.kind)).peekable();
-        scan(text, |range, words| {
+        // A file repeats its identifiers, so each is counted first and then cut once.
+        let mut found: FxHashMap<u64, (&str, u32, u32)> = FxHashMap::default();
+        found.reserve(text.len() / 48);
+        for range in identifiers(text) {
             let at = range.start as u32;
             while prose.next_if(|mark| mark.span.end <= at).is_some() {}
-            let in_docs = prose.peek().is_some_and(|mark| mark.span.start <= at);
-            for term in words.terms() {
-                self.add(term, 1, in_docs.into(), 0);
-                self.lengths.body += 1;
-                self.lengths.docs += u32::from(in_docs);
+            let key = xxh3_64(&text.as_bytes()[range.clone()]);
+            let (_, body, docs) = found.entry(key).or_insert_with(|| (&text[range], 0, 0));
+            *body += 1;
+            *docs += u32::from(prose.peek().is_some_and(|mark| mark.span.start <= at));
+        }
+        let capped = |count| u8::try_from(count).unwrap_or(u8::MAX);
+        Vocabulary::with(|vocabulary| {
+            for (identifier, body, docs) in found.into_values() {
+                for term in vocabulary.words(identifier).terms() {
+                    self.add(term, capped(body), capped(docs), 0);
+                    self.lengths.body += body;
+                    self.lengths.docs += docs;
+                }
             }
         });
     }
