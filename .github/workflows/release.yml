@@ -36,7 +36,7 @@ jobs:
           PATH="$RUNNER_TEMP/zig/bin:$PATH" cargo zigbuild --release --locked --target "$TARGET.2.17"
       - if: runner.os != 'Linux'
         run: cargo build --release --locked --target "$TARGET"
-      - name: Try the optimised engine on every language
+      - name: Try the optimised engine
         timeout-minutes: 2
         run: |
           printf 'package main\n\nfunc main() { println(1) }\n' > sample.go
