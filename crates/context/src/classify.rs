@@ -4,7 +4,8 @@ use crate::Procedure;
 use crate::anchors::{Anchors, LOOKUP_CUES, Subject};
 use crate::paths::Part;
 use crate::procedures::Job;
-use crate::prompt::{Cue, Strength};
+use crate::prompt::Cue;
+use crate::relevance::fits_the_code;
 
 /// Questions about the whole repository, the most particular first.
 const SURVEYS: [(Cue, Procedure); 6] = [
@@ -165,72 +166,4 @@ pub(crate) fn has_more_to_it(job: &Job<'_, '_>) -> bool {
     !(wording.is_foreign || (wording.is_lookup && is_relation))
         && (others >= enough
             || (job.has(Cue::Edit) && !job.has(Cue::Impact) && !job.anchors.unknown.is_empty()))
-}
-
-/// Whether a prompt that names nothing is about this code: the less its wording says so, the
-/// better its words must match one passage.
-pub(crate) fn fits_the_code(job: &Job<'_, '_>) -> bool {
-    let wording = &job.prompt.wording;
-    let topic = wording.topic(&[
-        Cue::Definition,
-        Cue::Explain,
-        Cue::Tests,
-        Cue::Project,
-        Cue::General,
-        Cue::HowTo,
-        Cue::Closing,
-        Cue::Aside,
-        Cue::History,
-        Cue::Callers,
-    ]);
-    let code = job.prompt.names.iter().filter(|name| name.strength == Strength::Code);
-    let topic: Vec<_> =
-        topic.into_iter().chain(code.map(|name| name.text.as_str()).take(4)).collect();
-    if topic.is_empty() && job.prompt.is_short {
-        return false;
-    }
-    // "Add a file type" asks for code, though each of its words is said of any code.
-    let nouns = ["file", "type", "field", "method", "class", "module", "list", "test", "command"];
-    let nouns = nouns.into_iter().filter(|noun| job.has(Cue::Edit) && wording.says(noun));
-    let fit =
-        job.ranking().fit(&topic.into_iter().chain(nouns).collect::<Vec<_>>(), wording.is_foreign);
-
-    let is_work = job.has(Cue::Edit) || job.has(Cue::Fault) || job.has(Cue::Tests);
-    let is_over = job.has(Cue::Closing)
-        && !job.has(Cue::Edit)
-        && !wording.is_lookup
-        && !wording.says("but|still|however");
-    let covers = |share: f32, held: usize, named: usize| {
-        fit.share >= share && fit.held >= held && fit.named >= named
-    };
-    let is_general = job.has(Cue::General) && !job.has(Cue::Project);
-    if !job.prompt.is_short && job.ranking().shares_names() {
-        true
-    } else if is_over {
-        false
-    } else if job.has(Cue::Aside) || is_general {
-        let is_task =
-            !wording.is_lookup && (job.has(Cue::Edit) || (is_general && job.has(Cue::Fault)));
-        is_task && (covers(0.7, 3, 0) || covers(0.5, 2, 1))
-    } else if !job.prompt.is_short {
-        ((is_work || job.has(Cue::Project)) && job.ranking().is_familiar()) || covers(0.4, 2, 1)
-    } else if job.has(Cue::Project)
-        || (wording.is_lookup
-            && wording.says("tests for|test for|tests cover*|tested|history of|commits"))
-    {
-        covers(0.35, 1, 0)
-    } else if job.has(Cue::HowTo) {
-        covers(0.99, 2, 2) || covers(0.7, 3, 1)
-    } else if is_work || wording.says("does the|do the|is the&how,why") {
-        covers(0.3, 2, 1)
-            || covers(0.4, 3, 0)
-            || covers(0.9, 2, 0)
-            || (covers(0.6, 1, 1) && !job.has(Cue::Pronoun))
-    } else {
-        covers(0.55, 2, 1)
-            || covers(0.45, 2, 2)
-            || covers(0.55, 3, 0)
-            || covers(0.35, 3, 1)
-            || (covers(0.99, 1, 1) && wording.is_lookup && !job.has(Cue::Pronoun))
-    }
 }

@@ -5,7 +5,8 @@ use sextant_index::File;
 use sextant_syntax::{printable, secrets};
 
 use crate::procedures::Job;
-use crate::rank::Ranking;
+use crate::rank::{Fit, Ranking};
+use crate::relevance::fit;
 use crate::{CompileResponse, Procedure};
 
 /// Why `file` is in the list.
@@ -62,6 +63,13 @@ pub(crate) fn explanation(job: &Job<'_, '_>, response: &CompileResponse, budget:
         .iter()
         .map(|file| file.path())
         .chain(anchors.folders.iter().map(|folder| folder.path()));
+    let fit = matches!(response.procedure, Procedure::None | Procedure::Search).then(|| fit(job));
+    let fit = fit.flatten().map(|Fit { share, held, named }| {
+        format!(
+            "one passage holds {:.0}% of the topic: {held} words, {named} in names",
+            100.0 * share
+        )
+    });
     let facts = [
         ("procedure", outcome),
         (
@@ -72,6 +80,7 @@ pub(crate) fn explanation(job: &Job<'_, '_>, response: &CompileResponse, budget:
         ("literals", anchors.literals.iter().map(|text| format!("\"{text}\"")).join(", ")),
         ("unknown names", anchors.unknown.join(", ")),
         ("wording", job.prompt.wording.cues.iter().map(|cue| format!("{cue:?}")).join(", ")),
+        ("fit", fit.unwrap_or_default()),
     ];
     let facts = facts
         .into_iter()

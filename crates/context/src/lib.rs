@@ -24,6 +24,7 @@ mod paths;
 mod procedures;
 mod prompt;
 mod rank;
+mod relevance;
 mod source;
 
 use itertools::Itertools;

@@ -92,7 +92,7 @@ fn one<'s>(
             Vec::new()
         };
         if !nearly.is_empty() {
-            title = format!("\"{}\", or the most of it, is written at", clip(literal, 80));
+            title = format!("\"{}\", or most of it, is written at", clip(literal, 80));
             hits.splice(..0, nearly);
         }
     }

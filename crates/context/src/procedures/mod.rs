@@ -157,7 +157,7 @@ pub(crate) fn run<'s>(procedure: Procedure, job: &Job<'_, 's>, draft: &mut Draft
             named_things(outcome, job, draft);
         }
     }
-    if outcome == Procedure::None && crate::classify::fits_the_code(job) {
+    if outcome == Procedure::None && crate::relevance::fits_the_code(job) {
         search::write(job, draft);
         outcome = Procedure::Search;
     }

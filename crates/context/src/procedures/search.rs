@@ -33,7 +33,7 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
     if !anchors.unknown.is_empty()
         && job.prompt.wording.is_lookup
         && job.prompt.wording.topic(LOOKUP_CUES).is_empty()
-        && !crate::classify::fits_the_code(job)
+        && !crate::relevance::fits_the_code(job)
     {
         return;
     }

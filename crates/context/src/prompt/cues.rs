@@ -176,7 +176,8 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         on linux|on macos|on a mac|on windows|with git|time complexity|big o|explain how a|\
         how does a|how does an|what does a|what are some|good way|in simple terms|\
         for a side project|what a|what an|not for any|faster than|slower than|better than|\
-        ideas for"),
+        ideas for|should one|would one|when to use|when should you|worth it|today s|time is it|\
+        acronym|abbreviation"),
     (Cue::HowTo, "\
         how do i|how do you|how can i|how would i|how would you|how to|example of"),
     (Cue::Closing, "\
@@ -195,7 +196,9 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         ^ revert|^ run the|^ rerun|^ re run|pull request|open a pr|new branch|bullet point*|\
         plain english|from now on|start over|never mind|have we used|have we spent|\
         how many tokens|context window|s wrap up|wrap up for|call it a day|done for today|\
-        done for the day|i m off|i ll be back|be right back|brb|signing off|see you|good night"),
+        done for the day|i m off|i ll be back|be right back|brb|signing off|see you|good night|\
+        that last|the last message|ignore that|forget that|left off|\
+        ^ what were&again|^ what was&again"),
 ];
 
 /// Words that can come before the verb of a request.

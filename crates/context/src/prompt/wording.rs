@@ -49,6 +49,11 @@ impl Wording {
         says(&self.words, phrases)
     }
 
+    /// Whether it speaks of some particular thing.
+    pub(crate) fn is_definite(&self) -> bool {
+        is_definite(&self.words)
+    }
+
     /// The words that give the prompt a topic: neither small talk nor part of one of `cues`.
     pub(crate) fn topic(&self, cues: &[Cue]) -> Vec<&str> {
         let phrases = PHRASES
@@ -84,7 +89,11 @@ fn asks_after_an_acronym(text: &str, words: &str) -> bool {
     let is_acronym = |word: &str| word.len() > 2 && word.bytes().all(|b| b.is_ascii_uppercase());
     text.split([' ', '-', '?', ',']).any(is_acronym)
         && says(words, "^ what is|^ what s|^ what are|mean|difference between")
-        && !says(&words.replace("the difference", ""), "_|the|this|that|in|of|for|by|to|when")
+        && !(is_definite(words) || says(words, "in|of|for|by|to|when"))
+}
+
+fn is_definite(words: &str) -> bool {
+    says(&words.replace("the difference", ""), "_|the|this|these|that|those|my")
 }
 
 fn normalise(text: &str) -> String {

@@ -87,6 +87,8 @@ fn prompts_that_need_no_code_get_nothing() {
         "how do I sum a list in Python?",
         "write a haiku about remote islands",
         "danke, weiter",
+        "what is remote shipping?",
+        "rewrite your last answer on shipping fees as a list",
     ] {
         let response = ask(&mut shop, prompt);
         assert_eq!(
@@ -214,4 +216,18 @@ fn the_meaning_of_an_acronym_needs_no_code() {
     }
     assert_holds(&ask(&mut site, "what is the allowed CORS origin?"), "def allow_cors");
     assert_holds(&ask(&mut site, "what is JSON?"), "class JSON");
+}
+
+#[test]
+fn a_close_match_outweighs_a_general_or_chatty_opening() {
+    let mut site = Project::new("=== web.py\ndef refresh_session_cookie(request): ...\n");
+    for prompt in [
+        "how does a session cookie get refreshed?",
+        "did you see where the session cookie is refreshed?",
+    ] {
+        assert_holds(&ask(&mut site, prompt), "def refresh_session_cookie");
+    }
+    for prompt in ["how does a browser store a cookie?", "did you refresh the page?"] {
+        assert_eq!(ask(&mut site, prompt).text, "", "{prompt}");
+    }
 }
