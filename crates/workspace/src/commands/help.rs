@@ -2,7 +2,7 @@
 
 use super::refusal;
 use crate::failure::Result;
-use crate::language::tools::SERVED;
+use crate::language::tools::{BUILT_INS, SERVED};
 use crate::markdown::Page;
 
 pub(super) const REFRESHED: &str = "Nothing to refresh: every command sees the files as they are.";
@@ -25,6 +25,9 @@ pub(super) fn overview() -> String {
 
 pub(super) fn describe(name: &str) -> Result<String> {
     let name = name.to_lowercase();
+    if BUILT_INS.contains(&name.as_str()) {
+        return Ok(overview());
+    }
     let found = SERVED.iter().find(|it| it.name == name || it.shorthands.contains(&name.as_str()));
     let tool = found.ok_or_else(|| refusal::of_tool(&name))?;
     let mut page = Page::new(tool.name.trim_start_matches(':'));

@@ -14,9 +14,10 @@ pub(super) fn of_tool(tool: &str) -> Failure {
             meant.usage
         );
     }
+    let asks_model = tool.contains("oracle") || tools::ORACLE_SHORTHANDS.contains(&tool);
     let alternative = match tool {
         "ask_user" => "Ask in your reply instead",
-        _ if tool.contains("oracle") || tool.starts_with("agent_") => {
+        _ if asks_model || tool.starts_with("agent_") => {
             "Gather the code with `builder TASK && context --files`, and work from that"
         }
         "manage_worktree" => "Run `git worktree` in a shell instead",
@@ -26,6 +27,9 @@ pub(super) fn of_tool(tool: &str) -> Failure {
         ":clear" => "`select clear` and `prompt clear` empty the tab",
         ":clear-window" => "`windows` lists what there is to bind",
         ":history" | ":exit" => "Each line stands alone here; `help` lists the commands",
+        _ if tools::BUILT_INS.contains(&tool) => {
+            return failure!("`{tool}` is a command of its own, which `call` does not take");
+        }
         _ => {
             return failure!(
                 "no tool `{tool}` is served without the RepoPrompt app; {}",

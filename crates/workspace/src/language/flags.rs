@@ -4,17 +4,39 @@ use std::cell::Cell;
 
 use serde_json::Value;
 
+/// The value of a flag that was given none.
+const NO_VALUE: &str = "true";
+
+/// How much of an item the command made use of.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Used {
+    Nothing,
+    /// A flag that needs no value, but not the word that it swallowed.
+    Name,
+    All,
+}
+
 struct Item<'a> {
     /// `None` for a positional.
     name: Option<&'a str>,
     value: &'a str,
-    used: Cell<bool>,
+    used: Cell<Used>,
 }
 
 impl<'a> Item<'a> {
     fn take(&self) -> &'a str {
-        self.used.set(true);
+        self.used.set(Used::All);
         self.value
+    }
+
+    /// The value counts as used only if `read` makes something of it.
+    fn take_as<T>(&self, read: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
+        read(self.value).inspect(|_| self.used.set(Used::All))
+    }
+
+    fn take_name(&self) {
+        let used = if self.value == NO_VALUE { Used::All } else { Used::Name };
+        self.used.update(|before| before.max(used));
     }
 }
 
@@ -52,40 +74,47 @@ impl<'a> Flags<'a> {
             let (name, value) = match flag_name(word).map(|name| (name, name.split_once('='))) {
                 None => (None, word),
                 Some((_, Some((name, value)))) => (Some(name), value),
-                Some((name, None)) => {
-                    (Some(name), words.next_if(|next| flag_name(next).is_none()).unwrap_or("true"))
-                }
+                Some((name, None)) => (
+                    Some(name),
+                    words.next_if(|next| flag_name(next).is_none()).unwrap_or(NO_VALUE),
+                ),
             };
-            items.push(Item { name, value, used: Cell::new(false) });
+            items.push(Item { name, value, used: Cell::new(Used::Nothing) });
         }
         Self(items)
     }
 
-    /// The value of the first of `names` that was given. As in `rp-cli`, a name's dashed spelling
+    /// The first of `names` that was given. As in `rp-cli`, a name's dashed spelling
     /// beats its underscored one, and the last of several uses wins.
-    pub(super) fn text(&self, names: &[&str]) -> Option<&'a str> {
+    fn find(&self, names: &[&str]) -> Option<&Item<'a>> {
         let last = |name: &str| self.0.iter().rfind(|item| item.name == Some(name));
-        names
-            .iter()
-            .find_map(|name| last(name).or_else(|| last(&name.replace('-', "_"))))
-            .map(Item::take)
+        names.iter().find_map(|name| last(name).or_else(|| last(&name.replace('-', "_"))))
+    }
+
+    pub(super) fn text(&self, names: &[&str]) -> Option<&'a str> {
+        self.find(names).map(Item::take)
     }
 
     pub(super) fn has(&self, names: &[&str]) -> bool {
-        self.text(names).is_some()
+        self.find(names).map(Item::take_name).is_some()
+    }
+
+    /// The word after a flag that needs no value.
+    pub(super) fn swallowed(&self, names: &[&str]) -> Option<&'a str> {
+        self.find(names).filter(|item| item.value != NO_VALUE).map(Item::take)
     }
 
     pub(super) fn integer(&self, names: &[&str]) -> Option<i64> {
-        self.text(names)?.parse().ok()
+        self.find(names)?.take_as(|text| text.parse().ok())
     }
 
     pub(super) fn boolean(&self, names: &[&str]) -> Option<bool> {
-        boolean(self.text(names)?)
+        self.find(names)?.take_as(boolean)
     }
 
     /// A flag that is on unless its value says otherwise.
     pub(super) fn switch(&self, names: &[&str]) -> Option<bool> {
-        self.text(names).map(|text| boolean(text).unwrap_or(true))
+        self.boolean(names).or_else(|| self.has(names).then_some(true))
     }
 
     /// The meaning of the first of these flags that was given.
@@ -105,14 +134,12 @@ impl<'a> Flags<'a> {
         self.positional_as(index, Some)
     }
 
-    /// A positional, which counts as used only if `read` makes something of it.
     pub(super) fn positional_as<T>(
         &self,
         index: usize,
         read: impl FnOnce(&'a str) -> Option<T>,
     ) -> Option<T> {
-        let item = self.positional_items().nth(index)?;
-        read(item.value).inspect(|_| item.used.set(true))
+        self.positional_items().nth(index)?.take_as(read)
     }
 
     pub(super) fn text_or_positional(&self, names: &[&str], index: usize) -> Option<&'a str> {
@@ -121,13 +148,14 @@ impl<'a> Flags<'a> {
 
     pub(super) fn unused(&self) -> Vec<String> {
         let spell = |item: &Item<'_>| {
-            let Some(name) = item.name else { return item.value.to_owned() };
+            let name = item.name.filter(|_| item.used.get() == Used::Nothing);
+            let Some(name) = name else { return item.value.to_owned() };
             let dashes = if name.chars().count() == 1 { "-" } else { "--" };
             match item.value {
-                "true" => format!("{dashes}{name}"),
+                NO_VALUE => format!("{dashes}{name}"),
                 value => format!("{dashes}{name} {value}"),
             }
         };
-        self.0.iter().filter(|item| !item.used.get()).map(spell).collect()
+        self.0.iter().filter(|item| item.used.get() != Used::All).map(spell).collect()
     }
 }

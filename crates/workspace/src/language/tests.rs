@@ -119,6 +119,33 @@ fn text_to_write_is_never_cut_short_by_missing_quotes() {
 }
 
 #[test]
+fn a_word_that_has_no_effect_is_noted() {
+    for (text, ignored) in [
+        ("search x -w src", "src"),
+        ("search x --max many", "--max many"),
+        ("tree --full src", "src"),
+        ("select add a.rs --codemap b.rs", "b.rs"),
+        ("def open close", "close"),
+        ("git log -2 -p", "-p"),
+        ("search x src -w --max 5 --regex no", ""),
+        ("ws Other --new-window yes", ""),
+        ("select add a.rs --files", ""),
+        ("git status -s", ""),
+    ] {
+        assert_eq!(
+            parsed(text).unwrap().segments[0].call.ignored_words.join(" "),
+            ignored,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_flag_after_two_dashes_still_meets_the_gates() {
+    assert_eq!(gates_of(&parsed("git diff -- a.rs --artifacts").unwrap()), ["write"]);
+}
+
+#[test]
 fn a_near_miss_is_suggested() {
     assert!(parsed("serach x").unwrap_err().to_string().contains("did you mean `search`"));
 }

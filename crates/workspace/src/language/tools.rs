@@ -222,10 +222,13 @@ pub(crate) const SERVED: [Tool; 15] = [
 const APP_TOOLS: [&str; 6] =
     ["oracle_send", "oracle_utils", "manage_worktree", "app_settings", "agent_run", "agent_manage"];
 
-const OTHER_COMMANDS: [&str; 14] = [
-    "help", "tools", "describe", "call", "refresh", "status", "pwd", "chat", "newchat", "plan",
-    "review", "oracle", "chats", "models",
-];
+/// Those of the tools that talk to the app's models.
+pub(crate) const ORACLE_SHORTHANDS: [&str; 7] =
+    ["chat", "newchat", "plan", "review", "oracle", "chats", "models"];
+
+/// The commands that `help` itself explains.
+pub(crate) const BUILT_INS: [&str; 7] =
+    ["help", "tools", "describe", "call", "refresh", "status", "pwd"];
 
 /// The tool that a command word names, if it takes pairs or JSON.
 pub(super) fn named(word: &str) -> Option<&'static str> {
@@ -257,7 +260,8 @@ pub(crate) fn suggestion(unknown: &str) -> String {
     let unknown = unknown.to_lowercase().replace('-', "_");
     shorthands
         .chain(tool_names())
-        .chain(OTHER_COMMANDS)
+        .chain(BUILT_INS)
+        .chain(ORACLE_SHORTHANDS)
         .filter(|name| name.len() > 2 && name.len().abs_diff(unknown.len()) <= 2)
         .map(|name| (strsim::damerau_levenshtein(&unknown, name), name))
         .filter(|&(edits, _)| edits <= 2)

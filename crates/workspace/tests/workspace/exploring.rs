@@ -194,6 +194,9 @@ fn commands_of_the_app_are_refused_with_an_alternative() {
     assert_eq!(bench.ok("def Tax.rate"), "definitions of Tax.rate");
     bench.fails("refs x", "no references of x");
     assert!(bench.ok("help; describe edit").contains("`on_missing`"));
+    assert!(bench.ok("describe call").contains("call TOOL {JSON}"));
+    bench.fails("describe chat", "needs the RepoPrompt app");
+    bench.fails("call help", "a command of its own");
 }
 
 proptest! {

@@ -1,4 +1,4 @@
-//! `read`, `search`, `tree`, `structure` and `git`.
+//! `read`, `search`, `tree` and `structure`.
 
 use super::{call, comma_list, line_suffix, non_empty, with_flags};
 use crate::language::flags::Flags;
@@ -104,63 +104,4 @@ pub(super) fn structure(flags: &Flags<'_>) -> Result<Call> {
         ))),
         None => Ok(call),
     }
-}
-
-/// Besides `rp-cli`'s flags this reads git's own common spellings, which `rp-cli` ignores.
-pub(super) fn git(flags: &Flags<'_>, disk: &dyn Disk) -> Call {
-    let known = |word: &str| {
-        let op = word.to_lowercase();
-        ["status", "diff", "log", "show", "blame"].contains(&op.as_str()).then_some(op)
-    };
-    let named = flags.positional_as(0, known);
-    let mut operands = Vec::new();
-    if named.is_some() {
-        operands.extend(flags.positionals().skip(1).filter(|&word| word != "--"));
-    }
-    // These flags take no value, so one that they swallowed is an operand.
-    let mut is_given = |names| {
-        let value = flags.text(names);
-        operands.extend(value.filter(|&word| word != "true" && word != "--"));
-        value.is_some()
-    };
-    let is_staged = is_given(&["staged", "cached"]);
-    let lists_files = is_given(&["stat", "name-only", "name-status"]);
-    is_given(&["oneline", "short"]);
-
-    let op = flags.text(&["op"]).map(str::to_lowercase).or(named).unwrap_or("status".to_owned());
-    let (mut paths, mut revisions, mut count) = (Vec::new(), Vec::new(), None);
-    for (position, word) in operands.into_iter().enumerate() {
-        match (op.as_str(), word.strip_prefix('-').and_then(|digits| digits.parse().ok())) {
-            ("log", Some(number)) => count = Some(number),
-            ("show", _) if position == 0 => revisions.push(word),
-            ("diff" | "log", _) if !disk.exists(word) => revisions.push(word),
-            _ => paths.push(word),
-        }
-    }
-    let revision = (!revisions.is_empty()).then(|| revisions.join(".."));
-    let compare = match (is_staged, revision.clone().filter(|_| op == "diff")) {
-        (true, Some(base)) => Some(format!("staged:{base}")),
-        (true, None) => Some("staged".to_owned()),
-        (false, base) => base,
-    };
-    let blamed = (op == "blame").then(|| paths.pop()).flatten();
-    paths.extend(flags.text(&["paths"]).into_iter().flat_map(comma_list));
-    let detail = flags.choice(&[
-        (&["full"], "full"),
-        (&["patches"], "patches"),
-        (&["files"], "files"),
-        (&["summary"], "summary"),
-    ]);
-    call!("git",
-        "compare": flags.text(&["compare", "c"]).or(compare.as_deref()),
-        "detail": detail.or_else(|| flags.text(&["detail", "d"])).or(lists_files.then_some("files")),
-        "path": flags.text(PATH).or(blamed),
-        "paths": non_empty(paths),
-        "context_lines": flags.integer(&["context-lines", "C"]),
-        "artifacts": flags.switch(&["artifacts", "a"]),
-        "ref": flags.text(&["ref", "r"]).or(revision.as_deref().filter(|_| op != "diff")),
-        "lines": flags.text(&["lines", "l", "L"]),
-        "count": flags.integer(&["count", "n"]).or(count),
-        "op": op,
-    )
 }

@@ -3,6 +3,7 @@
 mod app;
 mod editing;
 mod exploring;
+mod git;
 mod selecting;
 
 use serde_json::Value;
@@ -55,6 +56,11 @@ fn line_suffix(word: &str) -> Option<(&str, u32, Option<u32>)> {
     }
 }
 
+fn lookup(tool: &tools::Tool, words: &[&str]) -> Result<Call> {
+    let (target, spare) = words.split_first().ok_or(ParseError::MissingArgument(tool.usage))?;
+    with_flags(spare, |_| Ok(call!(tool.name, "target": *target)))
+}
+
 pub(super) fn parse(name: &str, rest: &Rest<'_>, disk: &dyn Disk) -> Result<Call> {
     let words = rest.words;
     let first = |usage| words.first().copied().ok_or(ParseError::MissingArgument(usage));
@@ -63,9 +69,9 @@ pub(super) fn parse(name: &str, rest: &Rest<'_>, disk: &dyn Disk) -> Result<Call
         "search" | "grep" | "find" => with_flags(words, exploring::search),
         "tree" => with_flags(words, |flags| Ok(exploring::tree(flags))),
         "structure" | "struct" | "map" => with_flags(words, exploring::structure),
-        "git" => with_flags(words, |flags| Ok(exploring::git(flags, disk))),
-        "def" => Ok(call!(":def", "target": first(tools::DEF.usage)?)),
-        "refs" => Ok(call!(":refs", "target": first(tools::REFS.usage)?)),
+        "git" => git::parse(words, disk),
+        "def" => lookup(&tools::DEF, words),
+        "refs" => lookup(&tools::REFS, words),
 
         "select" | "sel" => selecting::select(words),
         "context" | "ctx" => with_flags(words, |flags| Ok(selecting::context(flags))),

@@ -16,7 +16,7 @@ fn path_display<'a>(flags: &Flags<'a>) -> Option<&'a str> {
 pub(super) fn select(words: &[&str]) -> Result<Call> {
     let (op, rest) = words.split_first().ok_or(ParseError::MissingArgument(tools::SELECT.usage))?;
     match op.to_lowercase().as_str() {
-        op @ ("get" | "preview") => with_flags(rest, |flags| Ok(view(op, flags))),
+        op @ ("get" | "preview") => with_flags(rest, |flags| Ok(look(op, flags))),
         op @ ("add" | "remove" | "set") => with_flags(rest, |flags| Ok(change(op, flags))),
         op @ ("promote" | "demote") => with_flags(rest, |flags| {
             let listed = flags.text(PATHS).into_iter().flat_map(comma_list);
@@ -30,18 +30,18 @@ pub(super) fn select(words: &[&str]) -> Result<Call> {
     }
 }
 
-fn view(op: &str, flags: &Flags<'_>) -> Call {
+fn view<'a>(flags: &Flags<'a>) -> Option<&'a str> {
     let view = flags.choice(&[
         (&["codemaps"], "codemaps"),
         (&["summary", "s"], "summary"),
         (&["content", "c"], "content"),
         (&["files", "f"], "files"),
     ]);
-    call!("manage_selection",
-        "op": op,
-        "view": view.or_else(|| flags.text(&["view", "v"])),
-        "path_display": path_display(flags),
-    )
+    view.or_else(|| flags.text(&["view", "v"]))
+}
+
+fn look(op: &str, flags: &Flags<'_>) -> Call {
+    call!("manage_selection", "op": op, "view": view(flags), "path_display": path_display(flags))
 }
 
 fn mode<'a>(flags: &Flags<'a>) -> Option<&'a str> {
@@ -67,6 +67,7 @@ fn change(op: &str, flags: &Flags<'_>) -> Call {
         "mode": mode(flags).or((!slices.is_empty()).then_some("slices")),
         "paths": non_empty(paths),
         "slices": non_empty(slices),
+        "view": view(flags),
         "strict": flags.boolean(&["strict"]),
         "path_display": path_display(flags),
     )
