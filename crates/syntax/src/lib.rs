@@ -45,10 +45,8 @@ pub struct SyntaxError {
 
 /// Extracts everything that the index keeps of a file. Broken source is ordinary input.
 pub fn analyze(dialect: Dialect, text: &str) -> Analysis {
-    let facts =
-        limits::guarded(dialect, text, || languages::extract(dialect, text)).unwrap_or_else(
-            |why| Facts { unparsed: Some(why), ..builder::Builder::new(text).finish() },
-        );
+    let facts = limits::guarded(dialect, text, || languages::extract(dialect, text))
+        .unwrap_or_else(|why| languages::unparsed(text, why));
     let terms = terms::collect(text, &facts);
     Analysis { facts, terms }
 }

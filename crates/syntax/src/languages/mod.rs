@@ -40,6 +40,7 @@ pub(crate) fn syntax_errors(dialect: Dialect, text: &str) -> Vec<SyntaxError> {
     }
 }
 
-fn unparsed(text: &str, why: Unparsed) -> Facts {
+/// The facts of a text that was given up on.
+pub(crate) fn unparsed(text: &str, why: Unparsed) -> Facts {
     Facts { unparsed: Some(why), ..Builder::new(text).finish() }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use sextant_facts::{Dialect, Expr, Facts, Flags, Node, Origin, Role};
+use sextant_facts::{Dialect, Expr, Facts, Flags, Language, Node, Origin, Role};
 
 pub(super) fn facts(dialect: Dialect, text: &str) -> Facts {
     let facts = crate::analyze(dialect, text).facts;
@@ -102,6 +102,8 @@ pub(super) fn survives_damage(dialect: Dialect, sample: &str) {
         ..Config::default()
     };
     let edits = prop::collection::vec((0..sample.len(), 0..30_usize, "[ -~\né]{0,5}"), 1..4);
+    // A default import does not spell the name that it uses, and a name may hold escapes.
+    let may_not_spell = dialect.language() == Some(Language::TypeScript);
     let outcome = TestRunner::new(config).run(&edits, |edits| {
         let mut text = sample.to_owned();
         for (at, length, noise) in edits {
@@ -116,7 +118,8 @@ pub(super) fn survives_damage(dialect: Dialect, sample: &str) {
             prop_assert!(span.start <= span.end && span.end as usize <= text.len(), "{text}");
         }
         for used in &facts.references {
-            prop_assert!(text[used.at as usize..].starts_with(&facts[used.name]), "{text}");
+            let written = &text[used.at as usize..];
+            prop_assert!(may_not_spell || written.starts_with(&facts[used.name]), "{text}");
         }
         Ok(())
     });

@@ -1,5 +1,6 @@
-use proptest::prelude::*;
 use sextant_facts::{Dialect, Facts, Flags, Kind, MarkKind, Origin, Role};
+
+use crate::languages::testing::{definitions, survives_damage};
 
 const SAMPLE: &str = r#""""Carts."""
 import os.path
@@ -29,14 +30,8 @@ fn facts(text: &str) -> Facts {
 
 #[test]
 fn definitions_have_their_kinds_and_owners() {
-    let facts = facts(SAMPLE);
-    let found: Vec<_> = facts
-        .symbols()
-        .filter(|(_, symbol)| symbol.is_definition())
-        .map(|(id, symbol)| format!("{} {}", symbol.kind.label(), facts.qualified_name(id)))
-        .collect();
     assert_eq!(
-        found.join(", "),
+        definitions(&facts(SAMPLE)),
         "variable now, type Alias, class Cart, field Cart.limit, method Cart.__init__, \
          field Cart.items, method Cart.size, method Cart.first, variable seen"
     );
@@ -102,14 +97,7 @@ fn only_what_python_rejects_is_a_syntax_error() {
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn damaged_source_never_panics(at in 0..SAMPLE.len(), cut in 0..40usize, noise in "[ -~\né]{0,6}") {
-        let text = format!("{}{noise}{}", &SAMPLE[..at], &SAMPLE[(at + cut).min(SAMPLE.len())..]);
-        super::syntax_errors(Dialect::Python, &text);
-        let facts = super::extract(Dialect::Python, &text);
-        prop_assert!(facts.references.iter().all(|used| text.is_char_boundary(used.at as usize)));
-    }
+#[test]
+fn damaged_source_never_panics() {
+    survives_damage(Dialect::Python, SAMPLE);
 }

@@ -120,8 +120,7 @@ impl Walker<'_> {
     fn match_arguments(&mut self, tokens: &[Token]) -> Option<Expr> {
         let mut depth = 0;
         let mut pieces = tokens.split(|token| {
-            depth += i32::from(matches!(token.kind, L_PAREN | L_BRACK | L_CURLY));
-            depth -= i32::from(matches!(token.kind, R_PAREN | R_BRACK | R_CURLY));
+            depth += depth_change(token);
             depth == 0 && token.kind == COMMA
         });
         let (value, pattern, message) = (pieces.next()?, pieces.next()?, pieces.next());
@@ -261,12 +260,19 @@ impl Walker<'_> {
     }
 }
 
+fn depth_change(token: &Token) -> i32 {
+    match token.kind {
+        L_PAREN | L_BRACK | L_CURLY => 1,
+        R_PAREN | R_BRACK | R_CURLY => -1,
+        _ => 0,
+    }
+}
+
 /// How many tokens the bracketed group at the start of `tokens` has.
 fn group_length(tokens: &[Token]) -> usize {
     let mut depth = 0;
     let closes = |token: &Token| {
-        depth += i32::from(matches!(token.kind, L_PAREN | L_BRACK | L_CURLY));
-        depth -= i32::from(matches!(token.kind, R_PAREN | R_BRACK | R_CURLY));
+        depth += depth_change(token);
         depth <= 0
     };
     tokens.iter().position(closes).map_or(tokens.len(), |last| last + 1)

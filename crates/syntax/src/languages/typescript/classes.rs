@@ -15,10 +15,7 @@ impl<'a> Extractor<'a> {
         whole: Span,
         flags: Flags,
     ) -> SymbolId {
-        let word = match &it.id {
-            Some(id) => self.binding(id),
-            None => self.b.word("default", it.span.start),
-        };
+        let word = self.binding_or_default(it.id.as_ref(), it.span.start);
         let start =
             it.decorators.first().map_or(whole.start, |first| first.span.start.min(whole.start));
         let symbol = self.declare(word, Kind::Class, Span::new(start, whole.end), flags);

@@ -62,10 +62,7 @@ impl<'a> Extractor<'a> {
         whole: Span,
         flags: Flags,
     ) -> SymbolId {
-        let word = match &it.id {
-            Some(id) => self.binding(id),
-            None => self.b.word("default", it.span.start),
-        };
+        let word = self.binding_or_default(it.id.as_ref(), it.span.start);
         let symbol = self.declare(word, Kind::Function, whole, flags);
         self.function(symbol, &Callable::function(it), None);
         symbol

@@ -165,6 +165,14 @@ impl<'a> Extractor<'a> {
         self.b.word(id.name.as_str(), id.span.start)
     }
 
+    /// Only a default export declares something without naming it.
+    fn binding_or_default(&mut self, id: Option<&BindingIdentifier<'a>>, start: u32) -> Word {
+        match id {
+            Some(id) => self.binding(id),
+            None => self.b.word("default", start),
+        }
+    }
+
     fn used(&mut self, id: &IdentifierReference<'a>, role: Role) -> Expr {
         match id.name.as_str() {
             "undefined" => return Expr::Nothing,

@@ -1,5 +1,6 @@
-use proptest::prelude::*;
 use sextant_facts::{Dialect, Facts, Flags, ImportKind, Kind, Origin};
+
+use crate::languages::testing::{facts, survives_damage};
 
 const SAMPLE: &str = r#"import base, { a as b, type C } from "./base.js";
 export * from "./all.js";
@@ -16,10 +17,6 @@ export default class Cart extends base implements Shape<number> {
 export const view = ({ id }: { id: string }, ...rest) => <Panel.Row key={id}>{rest}</Panel.Row>;
 const { load } = await import("./lazy.js");
 "#;
-
-fn facts(dialect: Dialect, text: &str) -> Facts {
-    crate::analyze(dialect, text).facts
-}
 
 fn definitions(facts: &Facts) -> String {
     let shown = facts.outline().into_iter();
@@ -91,16 +88,8 @@ fn only_what_a_compiler_rejects_is_a_syntax_error() {
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn damaged_source_never_panics(at in 0..SAMPLE.len(), cut in 0..40usize, noise in "[ -~\né]{0,6}") {
-        let text = format!("{}{noise}{}", &SAMPLE[..at], &SAMPLE[(at + cut).min(SAMPLE.len())..]);
-        for (dialect, text) in [(Dialect::Svelte, format!("<script {noise}>{text}</script>")), (Dialect::Tsx, text)] {
-            super::syntax_errors(dialect, &text);
-            let facts = super::extract(dialect, &text);
-            prop_assert!(facts.references.iter().all(|used| text.is_char_boundary(used.at as usize)));
-        }
-    }
+#[test]
+fn damaged_source_never_panics() {
+    survives_damage(Dialect::Tsx, SAMPLE);
+    survives_damage(Dialect::Svelte, &format!("<script lang=\"tsx\" module>{SAMPLE}</script>"));
 }
