@@ -8,6 +8,7 @@ use clap_complete::Shell;
 
 use crate::exec::Exec;
 
+const GLOBAL: &str = "Global options";
 const EXAMPLES: &str = "\
 Examples:
   sextant compile 'who calls order_total?'   The code that a prompt is about
@@ -22,10 +23,10 @@ Exit status: 0 done; 1 verify found an error, or an exec command failed; 2 could
 #[command(name = "sextant", version, after_help = EXAMPLES)]
 pub(crate) struct Args {
     /// Work in this folder
-    #[arg(short = 'C', value_name = "DIR", global = true)]
+    #[arg(short = 'C', value_name = "DIR", global = true, help_heading = GLOBAL)]
     pub(crate) folder: Option<PathBuf>,
     /// Print JSON
-    #[arg(long, global = true)]
+    #[arg(long, global = true, help_heading = GLOBAL)]
     pub(crate) json: bool,
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -53,7 +54,7 @@ pub(crate) enum Command {
 /// The commands that are one request to the engine.
 #[derive(Subcommand)]
 pub(crate) enum Question {
-    /// Bring the index up to date. Every other command does this by itself
+    /// Bring the index up to date. Each command that needs it does this by itself
     Index,
     /// Print the code that a prompt is about, as a model would be given it
     #[command(after_help = "Examples:

@@ -100,8 +100,8 @@ pub enum Response {
     VerifyTurn(TurnReport),
     Exec(ExecResponse),
     Workspace(WorkspaceStep),
-    /// The answer to a request that has nothing to say.
     RoamVerify(RoamVerdict),
+    /// The answer to a request that has nothing to say.
     Done(()),
 }
 

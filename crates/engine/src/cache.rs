@@ -1,6 +1,6 @@
 //! `cache`: see the stored indexes, or delete them.
 
-use std::fmt;
+use std::{fmt, fs};
 
 use serde::Serialize;
 use sextant_index::{folders, stored_indexes};
@@ -8,6 +8,9 @@ use sextant_syntax::printable;
 use ts_rs::TS;
 
 use crate::Error;
+
+/// Where in the cache the workspace commands keep their copies of git's own indexes.
+pub(crate) const GIT_INDEXES: &str = "git-indexes";
 
 /// What the cache holds, or held until it was cleared.
 #[derive(Debug, Serialize, TS)]
@@ -33,6 +36,7 @@ pub(crate) fn report(clear: bool) -> Result<CacheReport, Error> {
     let no_folder =
         || Error::new("there is no cache folder").with_hint(Some("set SEXTANT_CACHE_DIR"));
     let folder = folders::cache().ok_or_else(no_folder)?;
+    let cannot_clear = |error| Error::new(format!("cannot clear {}: {error}", folder.display()));
     let mut indexes = Vec::new();
     for stored in stored_indexes(&folder) {
         indexes.push(CachedIndex {
@@ -40,10 +44,11 @@ pub(crate) fn report(clear: bool) -> Result<CacheReport, Error> {
             bytes: stored.bytes(),
         });
         if clear {
-            stored.remove().map_err(|error| {
-                Error::new(format!("cannot clear {}: {error}", folder.display()))
-            })?;
+            stored.remove().map_err(cannot_clear)?;
         }
+    }
+    if clear && folder.join(GIT_INDEXES).exists() {
+        fs::remove_dir_all(folder.join(GIT_INDEXES)).map_err(cannot_clear)?;
     }
     indexes.sort_by(|a, b| a.origin.cmp(&b.origin));
     Ok(CacheReport { folder: folder.display().to_string(), indexes, cleared: clear })

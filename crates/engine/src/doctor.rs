@@ -6,9 +6,10 @@ use std::path::Path;
 use serde::Serialize;
 use sextant_index::{Index, Options, folders};
 use sextant_syntax::printable;
+use sextant_workspace::{REPOPROMPT_PROGRAMS, find_program};
 use ts_rs::TS;
 
-use crate::{Error, NO_WATCH_VARIABLE, VERSION};
+use crate::{Error, NO_WATCH_VARIABLE, VERSION, roam};
 
 /// The state of each part.
 #[derive(Debug, Serialize, TS)]
@@ -54,9 +55,9 @@ pub(crate) fn diagnose(index: &Index) -> Diagnosis {
     checks.extend([
         git(index),
         state_folder(),
-        optional_program("RepoPrompt", &["rp-cli", "rpce-cli"]),
+        optional_program("RepoPrompt", REPOPROMPT_PROGRAMS),
+        optional_program("roam", &[roam::PROGRAM]),
     ]);
-    checks.push(optional_program("roam", &["roam"]));
     Diagnosis { checks }
 }
 
@@ -143,7 +144,7 @@ fn state_folder() -> Check {
 }
 
 fn optional_program(name: &'static str, programs: &[&str]) -> Check {
-    match programs.iter().find_map(|program| which::which(program).ok()) {
+    match find_program(programs) {
         Some(path) => Check::fine(name, path.display()),
         None => Check::fine(name, "not installed; optional, as the embedded backend does its work"),
     }

@@ -6,6 +6,7 @@ use sextant_index::{Index, folders};
 use sextant_workspace::{Analysis, Workspace};
 
 use crate::Error;
+use crate::cache::GIT_INDEXES;
 use crate::navigate::{self, Lookup};
 
 /// How many files `builder` selects.
@@ -13,7 +14,8 @@ const BUILDER_FILES: usize = 10;
 
 pub(crate) fn open(index: &Arc<Index>) -> Workspace {
     let folder = index.root().path().join(index.root().working_folder());
-    Workspace::new(folder, folders::state(), Arc::new(Services(index.clone())))
+    let git_cache = folders::cache().map(|folder| folder.join(GIT_INDEXES));
+    Workspace::new(folder, folders::state(), git_cache, Arc::new(Services(index.clone())))
 }
 
 struct Services(Arc<Index>);

@@ -107,6 +107,11 @@ impl<'a> Args<'a> {
         Ok(items.unwrap_or_default())
     }
 
+    /// Whatever `path` and `paths` name.
+    pub(crate) fn paths(self) -> Result<Vec<String>> {
+        Ok([self.list("paths")?, self.list("path")?].concat())
+    }
+
     pub(crate) fn object(self, key: &str) -> Result<Option<Self>> {
         let spelled = self.spelling(key).and_then(Value::as_object);
         self.read(key, "an object", |value| Some(Self::new(value.as_object()?, spelled)))

@@ -4,9 +4,9 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::contents;
 use crate::failure::{Cannot, Result, fail};
 use crate::roots::Place;
+use crate::{contents, platform};
 
 pub(crate) enum Change<'a> {
     /// `before` is what the plan rests on: the file's bytes, or none if it did not exist.
@@ -69,13 +69,7 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut new =
         tempfile::Builder::new().prefix(".sextant-").make_in(create_parent(path)?, create)?;
     if let Some(old) = old {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away; anyone else can still keep the group.
-            _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()))
-                .or_else(|_| fchown(new.as_file(), None, Some(old.gid())));
-        }
+        platform::keep_owner(new.as_file(), &old);
         new.as_file().set_permissions(old.permissions())?;
     }
     new.write_all(bytes)?;

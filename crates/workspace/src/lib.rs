@@ -4,7 +4,6 @@
 //! them. The embedded backend touches no path that has not been confined to the roots.
 
 mod args;
-mod bridge;
 mod change;
 mod codemap;
 mod commands;
@@ -16,6 +15,8 @@ mod gates;
 mod language;
 mod markdown;
 mod pi;
+mod platform;
+mod programs;
 mod protocol;
 mod roots;
 mod selection;
@@ -30,6 +31,7 @@ use sextant_index::Index;
 use crate::desk::FIRST_WINDOW;
 use crate::embedded::{Context, Manner, Outcome};
 use crate::failure::{Result, failure};
+pub use crate::programs::{REPOPROMPT_PROGRAMS, find_program};
 pub use crate::protocol::*;
 use crate::roots::Roots;
 use crate::site::Site;
@@ -55,9 +57,15 @@ pub struct Workspace {
 
 impl Workspace {
     /// Commands that act in `folder`, and keep selections and deleted files in `state`.
-    pub fn new(folder: PathBuf, state: Option<PathBuf>, analysis: Arc<dyn Analysis>) -> Self {
+    /// `git_cache` is a disposable folder for copies of git's index.
+    pub fn new(
+        folder: PathBuf,
+        state: Option<PathBuf>,
+        git_cache: Option<PathBuf>,
+        analysis: Arc<dyn Analysis>,
+    ) -> Self {
         Self {
-            site: Arc::new(Site::new(folder, analysis, State(state))),
+            site: Arc::new(Site::new(folder, analysis, State(state), git_cache)),
             pi: pi::Server::default(),
         }
     }

@@ -20,6 +20,7 @@ pub(crate) struct Site {
     pub(crate) folder: PathBuf,
     pub(crate) analysis: Arc<dyn Analysis>,
     pub(crate) state: State,
+    pub(crate) git_cache: Option<PathBuf>,
     pub(crate) sieves: Sieves,
     extra_indexes: Mutex<FxHashMap<PathBuf, Arc<Index>>>,
 }
@@ -76,8 +77,20 @@ impl Listing {
 }
 
 impl Site {
-    pub(crate) fn new(folder: PathBuf, analysis: Arc<dyn Analysis>, state: State) -> Self {
-        Self { folder, analysis, state, sieves: Sieves::default(), extra_indexes: Mutex::default() }
+    pub(crate) fn new(
+        folder: PathBuf,
+        analysis: Arc<dyn Analysis>,
+        state: State,
+        git_cache: Option<PathBuf>,
+    ) -> Self {
+        Self {
+            folder,
+            analysis,
+            state,
+            git_cache,
+            sieves: Sieves::default(),
+            extra_indexes: Mutex::default(),
+        }
     }
 
     pub(crate) fn index(&self, roots: &Roots, root: usize) -> Result<Arc<Index>> {

@@ -10,8 +10,10 @@ use sextant_index::folders;
 use crate::change::write_atomically;
 use crate::desk::Desk;
 use crate::failure::{Cannot, Result, fail};
+use crate::platform;
 use crate::roots::Place;
 
+const DESKS: &str = "workspaces";
 const DELETED_FILES_ARE_KEPT: Duration = Duration::from_hours(7 * 24);
 
 pub(crate) struct State(pub(crate) Option<PathBuf>);
@@ -33,12 +35,12 @@ impl State {
     }
 
     fn desk_file(&self, root: &Path) -> Option<PathBuf> {
-        Some(self.0.as_ref()?.join("workspaces").join(folders::name_for(root) + ".json"))
+        Some(self.0.as_ref()?.join(DESKS).join(desk_name(root)))
     }
 
     /// Makes other processes' changes to this root wait. Without a state folder, none do.
     pub(crate) fn lock(&self, root: &Path) -> Option<File> {
-        self.folder("workspaces").ok()?;
+        self.folder(DESKS).ok()?;
         let file = File::create(self.desk_file(root)?.with_extension("lock")).ok()?;
         file.lock().ok().map(|()| file)
     }
@@ -60,7 +62,7 @@ impl State {
     }
 
     pub(crate) fn save_desk(&self, root: &Path, desk: &Desk) -> Result<()> {
-        let file = self.folder("workspaces")?.join(folders::name_for(root) + ".json");
+        let file = self.folder(DESKS)?.join(desk_name(root));
         let bytes = serde_json::to_vec(desk).cannot("save", file.display())?;
         write_atomically(&file, &bytes).cannot("save", file.display())
     }
@@ -89,6 +91,10 @@ impl State {
     }
 }
 
+fn desk_name(root: &Path) -> String {
+    folders::name_for(root) + ".json"
+}
+
 fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
     let kind = from.symlink_metadata()?.file_type();
     if kind.is_dir() {
@@ -100,11 +106,7 @@ fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
     } else if kind.is_file() {
         fs::copy(from, to)?;
     } else if kind.is_symlink() {
-        let target = fs::read_link(from)?;
-        #[cfg(unix)]
-        std::os::unix::fs::symlink(target, to)?;
-        #[cfg(not(unix))]
-        fs::write(to, target.as_os_str().as_encoded_bytes())?;
+        platform::copy_link(from, to)?;
     }
     Ok(())
 }

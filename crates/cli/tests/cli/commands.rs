@@ -98,17 +98,31 @@ fn doctor_gives_a_remedy_for_each_fault() {
 
 #[test]
 fn clearing_the_cache_deletes_indexes_and_nothing_else() {
-    let project = Project::new(SHOP);
-    ask(&project, &["index"]);
+    let project = Project::committed(SHOP);
+    ask(&project, &["exec", "def total && git status"]);
+    assert!(project.beside("cache/git-indexes").exists());
     let stranger = project.beside("cache/indexes/notes/keep.txt");
     std::fs::create_dir(stranger.parent().unwrap()).unwrap();
     std::fs::write(&stranger, "").unwrap();
     assert_eq!(
         ask(&project, &["cache", "--clear"])["indexes"][0]["origin"],
-        project.path().to_str().unwrap()
+        project.path().join(".git").to_str().unwrap()
     );
     assert_eq!(ask(&project, &["cache"])["indexes"], json!([]));
-    assert!(stranger.exists());
+    assert!(stranger.exists() && !project.beside("cache/git-indexes").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_relative_entry_on_the_path_supplies_no_program() {
+    let project = Project::new(SHOP);
+    std::os::unix::fs::symlink(crate::SEXTANT, project.path().join("shop/roam")).unwrap();
+    let is_found = |path: std::path::PathBuf| {
+        let output = sextant(&project, &["doctor"]).env("PATH", path).output().unwrap();
+        outcome(output).1.contains("shop/roam")
+    };
+    assert!(is_found(project.path().join("shop")));
+    assert!(!is_found("shop".into()));
 }
 
 #[test]

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use sextant_index::Root;
 use sextant_syntax::secrets::redact;
+use sextant_workspace::find_program;
 
 pub use compile::RoamCompileRequest;
 pub(crate) use compile::compile;
@@ -20,6 +21,7 @@ pub(crate) use verify::verify;
 
 use crate::Error;
 
+pub(crate) const PROGRAM: &str = "roam";
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 const NO_INDEX_STATUS: i32 = 3;
 /// The status of a `verify` that ran, and found fault.
@@ -31,7 +33,7 @@ fn run<Answer: DeserializeOwned>(
     arguments: &[&str],
     timeout_ms: u32,
 ) -> Result<Answer, Error> {
-    let program = which::which("roam").map_err(|_| {
+    let program = find_program(&[PROGRAM]).ok_or_else(|| {
         Error::new("`roam` is not on PATH")
             .with_hint(Some("install roam-code, or set \"analysisBackend\" to \"embedded\""))
     })?;

@@ -105,7 +105,7 @@ impl Draft {
             _ => mode_of(args)?,
         };
         let slices = slices_of(args)?;
-        let paths = [args.list("paths")?, args.list("path")?].concat();
+        let paths = args.paths()?;
         let replaces = matches!(op, "set" | "preview");
         if paths.is_empty() && slices.is_empty() {
             return match op {

@@ -75,7 +75,7 @@ pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
 
 fn named_places(cx: &mut Context<'_>, args: Args<'_>) -> Result<Vec<Place>> {
     let (site, roots) = (cx.site, cx.roots);
-    let paths = [args.list("paths")?, args.list("path")?].concat();
+    let paths = args.paths()?;
     let mut places = Vec::new();
     for path in &paths {
         places.extend(site.expand(roots, roots.existing(path)?)?);

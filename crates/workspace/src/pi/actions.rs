@@ -3,15 +3,16 @@
 use std::time::{Duration, Instant};
 
 use super::auto_select::add_read;
+use super::bridge::{self, Bridge};
 use super::host::Host;
 use super::session::{Backend, Session};
 use super::truncate::truncate;
-use crate::bridge::{self, Bridge};
 use crate::desk::{Desk, Window};
 use crate::embedded::{Context, Manner, Outcome};
 use crate::failure::{Result, fail, failure};
 use crate::gates;
 use crate::language::{self, Line};
+use crate::programs::{REPOPROMPT_PROGRAMS, find_program};
 use crate::protocol::{
     Caller, DeliveredRead, RpExecParams, WorkspaceAction, WorkspaceBackend, WorkspaceReply,
 };
@@ -25,7 +26,9 @@ pub(super) fn perform(
     let mut reply = WorkspaceReply::default();
     let roots = Roots::new(&host.site.folder, &host.setup.extra_roots);
     let result = roots.and_then(|roots| {
-        let program = bridge::find_program(host.setup.backend);
+        let program = (host.setup.backend != WorkspaceBackend::Embedded)
+            .then(|| Some(find_program(REPOPROMPT_PROGRAMS)?.to_string_lossy().into_owned()))
+            .flatten();
         let is_bridge = program.is_some() || host.setup.backend == WorkspaceBackend::RepoPrompt;
         let is_current = |session: &Session| {
             matches!(session.backend, Backend::Bridge(_)) == is_bridge

@@ -10,9 +10,9 @@ use crate::selection::{Mode, Ranges, Selection};
 /// The data of a `repoprompt-cli-auto-selection` entry.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Snapshot {
+pub(super) struct Snapshot {
     #[serde(flatten)]
-    pub(crate) binding: Binding,
+    pub(super) binding: Binding,
     #[serde(default)]
     full_paths: Vec<String>,
     #[serde(default)]
@@ -26,7 +26,7 @@ struct Slices {
 }
 
 impl Snapshot {
-    pub(crate) fn new(binding: Binding, managed: &Selection) -> Self {
+    pub(super) fn new(binding: Binding, managed: &Selection) -> Self {
         let mut snapshot = Self { binding, full_paths: Vec::new(), slice_paths: Vec::new() };
         for (path, mode) in managed.0.clone() {
             match mode {
@@ -37,7 +37,7 @@ impl Snapshot {
         snapshot
     }
 
-    pub(crate) fn managed(&self) -> Selection {
+    pub(super) fn managed(&self) -> Selection {
         let mut managed = Selection::default();
         self.slice_paths
             .iter()
@@ -62,7 +62,7 @@ fn claim(selection: &mut Selection, managed: &mut Selection, path: &str, wanted:
     managed.add(path, lacking);
 }
 
-pub(crate) fn add_read(
+pub(super) fn add_read(
     selection: &mut Selection,
     managed: &mut Selection,
     path: &str,
@@ -76,7 +76,7 @@ pub(crate) fn add_read(
 }
 
 /// Makes `wanted` the managed part, in place of `managed`.
-pub(crate) fn replay(selection: &mut Selection, managed: &mut Selection, wanted: &Selection) {
+pub(super) fn replay(selection: &mut Selection, managed: &mut Selection, wanted: &Selection) {
     selection.subtract(&std::mem::take(managed));
     for (path, mode) in wanted.iter() {
         claim(selection, managed, path, mode.clone());

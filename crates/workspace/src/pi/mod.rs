@@ -4,10 +4,11 @@
 //! logic reads straight through, and the engine is free while a hook asks the user or the app works.
 
 mod actions;
-pub(crate) mod auto_select;
-pub(crate) mod host;
-pub(crate) mod session;
-pub(crate) mod truncate;
+mod auto_select;
+mod bridge;
+mod host;
+mod session;
+mod truncate;
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};

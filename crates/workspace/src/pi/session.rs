@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::auto_select::{Snapshot, replay};
-use crate::bridge::Link;
+use super::bridge::Link;
 use crate::desk::{DEFAULT_NAME, Desk, FIRST_WINDOW, Window};
 use crate::protocol::{Binding, SessionEntry, SessionHistory};
 use crate::roots::Roots;
@@ -42,10 +42,10 @@ struct Saved {
 }
 
 /// A workspace and a tab. Windows come and go.
-pub(crate) type TabKey = (String, String);
+pub(super) type TabKey = (String, String);
 
 impl Binding {
-    pub(crate) fn tab_key(&self) -> TabKey {
+    pub(super) fn tab_key(&self) -> TabKey {
         let workspace = self.workspace_id.as_ref().or(self.workspace_name.as_ref());
         (workspace.cloned().unwrap_or_default(), self.tab.clone())
     }

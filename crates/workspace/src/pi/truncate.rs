@@ -9,7 +9,7 @@ pub(super) struct Cut {
 }
 
 /// Reads `A–B of N` in the field that heads a read's lines, on either backend.
-pub(crate) fn lines_field(line: &str) -> Option<(u32, u32, u32)> {
+pub(super) fn lines_field(line: &str) -> Option<(u32, u32, u32)> {
     let (range, total) = line.strip_prefix("- **Lines**: ")?.split_once(" of ")?;
     let (first, last) = range.split_once(['–', '-'])?;
     Some((first.parse().ok()?, last.parse().ok()?, total.trim().parse().ok()?))

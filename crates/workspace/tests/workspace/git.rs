@@ -1,4 +1,6 @@
-use std::fs;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use sextant_index::fixture::Project;
 
@@ -30,6 +32,88 @@ fn each_report_describes_the_repository() {
     assert!(bench.ok("git blame app/a.txt --lines 2-2").contains("2) two"));
     bench.fails("git commit -m x", "only reports");
     bench.fails("git show --ref=--output=x", "names no commit");
+}
+
+#[test]
+fn gits_own_spellings_mean_what_they_do_there() {
+    let bench = Bench::within(Project::committed(FILES), "");
+    bench.project.write("app/a.txt", "two\n");
+    fs::remove_file(bench.project.path().join("secret.txt")).unwrap();
+    let deleted = bench.ok("git diff -- secret.txt");
+    assert!(deleted.contains("-hidden") && !deleted.contains("+two"), "{deleted}");
+    assert!(bench.ok("git diff -p").contains("+two"));
+    assert!(bench.ok("git diff --files app").contains("1 file changed"));
+    assert!(bench.ok("git show -p HEAD").contains("+one"));
+    assert!(bench.ok("git log --stat -- secret.txt").contains("**Commits**: 1"));
+}
+
+/// Gives a file a time that git's index does not have, as a copy or a restore would.
+fn touch(path: &Path, hours_ago: u64) {
+    let earlier = SystemTime::now() - Duration::from_hours(hours_ago);
+    File::options().write(true).open(path).unwrap().set_modified(earlier).unwrap();
+}
+
+fn files_under(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let files = |path: PathBuf| match fs::read(&path) {
+        Ok(bytes) => vec![(path, bytes)],
+        Err(_) => files_under(&path),
+    };
+    paths.flat_map(files).collect()
+}
+
+#[test]
+fn a_binary_file_that_was_only_touched_has_not_changed() {
+    let bench = Bench::within(Project::committed(FILES), "");
+    bench.project.write("logo.png", "\0\x01");
+    bench.project.commit("Add a logo");
+    // First with no cached copy of git's index, then with one.
+    for hours_ago in [1, 2] {
+        touch(&bench.project.path().join("logo.png"), hours_ago);
+        assert!(bench.ok("git diff --files").contains("**Changes**: none"));
+    }
+}
+
+#[test]
+fn the_cached_copy_of_gits_index_is_never_stale_or_trusted_when_damaged() {
+    let bench = Bench::within(Project::committed(FILES), "");
+    assert!(bench.ok("git status").contains("**Changed**: 0"));
+    bench.project.write("app/a.txt", "uno\n");
+    assert!(bench.ok("git status").contains("\n M app/a.txt"));
+    bench.project.git(&["add", "app"]);
+    let report = bench.ok("git status");
+    assert!(report.contains("\nM  app/a.txt"), "{report}");
+
+    let (cached, mut bytes) = files_under(&bench.project.beside("git-cache")).remove(0);
+    let name = bytes.windows(6).position(|word| word == b"secret").unwrap();
+    bytes[name] = b't';
+    fs::write(cached, bytes).unwrap();
+    assert_eq!(bench.ok("git status"), report);
+}
+
+#[test]
+fn a_repository_with_nothing_added_has_a_status() {
+    let bench = Bench::new(FILES);
+    bench.project.git(&["init", "--quiet"]);
+    assert!(bench.ok("git status && git diff").contains("?? secret.txt"));
+}
+
+#[test]
+fn a_split_or_sparse_index_is_refreshed_without_writing_under_git() {
+    for set_up in [
+        &["config", "core.splitIndex", "true"][..],
+        &["sparse-checkout", "set", "--sparse-index", "app"],
+    ] {
+        let bench = Bench::within(Project::committed(&format!("{FILES}=== lib/b.txt\n")), "");
+        bench.project.git(set_up);
+        bench.project.write("app/a.txt", "uno\n");
+        bench.project.git(&["add", "app"]);
+        touch(&bench.project.path().join("app/a.txt"), 1);
+        touch(&bench.project.path().join("secret.txt"), 1);
+        let before = files_under(&bench.project.path().join(".git"));
+        assert!(bench.ok("git status && git diff").contains("1 file changed"));
+        assert!(files_under(&bench.project.path().join(".git")) == before, "{set_up:?}");
+    }
 }
 
 #[test]

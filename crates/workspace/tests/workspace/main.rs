@@ -55,8 +55,8 @@ impl Bench {
         let folder = project.path().join(folder);
         let options = Options { cache: None, watch: true, ..Options::default() };
         let index = Arc::new(Index::new(Root::find(&folder).unwrap(), options));
-        let workspace =
-            Workspace::new(folder, Some(project.beside("state")), Arc::new(Names(index)));
+        let (state, cache) = (project.beside("state"), project.beside("git-cache"));
+        let workspace = Workspace::new(folder, Some(state), Some(cache), Arc::new(Names(index)));
         Self { project, workspace }
     }
 

@@ -1,5 +1,7 @@
 //! `git`: read-only reports, limited to the roots, that run none of the repository's programs.
 
+mod index_copy;
+
 use std::io::Read;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -8,6 +10,7 @@ use itertools::Itertools;
 use sextant_index::Root;
 use sextant_index::git::Git;
 
+use self::index_copy::IndexCopy;
 use super::refusal;
 use crate::args::Args;
 use crate::contents::MAX_BYTES;
@@ -41,13 +44,21 @@ pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>, ignored: &[String]) -> R
     if let Some(word) = ignored.first().filter(|word| op == "status" && !word.starts_with('-')) {
         fail!("`git` only reports, and does not take `{word}` there; usage: {}", GIT.usage);
     }
-    let paths = [args.list("path")?, args.list("paths")?].concat();
+    let paths = args.paths()?;
     let places: Vec<_> = paths.iter().map(|path| cx.roots.resolve(path)).try_collect()?;
     let folder = cx.roots.path(places.first().map_or(0, |place| place.root));
     let root = Root::find(folder)?;
     let git =
         root.git().ok_or_else(|| failure!("{} is not in a git repository", folder.display()))?;
-    let reporter = Reporter { git, top: root.path(), folder, places, filters: filters(git)?, args };
+    let index = matches!(op, "status" | "diff")
+        .then(|| IndexCopy::new(&git.repository.git_dir, cx.site.git_cache.as_deref()))
+        .transpose()
+        .cannot("copy", "git's index")?;
+    let filters = filters(git)?;
+    let reporter = Reporter { git, top: root.path(), folder, places, filters, index, args };
+    if reporter.index.as_ref().is_some_and(|index| !index.was_cached()) {
+        reporter.refresh_index()?;
+    }
 
     let mut page = Page::new(&format!("Git {op}"));
     match op {
@@ -56,6 +67,9 @@ pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>, ignored: &[String]) -> R
         "log" => reporter.log(&mut page)?,
         "show" => reporter.show(&mut page)?,
         _ => reporter.blame(&mut page)?,
+    }
+    if let Some(index) = reporter.index {
+        index.keep();
     }
     Ok(page.finish().into())
 }
@@ -79,6 +93,8 @@ struct Reporter<'a> {
     folder: &'a Path,
     places: Vec<Place>,
     filters: Vec<String>,
+    /// For the reports that look at the working tree.
+    index: Option<IndexCopy>,
     args: Args<'a>,
 }
 
@@ -92,12 +108,24 @@ impl Reporter<'_> {
     fn command(&self) -> Command {
         let mut command = self.git.command();
         command.arg("-C").arg(self.folder).env("GIT_WORK_TREE", self.top);
-        command.args(["-c", "diff.autoRefreshIndex=false", "-c", "color.status=false"]);
+        command.args(["-c", "color.status=false"]);
+        if let Some(index) = &self.index {
+            command.env("GIT_INDEX_FILE", index.path());
+            // Without the first, a binary file that was only touched counts as changed. Without the
+            // second, half of the copy would be written under `.git`.
+            command.args(["-c", "diff.autoRefreshIndex=true", "-c", "core.splitIndex=false"]);
+        }
         let settings = ["clean=", "smudge=", "process=", "required=false"];
         for (name, setting) in self.filters.iter().cartesian_product(settings) {
             command.arg("-c").arg(format!("filter.{name}.{setting}"));
         }
         command
+    }
+
+    fn refresh_index(&self) -> Result<()> {
+        let mut command = self.command();
+        command.args(["update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh"]);
+        output_of(command).map(drop)
     }
 
     /// What git prints for `args`, about the chosen paths or else the whole root.
@@ -178,21 +206,22 @@ impl Reporter<'_> {
     fn diff(&self, page: &mut Page) -> Result<()> {
         let compare = self.args.text("compare")?.unwrap_or_else(|| "uncommitted".to_owned());
         let sides = self.sides(&compare)?;
+        let command = ["diff"].into_iter().chain(sides.iter().map(String::as_str)).collect_vec();
         page.field("Compare", &compare);
         if compare == "uncommitted" {
-            let untracked = self.about_paths(&["ls-files", "--others", "--exclude-standard"])?;
-            if !untracked.is_empty() {
-                let more = untracked.lines().nth(MAX_UNTRACKED_LISTED).map(|_| "…");
-                page.field(
-                    "Untracked",
-                    untracked.lines().take(MAX_UNTRACKED_LISTED).chain(more).format(", "),
-                );
-            }
+            self.untracked(page)?;
         }
-        self.changes(
-            page,
-            &["diff"].into_iter().chain(sides.iter().map(String::as_str)).collect_vec(),
-        )
+        self.changes(page, &command)
+    }
+
+    fn untracked(&self, page: &mut Page) -> Result<()> {
+        let listing = self.about_paths(&["ls-files", "--others", "--exclude-standard"])?;
+        if !listing.is_empty() {
+            let more = listing.lines().nth(MAX_UNTRACKED_LISTED).map(|_| "…");
+            let names = listing.lines().take(MAX_UNTRACKED_LISTED).chain(more);
+            page.field("Untracked", names.format(", "));
+        }
+        Ok(())
     }
 
     fn log(&self, page: &mut Page) -> Result<()> {

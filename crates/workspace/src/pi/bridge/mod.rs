@@ -6,9 +6,9 @@ mod result;
 mod selection;
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::Path;
 use std::time::Instant;
-use std::{env, fs};
 
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -23,7 +23,7 @@ use crate::language::{Disk, Line, Segment};
 use crate::pi::auto_select::Snapshot;
 use crate::pi::host::Host;
 use crate::pi::session::TabKey;
-use crate::protocol::{Binding, Blocked, ProgramExit, RpExecParams, WorkspaceBackend};
+use crate::protocol::{Binding, Blocked, ProgramExit, RpExecParams};
 use crate::roots::with_slashes;
 use crate::selection::Selection;
 
@@ -32,29 +32,20 @@ const OTHER_BACKEND: &str = "To work without the app, set `workspaceBackend` to 
 const UPKEEP_TIMEOUT_MS: f64 = 10_000.0;
 
 /// What a session knows of the app.
-pub(crate) struct Link {
-    pub(crate) binding: Option<Binding>,
+pub(super) struct Link {
+    pub(super) binding: Option<Binding>,
     /// When the app last confirmed the binding.
-    pub(crate) checked: Option<Instant>,
+    pub(super) checked: Option<Instant>,
     /// What reads have put in each tab's selection.
-    pub(crate) managed: BTreeMap<TabKey, Snapshot>,
+    pub(super) managed: BTreeMap<TabKey, Snapshot>,
     /// What the branch wants there instead, for each tab that has not been brought in line yet.
-    pub(crate) wanted: BTreeMap<TabKey, Selection>,
+    pub(super) wanted: BTreeMap<TabKey, Selection>,
 }
 
-pub(crate) struct Bridge<'a> {
-    pub(crate) host: &'a Host<'a>,
-    pub(crate) program: Option<&'a str>,
-    pub(crate) link: &'a mut Link,
-}
-
-pub(crate) fn find_program(backend: WorkspaceBackend) -> Option<String> {
-    let path = env::var_os("PATH").filter(|_| backend != WorkspaceBackend::Embedded)?;
-    // A relative entry would let the repository supply the program.
-    let folders = env::split_paths(&path).filter(|folder| folder.is_absolute()).collect_vec();
-    let places = ["rp-cli", "rpce-cli"].into_iter().cartesian_product(&folders);
-    let found = places.map(|(name, folder)| folder.join(name)).find(|program| program.is_file())?;
-    Some(found.to_string_lossy().into_owned())
+pub(super) struct Bridge<'a> {
+    pub(super) host: &'a Host<'a>,
+    pub(super) program: Option<&'a str>,
+    pub(super) link: &'a mut Link,
 }
 
 /// Where a call goes, and how `rp-cli` is to behave.
@@ -137,7 +128,7 @@ impl Bridge<'_> {
         with_slashes(&best.unwrap_or(&guesses[0]).components().collect::<std::path::PathBuf>())
     }
 
-    pub(crate) fn exec(&mut self, line: &Line, params: &RpExecParams) -> Result<Outcome> {
+    pub(super) fn exec(&mut self, line: &Line, params: &RpExecParams) -> Result<Outcome> {
         let is_overridden = params.window_id.is_some() || params.tab.is_some();
         let roots_before = self.link.binding.as_ref().map(|it| it.workspace_roots.clone());
         let mut warnings = Vec::from_iter(self.catch_up());

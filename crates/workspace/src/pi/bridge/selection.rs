@@ -129,14 +129,9 @@ impl Bridge<'_> {
                 }
                 ("manage_selection", Some("add" | "set" | "remove" | "promote" | "demote"))
                 | ("file_actions", _) => {
-                    let lists = slices
-                        .iter()
-                        .chain([&args])
-                        .flat_map(|it| [it.list("path"), it.list("paths")]);
-                    lists
-                        .flatten()
-                        .flatten()
-                        .for_each(|path| managed.remove_under(&self.absolute(&path)));
+                    for path in slices.iter().chain([&args]).flat_map(|it| it.paths()).flatten() {
+                        managed.remove_under(&self.absolute(&path));
+                    }
                 }
                 _ => {}
             }
