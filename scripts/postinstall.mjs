@@ -4,13 +4,13 @@
 // renders and shortens reads, and says in Pi how to get one.
 
 import { spawnSync } from "node:child_process";
-import { cpSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 
 const { env } = process;
 // Pi leaves out devDependencies. A developer's `npm ci` does not, and needs no release build.
-if (env.NODE_ENV === "production" && !env.SEXTANT_BIN) {
+if (!existsSync("node_modules/vitest") && !env.SEXTANT_BIN) {
 	// Pi cleans the clone on each update, so cargo's work is kept outside it.
 	const cache = env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(homedir(), ".cache");
 	const target = env.CARGO_TARGET_DIR || join(cache, "sextant-build");

@@ -2,7 +2,7 @@
 
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, createReadStream, existsSync } from "node:fs";
+import { cpSync, createReadStream, existsSync, globSync, readdirSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
@@ -15,7 +15,7 @@ import { BREAK, DEFINITION, fixRequests, QUESTION, REPAIR, SHOP } from "./harnes
 const run = promisify(execFile);
 const SOURCES = ".gitignore Cargo.toml Cargo.lock crates extension scripts package.json package-lock.json".split(" ");
 /** Stands in for a build of several minutes. The last argument is the target folder. */
-const QUICK_CARGO = `#!/bin/sh\nfor last; do :; done\nmkdir -p "$last/release" && cp "${ENGINE}" "$last/release/"\n`;
+const QUICK_CARGO = `#!/bin/sh\nfor last; do :; done\nmkdir -p "$last/release/build/a" && cp "${ENGINE}" "$last/release/sextant"\n`;
 
 function emptyPi(programs, files = SHOP) {
 	return sandbox({ files, programs, settings: { packages: [] }, env: { SEXTANT_BIN: undefined } });
@@ -43,7 +43,12 @@ async function gitSource() {
 	);
 	await once(server.listen(0, "127.0.0.1"), "listening");
 	origin.onDispose(() => server.close());
-	return `git:http://127.0.0.1:${server.address().port}/owner/sextant.git`;
+	const publish = (path, addition) => {
+		origin.write(path, origin.read(path) + addition);
+		origin.commit("Update");
+		origin.git("gc");
+	};
+	return { url: `git:http://127.0.0.1:${server.address().port}/owner/sextant.git`, publish };
 }
 
 async function expectItWorks(box) {
@@ -53,16 +58,25 @@ async function expectItWorks(box) {
 	expect(fixRequests(box.model.heard)).toHaveLength(1);
 }
 
-test("from git, the engine is built, with cargo's work kept where an update leaves it", async () => {
+test("from git, the engine is built, and an update keeps cargo's work", async () => {
 	const box = await emptyPi(process.env.REAL_CARGO ? {} : { cargo: QUICK_CARGO });
-	await install(box, await gitSource());
+	const { url, publish } = await gitSource();
+	await install(box, url);
+	const builds = join(box.home, ".cache/sextant-build/release/build");
+	const stamps = () => readdirSync(builds).map((name) => statSync(join(builds, name), { bigint: true }).mtimeNs);
+	const first = stamps();
+
+	publish("crates/cli/src/main.rs", "// Updated.\n");
+	await install(box, url);
+	const [source] = globSync(join(box.agentDir, "git/**/crates/cli/src/main.rs"));
+	expect(box.read(source)).toContain("// Updated.");
+	expect(stamps()).toEqual(first);
 	await expectItWorks(box);
-	expect(existsSync(join(box.home, ".cache/sextant-build/release"))).toBe(true);
 });
 
 test("from git without Rust, the install succeeds, reads are shortened, and one message gives the remedy", async () => {
 	const box = await emptyPi({ cargo: "#!/bin/sh\nexit 127\n" }, { "a.txt": "some words\n".repeat(50) });
-	await install(box, await gitSource());
+	await install(box, (await gitSource()).url);
 	const withoutEngine = box.env.PATH.split(delimiter).filter((folder) => !existsSync(join(folder, "sextant")));
 	box.env.PATH = withoutEngine.join(delimiter);
 	const { stderr } = await box.print("go", read("a.txt"), read("a.txt"));
