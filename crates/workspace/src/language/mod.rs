@@ -95,6 +95,13 @@ impl Call {
         layers::innermost(self)
     }
 
+    fn asks_for_dry_run(&self) -> bool {
+        let is_named = |word: &str| word.replace(['-', '_'], "").eq_ignore_ascii_case("dryrun");
+        let mut given =
+            self.layers().flatten().filter(|(_, value)| as_boolean(value) != Some(false));
+        self.ignored_words.iter().any(|word| is_named(word)) || given.any(|(key, _)| is_named(key))
+    }
+
     pub(crate) fn is_builtin(&self) -> bool {
         self.tool.starts_with(':')
     }
@@ -165,6 +172,12 @@ fn parse_call(source: &str, words: &[Word], disk: &dyn Disk) -> Result<Call> {
         call.is_addition = true;
     }
     call.inner_layers = layers::inner(&call)?;
+    // Other unknown flags are passed over, but passing over this one would make the change.
+    if call.asks_for_dry_run()
+        && matches!(tools::canonical(&call.tool), "apply_edits" | "file_actions")
+    {
+        return Err(ParseError::InvalidArgument(format!("`{name}` has no dry run")));
+    }
     Ok(call)
 }
 

@@ -175,3 +175,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_change_that_asks_for_a_dry_run_is_refused() {
+    for text in [
+        "edit a.rs old new --dry-run",
+        "file delete a.rs --dry_run",
+        "apply_edits path=a.rs search=old replace=new dry_run=true",
+        r#"call file_actions {"action": "move", "path": "a", "new_path": "b", "dryRun": true}"#,
+    ] {
+        assert!(parsed(text).unwrap_err().to_string().contains("no dry run"), "{text}");
+    }
+    assert!(parsed("search old --dry-run").is_ok());
+}
