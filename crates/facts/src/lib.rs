@@ -9,6 +9,7 @@ mod expr;
 mod ids;
 mod import;
 mod lines;
+mod lookup;
 mod mark;
 mod names;
 mod scope;
@@ -22,6 +23,7 @@ pub use expr::{Call, Expr, List, Node, Origin, Reference, Role};
 pub use ids::{CallId, ImportId, NameId, NodeId, ReferenceId, ScopeId, SymbolId};
 pub use import::{Glob, Import, ImportKind};
 pub use lines::{Lines, Span};
+pub use lookup::Orders;
 pub use mark::{Mark, MarkKind, Unparsed};
 pub use names::Names;
 pub use scope::{Scope, ScopeKind};
@@ -61,6 +63,9 @@ pub struct Facts {
     pub has_syntax_errors: bool,
     /// Why the file was not parsed, if its language is one that we parse.
     pub unparsed: Option<Unparsed>,
+    /// What makes lookups in a large file quick.
+    #[bitcode(skip)]
+    pub orders: Orders,
 }
 
 impl Facts {
@@ -72,14 +77,6 @@ impl Facts {
     /// Every reference with its id.
     pub fn references(&self) -> impl Iterator<Item = (ReferenceId, &Reference)> {
         self.references.iter().enumerate().map(|(index, used)| (ReferenceId::new(index), used))
-    }
-
-    /// The symbols called `name`, of any kind and in any scope.
-    pub fn symbols_named(&self, name: &str) -> impl Iterator<Item = (SymbolId, &Symbol)> + use<'_> {
-        let name = self.names.find(name);
-        self.symbols()
-            .take_while(move |_| name.is_some())
-            .filter(move |(_, s)| Some(s.name) == name)
     }
 
     /// The symbols directly inside `parent`: a type's members, a function's parameters and locals.
@@ -97,15 +94,6 @@ impl Facts {
     /// The scopes from `scope` out to the file's.
     pub fn scope_chain(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |&scope| self[scope].parent)
-    }
-
-    /// The innermost named function, type or module variable whose text holds `offset`.
-    pub fn enclosing(&self, offset: u32) -> Option<SymbolId> {
-        self.symbols()
-            .filter(|(_, symbol)| symbol.span.contains(offset) && symbol.is_definition())
-            .filter(|(_, symbol)| !symbol.flags.contains(Flags::ASSIGNED_MEMBER))
-            .min_by_key(|(_, symbol)| symbol.span.len())
-            .map(|(id, _)| id)
     }
 
     /// `Owner.name` for a member, else the bare name.
@@ -140,6 +128,17 @@ impl Facts {
             Expr::Node(id) if let Node::Apply(generic, _) = self[id] => generic,
             _ => expr,
         }
+    }
+
+    /// The name by which a call reaches its function. For `super(...)`, that is the base class's.
+    pub fn called(&self, call: &Call) -> Option<ReferenceId> {
+        let callee = match call.callee {
+            Expr::Node(id) if let Node::Super(class) = self[id] => {
+                *self[self[class].bases].first()?
+            }
+            callee => callee,
+        };
+        if let Expr::Reference(name) = self.without_arguments(callee) { Some(name) } else { None }
     }
 
     /// The string that an expression is, if it is one.

@@ -3,17 +3,21 @@
 use bitcode::{Decode, Encode};
 
 use crate::NameId;
+use crate::lookup::{Derived, MAX_SCANNED};
 
 /// Distinct strings, stored end to end so that loading them is one copy.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub struct Names {
     text: String,
     ends: Vec<u32>,
+    #[bitcode(skip)]
+    sorted: Derived<Vec<NameId>>,
 }
 
 impl Names {
     /// Adds a name. The caller sees to it that no name is added twice.
     pub fn push(&mut self, name: &str) -> NameId {
+        self.sorted.0.take();
         self.text.push_str(name);
         self.ends.push(self.text.len() as u32);
         NameId::new(self.ends.len() - 1)
@@ -28,6 +32,17 @@ impl Names {
 
     /// The id of `name`, if the file has it.
     pub fn find(&self, name: &str) -> Option<NameId> {
+        if self.count() > MAX_SCANNED {
+            let sorted = self.sorted.0.get_or_init(|| {
+                let mut ids: Vec<_> = (0..self.count()).map(NameId::new).collect();
+                ids.sort_unstable_by_key(|&id| self.get(id));
+                ids
+            });
+            return sorted
+                .binary_search_by_key(&name, |&id| self.get(id))
+                .ok()
+                .map(|at| sorted[at]);
+        }
         let mut start = 0;
         let position = self.ends.iter().position(|&end| {
             let range = std::mem::replace(&mut start, end as usize)..end as usize;

@@ -1,5 +1,7 @@
 //! What a call returns, what it passes to closures, and which function it binds to.
 
+use std::ops::RangeInclusive;
+
 use sextant_facts::{Call, CallId, Expr, Flags, Kind, Origin};
 
 use super::definition::Source;
@@ -13,7 +15,8 @@ use crate::File;
 /// The function that a call certainly runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Callee<'s> {
-    /// The function or method; for a class, its constructor.
+    /// The function or method. For a class, its constructor, or the class itself if it has none
+    /// and no base to get one from.
     pub function: Definition<'s>,
     /// Its [`Flags::RECEIVER`] parameter, if it has one, is supplied without being written.
     pub is_bound: bool,
@@ -24,9 +27,7 @@ impl<'s> Resolver<'s> {
     /// more than once, a union, or a base that we can't see gives none.
     pub fn callee(&self, file: &'s File, call: CallId) -> Option<Callee<'s>> {
         let source = self.source(file);
-        let Expr::Reference(id) = source.facts.without_arguments(source.facts[call].callee) else {
-            return None;
-        };
+        let id = source.facts.called(&source.facts[call])?;
         let mut walk = Walk::new(self);
         let Meaning::Found(named) = walk.reference(source, id) else { return None };
         if named
@@ -65,6 +66,12 @@ impl<'s> Resolver<'s> {
 
 /// Whether a method, or a function, takes as many arguments as a call passes.
 pub(super) fn takes(function: Definition<'_>, call: &Call) -> bool {
+    call.has_spread
+        || arity(function).contains(&(usize::from(call.positional) + call.keywords.len()))
+}
+
+/// How many arguments a function takes, apart from its receiver.
+pub(super) fn arity(function: Definition<'_>) -> RangeInclusive<usize> {
     let (mut least, mut most) = (0, 0_usize);
     for parameter in
         function.children_of_kind(Kind::Parameter).filter(|it| !it.has(Flags::RECEIVER))
@@ -72,8 +79,7 @@ pub(super) fn takes(function: Definition<'_>, call: &Call) -> bool {
         least += usize::from(!parameter.has(Flags::OPTIONAL | Flags::VARIADIC));
         most = most.saturating_add(if parameter.has(Flags::VARIADIC) { usize::MAX } else { 1 });
     }
-    call.has_spread
-        || (least..=most).contains(&(usize::from(call.positional) + call.keywords.len()))
+    least..=most
 }
 
 fn is_bound(function: Definition<'_>, receiver: Option<&Value<'_>>) -> bool {
@@ -87,10 +93,10 @@ fn is_bound(function: Definition<'_>, receiver: Option<&Value<'_>>) -> bool {
 impl<'s> Walk<'_, 's> {
     fn constructor(&mut self, class: Definition<'s>) -> Option<Definition<'s>> {
         let instance = Value::object(class);
-        let Meaning::Found(constructor) =
-            self.in_type(class, class.rules().constructor?, Space::Call)
-        else {
-            return None;
+        let constructor = match self.in_type(class, class.rules().constructor?, Space::Call) {
+            Meaning::Found(constructor) => constructor,
+            Meaning::Absent(_) if self.ancestors(class).is_empty() => return Some(class),
+            _ => return None,
         };
         let is_rewritten = self.lineage(&instance).iter().any(|it| {
             matches!(it, Value::Object(it, _) if it.has(Flags::DECORATED) || it.members("__new__").next().is_some())

@@ -10,6 +10,9 @@ use super::is_test_path;
 use super::languages::{self, Rules};
 use crate::{File, Folder};
 
+/// Each use of a name may go through its bindings. Generated stubs have a few hundred overloads.
+const MAX_BINDINGS: usize = 1000;
+
 /// A symbol of some file. Definitions are ordered by path, then by position.
 #[derive(Clone, Copy)]
 pub struct Definition<'s> {
@@ -107,7 +110,8 @@ impl<'s> Definition<'s> {
 
     /// Its children called `name`, less its type parameters.
     pub(super) fn members(self, name: &str) -> impl Iterator<Item = Self> {
-        self.children().filter(move |it| it.name() == name && it.kind() != Kind::TypeParameter)
+        let named = self.facts.children_named(self.id, name).map(move |id| Self { id, ..self });
+        named.filter(|it| it.kind() != Kind::TypeParameter)
     }
 
     /// The scope that is its body.
@@ -120,16 +124,17 @@ impl<'s> Definition<'s> {
         std::iter::successors(Some(self), |&it| it.symbol().previous.map(|id| Self { id, ..it }))
     }
 
-    /// Every binding of its name in its scope, oldest first.
+    /// The bindings of its name in its scope, oldest first, up to [`MAX_BINDINGS`].
     pub(super) fn bindings(self) -> impl Iterator<Item = Self> {
         let &Symbol { name, scope, parent, .. } = self.symbol();
         let end = parent
             .map_or(self.facts.symbols.len(), |parent| self.facts[parent].descendants_end as usize);
-        let first = self.history().last().unwrap_or(self).id.index();
-        (first..end).map(move |index| Self { id: SymbolId::new(index), ..self }).filter(move |it| {
-            let symbol = it.symbol();
-            symbol.name == name && symbol.scope == scope && symbol.kind != Kind::Impl
-        })
+        let first = self.history().take(MAX_BINDINGS).last().unwrap_or(self).id.index();
+        self.facts
+            .namesakes(Some(name), first..end)
+            .filter(move |(_, symbol)| symbol.scope == scope && symbol.kind != Kind::Impl)
+            .map(move |(id, _)| Self { id, ..self })
+            .take(MAX_BINDINGS)
     }
 
     /// Whether the two declare one thing: overloads, a variable assigned twice, or twins for

@@ -1,9 +1,11 @@
 //! Which types stand in for which, and which methods override which.
 
 use rayon::prelude::*;
-use sextant_facts::{Flags, Kind, Role, ScopeKind};
+use sextant_facts::{Expr, Flags, Kind, Node, Reference, Role, ScopeKind};
 
+use super::calls::arity;
 use super::definition::Source;
+use super::library::Family;
 use super::meaning::{Meaning, Space};
 use super::value::Value;
 use super::walk::{Question, Walk};
@@ -51,20 +53,15 @@ impl<'s> Resolver<'s> {
 
     /// The types that name this one as a base, embed it or implement it, in order.
     pub fn subtypes(&self, of: Definition<'s>) -> Vec<Definition<'s>> {
-        let heirs =
-            self.uses(of).into_par_iter().filter(|used| used.role() == Role::Inherit).filter_map(
-                |used| {
-                    let is_around = |it: &Definition<'_>| {
-                        it.symbol().bases.len > 0 && it.symbol().span.contains(used.at())
-                    };
-                    let heir = used
-                        .source()
-                        .symbols()
-                        .filter(is_around)
-                        .min_by_key(|it| it.symbol().span.len())?;
-                    Walk::new(self).declaring(heir)
-                },
-            );
+        let heirs = self
+            .uses(of)
+            .into_par_iter()
+            .filter(|used| used.role() == Role::Inherit)
+            .filter_map(|used| {
+                let heir = used.facts.innermost(used.at(), |id| used.facts[id].bases.len > 0)?;
+                let heir = used.source().definition(heir);
+                Walk::new(self).declaring(heir)
+            });
         let mut heirs: Vec<_> = heirs.collect();
         heirs.sort();
         heirs.dedup();
@@ -92,9 +89,6 @@ impl<'s> Walk<'_, 's> {
         let of =
             method.owner().filter(|it| it.kind() == Kind::Impl).and_then(|it| self.extended(it));
         let (Some(interface), Some(of)) = (interface, of) else { return false };
-        let arity = |it: Definition<'_>| {
-            it.children_of_kind(Kind::Parameter).filter(|it| !it.has(Flags::RECEIVER)).count()
-        };
         interface.children_of_kind(Kind::Method).all(|wanted| {
             self.in_type(of, wanted.name(), Space::Call)
                 .definitions()
@@ -154,8 +148,12 @@ impl<'s> Walk<'_, 's> {
         &mut self,
         source: Source<'s>,
         receiver: &Value<'s>,
-        name: &'s str,
+        used: &Reference,
     ) -> bool {
+        let name = &source.facts[used.name];
+        let is_field = used.role == Role::Write
+            || (used.role == Role::Read && !matches!(receiver, Value::Type(_)));
+        let receiver = receiver.as_instance();
         let is_parameter = matches!(receiver, Value::Generic(it) if matches!(it.kind(), Kind::TypeParameter | Kind::Type));
         if is_parameter
             || matches!(receiver, Value::Either(_))
@@ -168,8 +166,15 @@ impl<'s> Walk<'_, 's> {
                 && !it.has(Flags::DECORATED)
                 && it.body().is_none_or(|body| !it.facts[body].is_open)
         };
-        for holder in self.lineage(receiver) {
-            let Value::Object(of, _) = holder else { return false };
+        let lineage = self.lineage(receiver);
+        for holder in &lineage {
+            let of = match *holder {
+                Value::Object(of, _) => of,
+                Value::Library(..) if self.library_adds_nothing(&lineage, name, is_field) => {
+                    continue;
+                }
+                _ => return false,
+            };
             let is_extended_unseen = of.rules().extending_files.is_some_and(|files| {
                 let may_extend = |it: Source<'_>| {
                     !it.is_whole()
@@ -194,5 +199,34 @@ impl<'s> Walk<'_, 's> {
         let rivals = self.resolver.all_named(source.file.language(), name);
         source.rules().is_dynamic
             || !rivals.iter().filter_map(|it| it.owner()).any(|owner| self.extends_library(owner))
+    }
+
+    /// Whether the library's types in a lineage cannot supply a member.
+    fn library_adds_nothing(&mut self, lineage: &[Value<'s>], name: &str, is_field: bool) -> bool {
+        let Some(&Value::Object(of, _)) = lineage.first() else { return false };
+        if of.rules().folder_is_module {
+            // A Go type defined from a slice, map, function or primitive has only its own methods,
+            // and no other package can lend an unexported name.
+            let is_literal = match of.symbol().value {
+                Expr::Node(node) => {
+                    matches!(
+                        of.facts[node],
+                        Node::Sequence(_) | Node::Map(..) | Node::Signature(..)
+                    )
+                }
+                value => value == Expr::Builtin,
+            };
+            return (of.kind() == Kind::Type && is_literal) || name.starts_with(char::is_lowercase);
+        }
+        // A Rust trait brings no fields, unless it is `Deref`.
+        let is_deref = |base: &Value<'_>| matches!(base, Value::Library(Family::Wrapper, _));
+        of.rules().fields_are_apart
+            && is_field
+            && of.kind() == Kind::Struct
+            && !self
+                .extensions(of)
+                .definitions()
+                .iter()
+                .any(|&it| self.written_bases(it).iter().any(is_deref))
     }
 }

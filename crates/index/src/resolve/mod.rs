@@ -28,6 +28,7 @@ mod hierarchy;
 mod infer;
 mod languages;
 mod library;
+mod lineage;
 mod meaning;
 mod members;
 mod names;
@@ -41,8 +42,9 @@ mod walk;
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-use sextant_facts::{Flags, ImportId, Kind, Language, Origin, ReferenceId, Role, SymbolId};
+use sextant_facts::{
+    Dialect, Flags, ImportId, Kind, Language, Origin, ReferenceId, Role, SymbolId,
+};
 
 pub use calls::Callee;
 pub use definition::{Definition, Module};
@@ -58,9 +60,6 @@ use definition::Source;
 use meaning::Meaning;
 use value::Value;
 use walk::{Answer, Memo, Question, Walk};
-
-/// A file with more symbols than this, as generated ones have, is worth sorting.
-const MAX_SCANNED_SYMBOLS: usize = 8000;
 
 /// What a name or an import refers to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,16 +84,14 @@ pub struct Resolver<'s> {
     located: Memo<(Source<'s>, ImportId), Resolution<'s>>,
     /// For a language whose files form a tree of modules, the module that declares each file.
     parents: Memo<&'s File, Option<Definition<'s>>>,
-    /// The symbols of each large file, sorted by name.
-    sorted: Memo<Source<'s>, Arc<[Definition<'s>]>>,
     named: Memo<(Option<Language>, &'s str), Arc<[Definition<'s>]>>,
 }
 
 impl<'s> Resolver<'s> {
     /// A resolver that knows nothing yet.
     pub fn new(snapshot: &'s Snapshot<'s>) -> Self {
-        let (answers, located, parents, sorted, named) = Default::default();
-        Self { snapshot, answers, located, parents, sorted, named }
+        let (answers, located, parents, named) = Default::default();
+        Self { snapshot, answers, located, parents, named }
     }
 
     /// A handle on one of a file's symbols.
@@ -111,6 +108,8 @@ impl<'s> Resolver<'s> {
         let source = self.source(file);
         let used = &source.facts[id];
         let mut walk = Walk::new(self);
+        let may_add_members = source.rules().is_dynamic
+            && !matches!(file.dialect(), Dialect::TypeScript | Dialect::Tsx);
         let is_missing = match walk.reference(source, id) {
             Meaning::Found(definition) => return Resolution::Found(definition),
             Meaning::All(several) => return Resolution::Found(several[0]),
@@ -119,21 +118,16 @@ impl<'s> Resolver<'s> {
             Meaning::OneOf(_) | Meaning::Unknown => false,
             Meaning::Missing => true,
             Meaning::Absent(_) => match used.origin {
-                Origin::Member(base) if used.role != Role::Write || !source.rules().is_dynamic => {
+                Origin::Member(base) if used.role != Role::Write || !may_add_members => {
                     let receiver = walk.evaluate(source, base);
-                    walk.lacks(source, receiver.as_instance(), &source.facts[used.name])
+                    walk.lacks(source, &receiver, used)
                 }
                 _ => false,
             },
         };
         // What a macro's body means is settled where the macro is called.
-        let is_in_macro = || {
-            source
-                .facts
-                .symbols
-                .iter()
-                .any(|it| it.kind == Kind::Macro && it.span.contains(used.at))
-        };
+        let is_in_macro =
+            || source.facts.symbols_around(used.at).any(|(_, it)| it.kind == Kind::Macro);
         let is_proven = is_missing
             && !is_in_macro()
             && !matches!(used.role, Role::Tentative | Role::Key)
@@ -152,6 +146,11 @@ impl<'s> Resolver<'s> {
             }
             _ => None,
         }
+    }
+
+    /// Whether the language lets code in `file` use a definition at all.
+    pub fn can_reach(&self, file: &'s File, definition: Definition<'s>) -> bool {
+        (definition.rules().can_reach)(self, self.source(file), definition)
     }
 
     /// The module that an import names.
@@ -217,17 +216,6 @@ impl<'s> Resolver<'s> {
     fn locate(&self, source: Source<'s>, id: ImportId) -> Resolution<'s> {
         self.located
             .get_or((source, id), || (source.rules().locate)(self, source, &source.facts[id]))
-    }
-
-    /// The symbols of a file that are called `name`, for callers that ask about many names.
-    fn named_in(&self, source: Source<'s>, name: &str) -> Vec<Definition<'s>> {
-        if source.facts.symbols.len() <= MAX_SCANNED_SYMBOLS {
-            return source.named(name).collect();
-        }
-        let sorted =
-            self.sorted.get_or(source, || source.symbols().sorted_by_key(|it| it.name()).collect());
-        let first = sorted.partition_point(|it| it.name() < name);
-        sorted[first..].iter().copied().take_while(|it| it.name() == name).collect()
     }
 
     /// Every definition called `name` in a language, in order.

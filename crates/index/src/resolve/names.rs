@@ -280,9 +280,12 @@ impl<'s> Walk<'_, 's> {
             _ => Meaning::Unknown,
         };
         // A private name crosses only into the modules beneath its own, by `use super::*`.
+        let is_private = |it: Definition<'_>| {
+            it.parent().is_none() && !it.has(Flags::EXPORTED) && it.kind() != Kind::Macro
+        };
         let is_hidden = source.rules().globs_heed_privacy
             && !matches!(glob.source, Expr::Module(_))
-            && matches!(meaning, Meaning::Found(it) if it.parent().is_none() && it.file != source.file && !it.has(Flags::EXPORTED) && it.kind() != Kind::Macro && !is_beneath(source, it));
+            && matches!(meaning, Meaning::Found(it) if is_private(it) && !is_beneath(source, it));
         if is_hidden { Meaning::Unknown } else { meaning }
     }
 }

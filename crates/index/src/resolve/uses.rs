@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sextant_facts::{Call, Dialect, Expr, Facts, Flags, Kind, Language, Origin, ReferenceId, Role};
 use smallvec::SmallVec;
 
-use super::calls::takes;
+use super::calls::{arity, takes};
 use super::definition::Source;
 use super::languages::shallow;
 use super::meaning::{Meaning, Space};
@@ -86,11 +87,8 @@ impl<'s> Use<'s> {
 
     /// The innermost test, or module of tests, around it.
     pub(super) fn test_case(self) -> Option<Definition<'s>> {
-        let around = self
-            .source()
-            .symbols()
-            .filter(|it| it.symbol().span.contains(self.at()) && it.is_test_case());
-        around.min_by_key(|it| it.symbol().span.len())
+        let definition = |id| self.source().definition(id);
+        self.facts.innermost(self.at(), |id| definition(id).is_test_case()).map(definition)
     }
 
     pub(super) fn source(self) -> Source<'s> {
@@ -114,6 +112,8 @@ struct Wanted<'s> {
     all: Vec<Definition<'s>>,
     /// By the file or package, and the owner, within which two declarations may be of one thing.
     by_home: FxHashMap<(&'s str, Option<&'s str>), SmallVec<[Definition<'s>; 2]>>,
+    /// One of each set that no use on an unknown receiver can tell apart.
+    distinct: Vec<Definition<'s>>,
     /// Those that a library's value may have: members of a trait that the project gives it.
     on_library: Vec<Definition<'s>>,
 }
@@ -125,8 +125,14 @@ impl<'s> Wanted<'s> {
         let mut walk = Walk::new(resolver);
         let is_on_library =
             |it: &Definition<'s>| it.owner().is_some_and(|owner| walk.extends_library(owner));
+        let outward = |it: &Definition<'s>| {
+            let (flags, owner) = (it.symbol().flags, it.owner().map(|it| it.has(Flags::LOCAL)));
+            let place = (it.file, it.parent().is_some(), owner, it.symbol().previous.is_some());
+            (place, it.kind(), flags.bits(), it.kind().is_callable().then(|| arity(*it)))
+        };
         Self {
             all: all.to_vec(),
+            distinct: all.iter().copied().unique_by(outward).collect(),
             by_home,
             on_library: all.iter().copied().filter(is_on_library).collect(),
         }
@@ -146,10 +152,10 @@ impl<'s> Wanted<'s> {
 
     /// Those that an unresolved use is worth comparing with.
     fn candidates(&self, source: Source<'s>, meaning: &Meaning<'s>) -> &[Definition<'s>] {
+        let is_deep = source.file.language().is_some_and(Language::is_deep);
         match meaning {
-            Meaning::External(_) if source.file.language().is_some_and(Language::is_deep) => {
-                &self.on_library
-            }
+            Meaning::External(_) if is_deep => &self.on_library,
+            Meaning::Unknown if is_deep => &self.distinct,
             _ if is_undecided(meaning) => &self.all,
             _ => &[],
         }

@@ -110,6 +110,9 @@ fn import_names(resolver: &Resolver<'_>, file: &File) -> Vec<String> {
 }
 
 fn export<'s>(walk: &mut Walk<'_, 's>, module: Module<'s>, name: &'s str, _: Space) -> Meaning<'s> {
+    if !name.starts_with(char::is_uppercase) {
+        return Meaning::Missing;
+    }
     // A package's `export_test.go` adds names for its external tests.
     in_package(walk.resolver, module.path(), name, |it| {
         it.package().is_none_or(|name| !name.ends_with("_test") || !is_test(it.file))

@@ -184,3 +184,20 @@ fn long_chains_and_doubling_values_end() {
     });
     assert_eq!(exact, "1999");
 }
+
+#[test]
+fn a_large_file_answers_as_a_small_one_does() {
+    let repeated = |line: &dyn Fn(usize) -> String| (0..3000).map(line).collect::<String>();
+    let text = format!(
+        "=== a.py\nclass Big:\n{}{}def last(big: Big, x):\n    big.f2999\n    x.run(1)\n    x.run(1, 2)\n",
+        repeated(&|n| format!("    f{n}: int\n")),
+        repeated(&|n| format!("class C{n}:\n    def run(self{}): ...\n", [", a", ""][n.min(1)])),
+    );
+    let users = ask(&text, |it| {
+        let uses = it.uses_of_any(&[it.named("Big.f2999"), it.named("run")].concat());
+        let holders =
+            uses.iter().map(|it| format!("{:?} in {}", it, it.enclosing().unwrap().name()));
+        holders.collect::<Vec<_>>().join(", ")
+    });
+    assert_eq!(users, "a.py:9003 (exact) in last, a.py:9004 (likely) in last");
+}

@@ -75,6 +75,8 @@ fn family(name: &str) -> Family {
         | "FromStr" | "DerefMut" | "Index" | "IndexMut" | "Serialize" | "Deserialize" => {
             Family::Marker
         }
+        "Add" | "AddAssign" | "Sub" | "SubAssign" | "Mul" | "MulAssign" | "Div" | "DivAssign"
+        | "Neg" | "Not" | "BitAnd" | "BitAndAssign" | "BitOr" | "BitOrAssign" => Family::Marker,
         "SmallVec" | "Any" => Family::Unknown,
         _ => Other,
     }

@@ -1,0 +1,119 @@
+//! Finds symbols by name and by place. Most files are scanned; a large one, as generated files
+//! are, is sorted when it is first asked, so that a question for each of its names stays cheap.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use crate::{Facts, Flags, NameId, Symbol, SymbolId};
+
+/// A table with more rows than this is worth sorting.
+pub(crate) const MAX_SCANNED: usize = 2000;
+
+/// What is worked out from finished facts on demand. It is neither stored nor compared.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Derived<T>(pub(crate) OnceLock<T>);
+
+impl<T> PartialEq for Derived<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// A large file's symbols in other orders. The symbols must not change after the first lookup.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Orders {
+    by_name: Derived<Vec<SymbolId>>,
+    by_start: Derived<Vec<Place>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Place {
+    symbol: usize,
+    /// The last place before this one that may not have ended where this one starts.
+    outer: Option<usize>,
+}
+
+impl Facts {
+    /// The symbols called `name`, of any kind and in any scope.
+    pub fn symbols_named(&self, name: &str) -> impl Iterator<Item = (SymbolId, &Symbol)> + use<'_> {
+        self.namesakes(self.names.find(name), 0..self.symbols.len())
+    }
+
+    /// The symbols of one name whose indexes lie `within` a range, in order.
+    pub fn namesakes(
+        &self,
+        name: Option<NameId>,
+        within: Range<usize>,
+    ) -> impl Iterator<Item = (SymbolId, &Symbol)> {
+        let (sorted, scanned) = match name {
+            None => (&[][..], 0..0),
+            Some(_) if within.len() <= MAX_SCANNED => (&[][..], within),
+            Some(name) => (self.sorted_namesakes(name, within), 0..0),
+        };
+        let scanned = scanned.filter(move |&index| Some(self.symbols[index].name) == name);
+        sorted.iter().copied().chain(scanned.map(SymbolId::new)).map(|id| (id, &self[id]))
+    }
+
+    /// The symbols called `name` directly inside `parent`.
+    pub fn children_named(&self, parent: SymbolId, name: &str) -> impl Iterator<Item = SymbolId> {
+        let within = parent.index() + 1..self[parent].descendants_end as usize;
+        // A few children are compared sooner than the name is found among the file's.
+        let (sorted, scanned) = match within.len() {
+            ..=MAX_SCANNED => (None, within),
+            _ => (self.names.find(name).map(|name| self.sorted_namesakes(name, within)), 0..0),
+        };
+        let all = sorted.unwrap_or_default().iter().copied().chain(scanned.map(SymbolId::new));
+        all.filter(move |&id| self[id].parent == Some(parent) && self[self[id].name] == *name)
+    }
+
+    /// The symbols whose text holds `offset`, in no particular order.
+    pub fn symbols_around(&self, offset: u32) -> impl Iterator<Item = (SymbolId, &Symbol)> {
+        let (places, scanned) = match self.symbols.len() {
+            count @ ..=MAX_SCANNED => (&[][..], 0..count),
+            _ => (self.orders.by_start.0.get_or_init(|| self.places()).as_slice(), 0..0),
+        };
+        let started = places.partition_point(|it| self.symbols[it.symbol].span.start <= offset);
+        std::iter::successors(started.checked_sub(1), |&place| places[place].outer)
+            .map(|place| places[place].symbol)
+            .chain(scanned)
+            .map(|index| (SymbolId::new(index), &self.symbols[index]))
+            .filter(move |(_, symbol)| symbol.span.contains(offset))
+    }
+
+    /// The smallest symbol around `offset` that `is_wanted`.
+    pub fn innermost(&self, offset: u32, is_wanted: impl Fn(SymbolId) -> bool) -> Option<SymbolId> {
+        let around = self.symbols_around(offset).map(|(id, _)| id);
+        around.filter(|&id| is_wanted(id)).min_by_key(|&id| (self[id].span.len(), id))
+    }
+
+    /// The innermost named function, type or module variable whose text holds `offset`.
+    pub fn enclosing(&self, offset: u32) -> Option<SymbolId> {
+        self.innermost(offset, |id| {
+            self[id].is_definition() && !self[id].flags.contains(Flags::ASSIGNED_MEMBER)
+        })
+    }
+
+    fn sorted_namesakes(&self, name: NameId, within: Range<usize>) -> &[SymbolId] {
+        let sorted = self.orders.by_name.0.get_or_init(|| {
+            let mut ids: Vec<_> = self.symbols().map(|(id, _)| id).collect();
+            ids.sort_by_key(|&id| self[id].name);
+            ids
+        });
+        let place =
+            |index| sorted.partition_point(|&id| (self[id].name, id.index()) < (name, index));
+        &sorted[place(within.start)..place(within.end)]
+    }
+
+    fn places(&self) -> Vec<Place> {
+        let span = |place: &Place| self.symbols[place.symbol].span;
+        let mut places: Vec<_> =
+            (0..self.symbols.len()).map(|symbol| Place { symbol, outer: None }).collect();
+        places.sort_by_key(|place| span(place).start);
+        for index in 1..places.len() {
+            let start = span(&places[index]).start;
+            places[index].outer = std::iter::successors(Some(index - 1), |&it| places[it].outer)
+                .find(|&it| span(&places[it]).end > start);
+        }
+        places
+    }
+}
