@@ -76,10 +76,7 @@ impl<'s> Source<'s> {
         &self,
         offset: u32,
     ) -> impl Iterator<Item = &'s Symbol> + use<'s> {
-        self.facts
-            .symbols
-            .iter()
-            .filter(move |it| it.kind.is_callable() && it.span.contains(offset))
+        self.facts.symbols_around(offset).map(|(_, it)| it).filter(|it| it.kind.is_callable())
     }
 
     /// The text from the start of the outermost function's body up to `offset`.

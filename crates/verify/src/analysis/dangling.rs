@@ -3,25 +3,23 @@
 use std::fs;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use sextant_facts::{
-    Dialect, Expr, Facts, Kind, Language, NameId, Origin, Reference, ReferenceId, Role, ScopeId,
-    Span,
+    Dialect, Expr, Facts, Kind, Language, Origin, Reference, ReferenceId, Role, ScopeId, Span,
 };
 use sextant_index::File;
-use sextant_index::resolve::{Definition, Module, Resolution};
+use sextant_index::resolve::Resolution;
 
+use super::earlier::{
+    Was, base_name, edited_use, is_member, unchanged_use, uses_by_name, was_missing,
+};
 use super::reach::{Reach, Site};
-use super::{MAX_FINDINGS_PER_FILE, globals, rust, use_span};
-use crate::change::{Change, Edit, Source};
-use crate::diff::near_miss;
+use super::{MAX_FINDINGS_PER_FILE, classes, globals, python, rust, sees_glob, use_span};
+use crate::change::{Change, Edit, Source, View};
+use crate::diff::{mentions, near_miss};
 
-const PYTHON_2_BUILTINS: &str =
-    "unicode basestring xrange long raw_input unichr execfile reload cmp";
 /// Each missing name costs a search of the project.
 const MAX_NAMES_PER_FILE: usize = 200;
-/// How many of a name's earlier uses in a file are consulted.
-const MAX_EARLIER_USES: usize = 24;
 /// How many other files that use a missing name are consulted.
 const MAX_WITNESSES: usize = 8;
 
@@ -32,17 +30,6 @@ pub(crate) struct Dangling<'c, 's> {
     /// The lookup ended in `Missing`. Otherwise only what it `was` speaks against the use.
     pub(crate) is_proven: bool,
     pub(crate) was: Was<'s>,
-}
-
-/// What the name meant there before the change.
-#[derive(Clone, Copy)]
-pub(crate) enum Was<'s> {
-    /// The use is new, or meant nothing of the project's.
-    Nothing,
-    /// An import, parameter or variable of the file itself, which was declared at this offset.
-    Binding(Source<'s>, u32),
-    Definition(Definition<'s>),
-    Module(Module<'s>),
 }
 
 impl<'s> Dangling<'_, 's> {
@@ -73,9 +60,7 @@ impl<'s> Dangling<'_, 's> {
 
     /// Whether a bare name may come from an import of every name.
     pub(crate) fn sees_glob(&self) -> bool {
-        let Origin::Free(scope) = self.reference().origin else { return false };
-        let facts = self.source.facts;
-        facts.scope_chain(scope).any(|around| facts.globs.iter().any(|glob| glob.scope == around))
+        matches!(self.reference().origin, Origin::Free(scope) if sees_glob(self.source.facts, scope))
     }
 
     /// Whether the code may test for the name first: `hasattr(x, "name")`, `"name" in x`.
@@ -98,8 +83,8 @@ impl<'s> Dangling<'_, 's> {
 
     /// Whether the import that it is part of is one that the code can do without.
     pub(crate) fn is_optional_import(&self) -> bool {
-        let is_rust = self.source.file.language() == Some(Language::Rust);
-        matches!(self.reference().origin, Origin::Member(Expr::Module(import)) if self.source.facts[import].is_optional && !is_rust)
+        let Origin::Member(Expr::Module(import)) = self.reference().origin else { return false };
+        self.source.facts[import].is_optional && self.source.file.dialect() != Dialect::Rust
     }
 }
 
@@ -112,41 +97,11 @@ pub(super) fn find<'c, 's>(change: &'c Change<'s>, reach: &Reach<'c, 's>) -> Vec
 
 fn in_site<'c, 's>(change: &'c Change<'s>, site: &Site<'c, 's>) -> Vec<Dangling<'c, 's>> {
     let facts = site.facts;
-    let language = site.file.language().filter(|_| !change.now.snapshot.is_partial());
-    let is_script = language == Some(Language::TypeScript);
     let mut earlier_uses = None;
     let mut names = FxHashSet::default();
     let mut found = Vec::new();
     for (id, used) in facts.references().filter(|(_, used)| is_at_risk(site, used)) {
-        let is_proven = match (change.now.resolver.reference(site.file, id), used.origin) {
-            (Resolution::Missing, _) => true,
-            (Resolution::Unknown, Origin::Free(scope))
-                if is_script && globals::may_be_undefined(site.file, facts, scope) =>
-            {
-                true
-            }
-            (Resolution::Unknown, Origin::Free(scope))
-                if language == Some(Language::Python) && is_open_to_members_only(facts, scope) =>
-            {
-                true
-            }
-            (Resolution::Unknown, Origin::Free(scope))
-                if rust::is_slip_of_local(site, scope, used) =>
-            {
-                true
-            }
-            (Resolution::Unknown, _) if site.affected.contains(&used.name) => false,
-            // A Rust getter shares its field's name, but the field cannot answer a method call.
-            (Resolution::Found(field), _)
-                if site.file.dialect() == Dialect::Rust
-                    && used.role == Role::Call
-                    && field.kind() == Kind::Field
-                    && site.affected.contains(&used.name) =>
-            {
-                false
-            }
-            _ => continue,
-        };
+        let Some(is_proven) = leads_nowhere(change, site, id) else { continue };
         names.insert(used.name);
         if names.len() > MAX_NAMES_PER_FILE || found.len() == MAX_FINDINGS_PER_FILE {
             break;
@@ -176,12 +131,61 @@ fn in_site<'c, 's>(change: &'c Change<'s>, site: &Site<'c, 's>) -> Vec<Dangling<
     found
 }
 
+/// Some if a use may lead nowhere, and whether that is proven.
+fn leads_nowhere<'s>(change: &Change<'s>, site: &Site<'_, 's>, id: ReferenceId) -> Option<bool> {
+    let (view, used) = (&change.now, &site.facts[id]);
+    let is_affected = site.affected.contains(&used.name);
+    match view.resolver.reference(site.file, id) {
+        Resolution::Missing => Some(true),
+        Resolution::Unknown if !view.snapshot.is_partial() && is_absent(view, site, id) => {
+            Some(true)
+        }
+        Resolution::Unknown => is_affected.then_some(false),
+        Resolution::Found(found) if site.file.dialect() == Dialect::Rust => {
+            // A getter shares its field's name, but the field cannot answer a method call.
+            let is_misfit = is_affected && used.role == Role::Call && found.kind() == Kind::Field;
+            let is_hidden = rust::is_private_to_another(view, site.file, used, found);
+            (is_misfit || is_hidden).then_some(is_hidden)
+        }
+        _ => None,
+    }
+}
+
+/// Whether there is evidence against a name that the resolver could not rule out.
+fn is_absent<'s>(view: &View<'s>, site: &Site<'_, 's>, id: ReferenceId) -> bool {
+    let (facts, used) = (site.facts, &site.facts[id]);
+    match (used.origin, site.file.language()) {
+        (Origin::Free(scope), Some(Language::TypeScript)) => {
+            globals::may_be_undefined(site.file, facts, scope)
+        }
+        (Origin::Free(scope), Some(Language::Python)) => is_open_to_members_only(facts, scope),
+        (Origin::Free(scope), _) => rust::is_slip_of_local(site, scope, used),
+        (Origin::Member(_), Some(language @ (Language::Python | Language::TypeScript)))
+            if matches!(used.role, Role::Call | Role::Read)
+                && site.edit.is_some_and(|edit| edit.wrote(used.at)) =>
+        {
+            let name = &facts[used.name];
+            view.resolver.receiver(site.file, id).is_some_and(|class| {
+                (language == Language::Python && classes::surely_lacks(view, class, name))
+                    || (used.role == Role::Call
+                        && classes::is_slip_of_private(class, name)
+                        && site
+                            .edit
+                            .and_then(|edit| edit.old)
+                            .is_some_and(|old| !mentions(old.text, name))
+                        && view.snapshot.files_using(name).len() == 1)
+            })
+        }
+        _ => false,
+    }
+}
+
 /// Whether the name comes from somewhere out of sight, such as generated code: untouched files use
 /// it though it was already missing or, in Go, the package has ignored files.
 fn is_generated<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> bool {
     let (file, snapshot) = (used.source.file, change.now.snapshot);
     let is_go = file.language() == Some(Language::Go);
-    let is_python_2 = PYTHON_2_BUILTINS.split(' ').any(|name| name == used.name());
+    let is_python_2 = python::is_former_builtin(used.name());
     if !matches!(used.was, Was::Nothing) || !(is_go || is_python_2 || used.is_member()) {
         return false;
     }
@@ -267,116 +271,6 @@ fn is_at_risk(site: &Site<'_, '_>, used: &Reference) -> bool {
         (Origin::Member(base), Some(edit)) => {
             is_imported(base) || used.role == Role::Import || edit.wrote(used.at)
         }
-    }
-}
-
-fn is_member(used: &Reference) -> bool {
-    matches!(used.origin, Origin::Member(_))
-}
-
-/// None unless the use led somewhere before.
-fn unchanged_use<'s>(change: &Change<'s>, site: &Site<'_, 's>, id: ReferenceId) -> Option<Was<'s>> {
-    match change.before.resolver.reference(site.file, id) {
-        Resolution::Found(_) if has_new_receiver(change, (site.file, id), (site.file, id)) => {
-            Some(Was::Nothing)
-        }
-        Resolution::Found(definition) => Some(Was::Definition(definition)),
-        Resolution::Module(module) => Some(Was::Module(module)),
-        _ => None,
-    }
-}
-
-/// Whether a member is now looked up on another type, so that what it was says nothing.
-fn has_new_receiver<'s>(
-    change: &Change<'s>,
-    before: (&'s File, ReferenceId),
-    now: (&'s File, ReferenceId),
-) -> bool {
-    let before = change.before.resolver.receiver(before.0, before.1);
-    let now = change.now.resolver.receiver(now.0, now.1);
-    before.zip(now).is_some_and(|(before, now)| before.name() != now.name())
-}
-
-type UsesByName<'s> = FxHashMap<&'s str, Vec<ReferenceId>>;
-
-fn uses_by_name(source: Option<Source<'_>>) -> UsesByName<'_> {
-    let mut uses = UsesByName::default();
-    if let Some(Source { facts, .. }) = source {
-        facts
-            .references()
-            .for_each(|(id, used)| uses.entry(&facts[used.name]).or_default().push(id));
-    }
-    uses
-}
-
-/// None if the fault was there already.
-fn edited_use<'s>(
-    change: &Change<'s>,
-    edit: &Edit<'s>,
-    id: ReferenceId,
-    uses: &UsesByName<'s>,
-) -> Option<Was<'s>> {
-    let used = &edit.new.facts[id];
-    let Some(old) = edit.old else { return Some(Was::Nothing) };
-    let line = edit.new.line_of(used.at);
-    let old_line = edit.old_line(line);
-    if old.facts.has_syntax_errors {
-        return old_line.is_none().then_some(Was::Nothing);
-    }
-    let namesakes = uses.get(&edit.new.facts[used.name]).into_iter().flatten().copied();
-    let mut namesakes: Vec<_> =
-        namesakes.filter(|&id| is_member(&old.facts[id]) == is_member(used)).collect();
-    namesakes
-        .sort_by_cached_key(|&id| old.line_of(old.facts[id].at).abs_diff(old_line.unwrap_or(line)));
-    namesakes.truncate(MAX_EARLIER_USES);
-    let &[nearest, ..] = namesakes.as_slice() else { return Some(Was::Nothing) };
-    // A new use of a name that was already missing shows that we cannot see where it comes from.
-    if namesakes.iter().any(|&id| was_missing(change, old, id)) {
-        return None;
-    }
-    let has_same_base = base_name(old.facts, &old.facts[nearest]).map(|name| &old.facts[name])
-        == base_name(edit.new.facts, used).map(|name| &edit.new.facts[name]);
-    if let Origin::Bound(id) = old.facts[nearest].origin
-        && !old.facts[id].is_definition()
-    {
-        return Some(Was::Binding(old, old.facts[id].at));
-    }
-    if has_new_receiver(change, (old.file, nearest), (edit.new.file, id)) {
-        return Some(Was::Nothing);
-    }
-    match change.before.resolver.reference(old.file, nearest) {
-        Resolution::Found(definition) if has_same_base || old_line.is_some() => {
-            Some(Was::Definition(definition))
-        }
-        Resolution::Module(module) if has_same_base => Some(Was::Module(module)),
-        // We know more of an untouched use now, but nothing says that it was sound before.
-        Resolution::Unknown
-            if old_line.is_some() && is_member(used) && used.role != Role::Import =>
-        {
-            None
-        }
-        _ => Some(Was::Nothing),
-    }
-}
-
-fn base_name(facts: &Facts, used: &Reference) -> Option<NameId> {
-    match used.origin {
-        Origin::Member(Expr::Reference(base)) => Some(facts[base].name),
-        Origin::Member(Expr::Module(import)) => Some(facts[import].specifier),
-        _ => None,
-    }
-}
-
-fn was_missing<'s>(change: &Change<'s>, old: Source<'s>, id: ReferenceId) -> bool {
-    let used = &old.facts[id];
-    match (used.origin, change.before.resolver.reference(old.file, id)) {
-        _ if used.role == Role::Tentative => false,
-        (Origin::Free(_), Resolution::Unknown)
-            if old.file.language() == Some(Language::TypeScript) =>
-        {
-            true
-        }
-        (_, resolution) => matches!(resolution, Resolution::Missing),
     }
 }
 

@@ -8,15 +8,20 @@ use std::sync::LazyLock;
 
 use javascript_globals::GLOBALS;
 use rustc_hash::FxHashSet;
-use sextant_facts::{Dialect, Expr, Facts, Flags, Kind, Language, MarkKind, Origin, Role, ScopeId};
+use sextant_facts::{
+    Dialect, Expr, Facts, Flags, Kind, Language, MarkKind, Origin, Role, ScopeId, Symbol,
+};
 use sextant_index::{File, MAX_FILE_BYTES, Snapshot};
 
-use super::dangling::{Dangling, Was};
+use super::dangling::Dangling;
+use super::earlier::Was;
 use crate::change::{Change, Source};
 use crate::diff::{is_word_character, mentions};
 
-const OTHER_FIRST_WORDS: &str = "Import Readonly Builtin Concat Flat This Omit Template Callable Newable Property Class Method Parameter Buffer Child Key Void";
-const PLATFORM_ENDINGS: &str = "Init Params Callback Decorator Context Constructor Descriptor Map Iterator Arguments Algorithm Strategy";
+const OTHER_FIRST_WORDS: &str = "Import Readonly Builtin Concat Flat This Omit Template \
+    Callable Newable Property Class Method Parameter Buffer Child Key Void";
+const PLATFORM_ENDINGS: &str = "Init Params Callback Decorator Context Constructor \
+    Descriptor Map Iterator Arguments Algorithm Strategy";
 
 /// Tools that make a project's own exports global.
 const AUTO_IMPORTERS: [&str; 6] =
@@ -99,13 +104,20 @@ fn is_vouched_for_in_file(source: Source<'_>, name: &str) -> bool {
             || comment.starts_with("eslint-env")
             || comment.starts_with("<reference")
     };
-    let is_sloppy = source.file.dialect() == Dialect::JavaScript;
+    let namesakes = || facts.symbols_named(name).map(|(_, symbol)| symbol);
+    // Outside strict mode, a function in a block is visible after it.
+    let is_hoisted = |symbol: &Symbol| {
+        source.file.dialect() == Dialect::JavaScript
+            && symbol.kind == Kind::Function
+            && symbol.flags.contains(Flags::CONDITIONAL)
+            && !symbol.flags.contains(Flags::UNSCOPED)
+    };
     facts.marked(MarkKind::Comment).any(|span| is_declared(span.of(source.text)))
         || source.text.contains(&format!("infer {name}"))
-|| (facts[ScopeId::FILE].is_open && facts.names.find("eval").is_some())
-        || declares_global(source.file, facts, name) && facts.symbols_named(name).any(|(_, symbol)| symbol.scope != ScopeId::FILE)
-        // Outside strict mode, a function in a block is visible after it.
-        || (is_sloppy && facts.symbols_named(name).any(|(_, s)| s.kind == Kind::Function && s.flags.contains(Flags::CONDITIONAL) && !s.flags.contains(Flags::UNSCOPED)))
+        || (facts[ScopeId::FILE].is_open && facts.names.find("eval").is_some())
+        || (declares_global(source.file, facts, name)
+            && namesakes().any(|symbol| symbol.scope != ScopeId::FILE))
+        || namesakes().any(is_hoisted)
 }
 
 fn declares_global(file: &File, facts: &Facts, name: &str) -> bool {

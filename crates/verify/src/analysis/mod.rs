@@ -1,15 +1,21 @@
 //! What several rules need to know of a change, each part worked out once and only if asked for.
 
+pub(crate) mod absence;
+pub(crate) mod calls;
+mod classes;
 pub(crate) mod dangling;
+pub(crate) mod earlier;
 pub(crate) mod fate;
 pub(crate) mod globals;
 pub(crate) mod python;
 pub(crate) mod reach;
 pub(crate) mod rust;
+pub(crate) mod signature;
+pub(crate) mod survival;
 
 use std::cell::OnceCell;
 
-use sextant_facts::{Facts, Reference, Span, Symbol};
+use sextant_facts::{Facts, Reference, ScopeId, Span, Symbol};
 
 use crate::change::{Change, Edit};
 use dangling::Dangling;
@@ -49,4 +55,9 @@ pub(crate) fn name_span(facts: &Facts, symbol: &Symbol) -> Span {
 
 pub(crate) fn use_span(facts: &Facts, used: &Reference) -> Span {
     Span::new(used.at, used.at + facts[used.name].len() as u32)
+}
+
+/// Whether an import of every name reaches into `scope`.
+fn sees_glob(facts: &Facts, scope: ScopeId) -> bool {
+    facts.scope_chain(scope).any(|around| facts.globs.iter().any(|glob| glob.scope == around))
 }

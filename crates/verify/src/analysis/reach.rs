@@ -9,7 +9,7 @@ use sextant_facts::{Expr, Facts, Flags, Kind, Language, NameId, Origin, Symbol, 
 use sextant_index::File;
 use sextant_index::resolve::{Module, Resolution};
 
-use super::rust;
+use super::{python, rust};
 use crate::change::{Change, Edit, Source};
 
 const CONSTRUCTORS: [&str; 2] = ["__init__", "constructor"];
@@ -102,6 +102,7 @@ impl<'s> Search<'_, 's> {
             {
                 self.add_name(name, old.file.language());
             }
+            self.add_dataclass(old, id);
             // What a class inherited may have gone with a base.
             if new.is_some() {
                 old.facts[symbol.bases].iter().for_each(|&base| self.add_members(old, base));
@@ -117,10 +118,11 @@ impl<'s> Search<'_, 's> {
                 self.add_importers(old.file);
             }
         }
-        for (_, &(_, name, owner)) in now.iter().filter(|(shape, _)| !before.contains_key(shape)) {
+        for (_, &(id, name, owner)) in now.iter().filter(|(shape, _)| !before.contains_key(shape)) {
             if let (true, Some(class)) = (CONSTRUCTORS.contains(&name), owner) {
                 self.add_name(class, old.file.language());
             }
+            new.into_iter().for_each(|new| self.add_dataclass(new, id));
         }
         let kept_globs: Vec<_> = new
             .iter()
@@ -139,6 +141,18 @@ impl<'s> Search<'_, 's> {
         self.names.insert(name);
         let users = self.change.now.snapshot.files_using(name).into_iter();
         self.files.extend(users.filter(|file| language.is_none() || file.language() == language));
+    }
+
+    /// A dataclass's fields are its constructor's parameters.
+    fn add_dataclass(&mut self, source: Source<'s>, member: SymbolId) {
+        let facts = source.facts;
+        if let Some(class) = facts[member].parent.map(|parent| &facts[parent])
+            && facts[member].kind == Kind::Field
+            && python::is_dataclass(source, class)
+            && !self.names.contains(&facts[class.name])
+        {
+            self.add_name(&facts[class.name], source.file.language());
+        }
     }
 
     fn add_importers(&mut self, file: &'s File) {
@@ -161,7 +175,6 @@ impl<'s> Search<'_, 's> {
         let resolution = match old.facts.without_arguments(holder) {
             Expr::Module(import) => before.resolver.import(old.file, import),
             Expr::Reference(used) => before.resolver.reference(old.file, used),
-
             _ => return,
         };
         let (facts, parent) = match resolution {
@@ -245,7 +258,9 @@ fn local_names(facts: &Facts, names: &FxHashSet<&str>) -> FxHashSet<NameId> {
     let all = (0..facts.names.count()).map(NameId::new);
     let mut ids: FxHashSet<_> = all.filter(|&id| names.contains(&facts[id])).collect();
     for alias in facts.symbols.iter().filter(|symbol| symbol.kind == Kind::Import) {
-        if matches!(alias.value, Expr::Reference(id) if ids.contains(&facts[id].name) && matches!(facts[id].origin, Origin::Member(_)))
+        if let Expr::Reference(id) = alias.value
+            && ids.contains(&facts[id].name)
+            && matches!(facts[id].origin, Origin::Member(_))
         {
             ids.insert(alias.name);
         }

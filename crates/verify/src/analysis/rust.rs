@@ -2,12 +2,13 @@
 
 use sextant_facts::{
     Dialect, Expr, Flags, Import, ImportKind, Kind, Origin, Reference, Role, ScopeId, ScopeKind,
-    Span, Symbol,
+    Span, Symbol, SymbolId,
 };
-use sextant_index::resolve::{Module, Resolution};
+use sextant_index::resolve::{Definition, Module, Resolution};
 use sextant_index::{File, Snapshot};
 
 use super::reach::Site;
+use super::sees_glob;
 use crate::change::{Source, View};
 use crate::diff::{is_word_character, mentions, near_miss};
 
@@ -41,6 +42,16 @@ pub(crate) fn is_orphan(snapshot: &Snapshot<'_>, file: &File) -> bool {
     is_module
         && !snapshot.files_defining(stem).into_iter().any(declares)
         && !snapshot.files_using(stem).into_iter().any(declares)
+}
+
+/// Whether an `include!` in its folder names the file.
+pub(super) fn is_included(snapshot: &Snapshot<'_>, file: &File) -> bool {
+    let include = format!("include!(\"{}\")", file.name());
+    let mut siblings = snapshot.folder(file.folder()).into_iter().flat_map(|it| it.files());
+    siblings.any(|it| {
+        it.dialect() == Dialect::Rust
+            && snapshot.text(it).is_some_and(|text| text.contains(&include))
+    })
 }
 
 /// Whether a newly written name is a slip for a local variable. Macros among a module's items may
@@ -84,6 +95,59 @@ pub(crate) fn has_plain_receiver(source: Source<'_>, at: u32) -> bool {
         }
         None => !Span::new(0, at).of(source.text).ends_with(">::"),
     }
+}
+
+/// Whether the receiver is a parameter whose type is written as `owner` or a reference to it, in a
+/// file that imports no trait for its methods alone: a library's may extend every type.
+pub(super) fn is_on_plain_parameter(source: Source<'_>, used: &Reference, owner: &str) -> bool {
+    let facts = source.facts;
+    let Origin::Member(Expr::Reference(base)) = used.origin else { return false };
+    let Origin::Bound(parameter) = facts[base].origin else { return false };
+    let written = facts[parameter].span.of(source.text).split_once(':').map_or("", |it| it.1);
+    let is_idle = |(id, import): (SymbolId, &Symbol)| {
+        let name = &facts[import.name];
+        import.kind == Kind::Import
+            && (name.ends_with("Ext")
+                || !facts
+                    .references
+                    .iter()
+                    .any(|it| it.origin == Origin::Bound(id) && it.role != Role::Import))
+    };
+    facts[parameter].kind == Kind::Parameter
+        && written.trim_start_matches([' ', '&']).trim_start_matches("mut ") == owner
+        && !sees_glob(facts, facts[parameter].scope)
+        && !facts.symbols().any(is_idle)
+}
+
+/// Whether a path from `file` ends at an item that another module keeps to itself.
+pub(super) fn is_private_to_another<'s>(
+    view: &View<'s>,
+    file: &'s File,
+    used: &Reference,
+    item: Definition<'s>,
+) -> bool {
+    let (symbol, folder) = (item.symbol(), item.file.folder());
+    let is_alone = || {
+        let mut namesakes = item.facts.symbols_named(item.name());
+        item.facts.globs.iter().all(|glob| glob.scope != symbol.scope)
+            && namesakes
+                .all(|(id, it)| id == item.id || it.scope != symbol.scope || it.kind == Kind::Impl)
+    };
+    // A file is beneath a root or a `mod.rs` in ways that macros and `#[path]` may hide from us.
+    let may_be_above = || {
+        file.path().starts_with(item.file.path().trim_end_matches(".rs"))
+            || matches!(item.file.name(), "lib.rs" | "main.rs")
+            || (item.file.name() == "mod.rs" && file.path().starts_with(folder))
+    };
+    matches!(used.origin, Origin::Member(Expr::Module(_) | Expr::Reference(_)))
+        && symbol.parent.is_none()
+        && !symbol.flags.intersects(Flags::EXPORTED | Flags::DECORATED | Flags::CONDITIONAL)
+        && (symbol.kind.is_type() || matches!(symbol.kind, Kind::Function | Kind::Constant))
+        && item.file != file
+        && !may_be_above()
+        && !view.resolver.can_reach(file, item)
+        && !item.facts[ScopeId::FILE].is_open
+        && is_alone()
 }
 
 /// Whether the method at `at` may belong to a wrapper around the type that it was resolved on.

@@ -11,40 +11,16 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use sextant_facts::{
-    Call, CallId, Dialect, Expr, Facts, Flags, Kind, Language, MarkKind, Node, Origin, Reference,
-    Span, Symbol,
-};
+use sextant_facts::{CallId, Facts, Kind, Reference, Role, Span};
 use sextant_index::File;
-use sextant_index::resolve::{Callee, Definition};
 
 use super::Found;
+use crate::analysis::calls::{Mismatch, mismatch};
 use crate::analysis::fate::quote;
 use crate::analysis::reach::Site;
-use crate::analysis::{MAX_FINDINGS_PER_FILE, Review, rust, use_span};
-use crate::change::{Change, Source, View};
-use crate::diff::mentions;
-use crate::report::counted;
-
-/// How far below a Rust call a `cfg` may still be on one of its arguments.
-const MAX_ARGUMENT_BYTES: u32 = 1000;
-
-/// Python decorators that are known to pass their arguments on.
-const TRANSPARENT_DECORATORS: [&str; 8] = [
-    "cache",
-    "lru_cache",
-    "contextmanager",
-    "asynccontextmanager",
-    "deprecated",
-    "staticmethod",
-    "classmethod",
-    "abstractmethod",
-];
-
-struct Mismatch<'s> {
-    function: Definition<'s>,
-    complaint: String,
-}
+use crate::analysis::signature::checks_calls;
+use crate::analysis::{MAX_FINDINGS_PER_FILE, Review, use_span};
+use crate::change::Change;
 
 pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
     let change = review.change;
@@ -57,7 +33,8 @@ pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
             continue;
         };
         let symbol = function.symbol();
-        let header = Span::new(symbol.at, symbol.header_end);
+        let end = if symbol.kind == Kind::Class { symbol.span.end } else { symbol.header_end };
+        let header = Span::new(symbol.at, end);
         let is_changed = change
             .edit(function.file.path())
             .is_some_and(|edit| edit.old.is_some() && edit.touches(header));
@@ -126,24 +103,29 @@ fn in_site<'s>(change: &Change<'s>, site: &Site<'_, 's>) -> Vec<(&'s File, Span,
             }),
             (_, None) => false,
         };
-        (!is_old).then(|| (site.file, use_span(site.facts, name), now))
+        (!is_old).then(|| (site.file, place(change, site, name), now))
     };
     calls(site.facts).filter_map(check).take(MAX_FINDINGS_PER_FILE).collect()
 }
 
-fn checks_calls(file: &File) -> bool {
-    !matches!(
-        file.dialect(),
-        Dialect::JavaScript | Dialect::Vue | Dialect::Svelte | Dialect::PythonStub
-    )
+/// Where a call is written. `super(...)` goes by its base's name, but stands in the constructor.
+fn place<'s>(change: &Change<'s>, site: &Site<'_, 's>, name: &Reference) -> Span {
+    let of_super = || {
+        let heir = site.facts.enclosing(name.at).filter(|_| name.role == Role::Inherit)?;
+        let body = site.facts[site.facts.children_named(heir, "constructor").last()?].span;
+        let at = body.start + body.of(change.now.source(site.file)?.text).find("super(")? as u32;
+        Some(Span::new(at, at + "super".len() as u32))
+    };
+    of_super().unwrap_or_else(|| use_span(site.facts, name))
 }
 
 /// Each call of something that has a name, with that name.
 fn calls(facts: &Facts) -> impl Iterator<Item = (CallId, &Reference)> {
-    facts.calls.iter().enumerate().filter_map(|(index, call)| {
-        let Expr::Reference(name) = facts.without_arguments(call.callee) else { return None };
-        Some((CallId::new(index), &facts[name]))
-    })
+    facts
+        .calls
+        .iter()
+        .enumerate()
+        .filter_map(|(index, call)| Some((CallId::new(index), &facts[facts.called(call)?])))
 }
 
 fn shape<'f>(facts: &'f Facts, id: CallId, name: &Reference) -> (&'f str, u16, bool, Vec<&'f str>) {
@@ -154,265 +136,6 @@ fn shape<'f>(facts: &'f Facts, id: CallId, name: &Reference) -> (&'f str, u16, b
         call.has_spread,
         call.keywords.iter().map(|&keyword| &facts[keyword]).collect(),
     )
-}
-
-fn mismatch<'s>(
-    view: &View<'s>,
-    file: &'s File,
-    id: CallId,
-    name: &Reference,
-) -> Option<Mismatch<'s>> {
-    let facts = view.snapshot.facts(file);
-    let callee = view.resolver.callee(file, id)?;
-    let (function, call) = (callee.function, &facts[id]);
-    let is_bound = binding(view, file, name, &callee)?;
-    let complaint_of = |function| complaint(view, function, is_bound, facts, call);
-    let complaint = complaint_of(function)?;
-
-    let language = function.file.language()?;
-    if !has_plain_signature(view, function) {
-        return None;
-    }
-    let header = Span::new(function.symbol().at, function.symbol().header_end);
-    let is_conditional = match language {
-        Language::Python => {
-            let source = view.source(file)?;
-            source.expects_failure(name.at) || is_ruled_out(source, name, function)
-        }
-        Language::Rust => {
-            let is_item = |span: Span| {
-                facts
-                    .symbols
-                    .iter()
-                    .any(|symbol| symbol.span.end == span.end && symbol.kind != Kind::Field)
-            };
-            rust::is_macro_argument(view.source(file)?, name.at)
-                || rust::is_declared_by_macro(view.source(file)?, name)
-                || function
-                    .facts
-                    .marked(MarkKind::ConditionalCode)
-                    .any(|span| header.contains(span.start))
-                || facts.marked(MarkKind::ConditionalCode).any(|span| {
-                    (name.at..name.at + MAX_ARGUMENT_BYTES).contains(&span.start) && !is_item(span)
-                })
-        }
-        _ => false,
-    };
-    let may_fit = |other: &Definition<'s>| {
-        !has_plain_signature(view, *other) || complaint_of(*other).is_none()
-    };
-    (!is_conditional && !alternatives(view, function).iter().any(may_fit))
-        .then_some(Mismatch { function, complaint })
-}
-
-/// Whether the call comes after `if isinstance(receiver, Class): return`, so that it never runs
-/// on the class whose method we took it for.
-fn is_ruled_out(source: Source<'_>, name: &Reference, method: Definition<'_>) -> bool {
-    let (Origin::Member(Expr::Reference(base)), Some(class)) = (name.origin, method.parent())
-    else {
-        return false;
-    };
-    let test = format!("if isinstance({},", &source.facts[source.facts[base].name]);
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let mut lines = source.body_before(name.at).lines().filter(|line| !line.trim().is_empty());
-    while let Some(line) = lines.find(|line| line.contains(&test) && mentions(line, class.name())) {
-        let last = lines.clone().take_while(|inner| indent(inner) > indent(line)).last();
-        let leaves = |last: &str| {
-            ["return", "raise", "continue", "skip"].iter().any(|it| mentions(last, it))
-        };
-        let has_ended = lines.clone().any(|later| indent(later) <= indent(line));
-        if has_ended && last.is_some_and(leaves) {
-            return true;
-        }
-    }
-    false
-}
-
-/// Whether the parameters as written are those that a caller meets.
-fn has_plain_signature<'s>(view: &View<'s>, function: Definition<'s>) -> bool {
-    let symbol = function.symbol();
-    let is_transparent = |home: Source<'s>| {
-        let decorators = Span::new(symbol.span.start, symbol.at).of(home.text).split('@').skip(1);
-        let mut names =
-            decorators.filter_map(|text| text.split(['(', '\n']).next()?.trim().rsplit('.').next());
-        home.file.language() == Some(Language::Python)
-            && names.all(|name| TRANSPARENT_DECORATORS.contains(&name))
-    };
-    function.kind().is_callable()
-        && checks_calls(function.file)
-        && !function.facts.has_syntax_errors
-        && !symbol.flags.intersects(Flags::PROPERTY | Flags::IMPLICIT)
-        && (!symbol.flags.contains(Flags::DECORATED)
-            || view.source(function.file).is_some_and(is_transparent))
-}
-
-/// Whether the call supplies the function's receiver; none if it may not reach this function.
-fn binding<'s>(
-    view: &View<'s>,
-    file: &'s File,
-    name: &Reference,
-    callee: &Callee<'s>,
-) -> Option<bool> {
-    let function = callee.function;
-    let receiver = |function: Definition<'s>| {
-        let mut children = function.facts.children(function.id);
-        children
-            .find(|(_, child)| child.flags.contains(Flags::RECEIVER))
-            .map(|(_, child)| &function.facts[child.name])
-    };
-    if function.kind() != Kind::Method {
-        return Some(callee.is_bound);
-    }
-    match (file.language()?, name.origin) {
-        (Language::Rust, _) => {
-            let source = view.source(file)?;
-            let is_dotted = rust::before_dot(source, name.at).is_some();
-            let is_ours = !rust::may_be_wrappers(source, name.at, function.name());
-            (!is_dotted || (is_ours && receiver(function).is_some())).then_some(is_dotted)
-        }
-        (Language::Python, _) if function.name() == "__new__" => None,
-        (Language::Go, _) => {
-            (callee.is_bound || receiver(function).is_some()).then_some(callee.is_bound)
-        }
-        // An instance has no static members: this one hides a member of a base that we cannot see.
-        (Language::TypeScript, Origin::Member(base))
-            if function.symbol().flags.contains(Flags::STATIC) =>
-        {
-            match base {
-                Expr::Reference(class) => {
-                    (view.definition(file, class)?.kind() == Kind::Class).then_some(true)
-                }
-                _ => matches!(base, Expr::Symbol(_)).then_some(true),
-            }
-        }
-        // Some libraries write interfaces as classes whose methods leave `self` out.
-        (Language::Python, _)
-            if callee.is_bound && !function.symbol().flags.contains(Flags::STATIC) =>
-        {
-            let takes_self = |method: Definition<'s>| receiver(method) == Some("self");
-            let siblings = function.facts.children(function.symbol().parent?);
-            let mut siblings = siblings.map(|(id, _)| view.resolver.definition(function.file, id));
-            let is_usual = takes_self(function)
-                || siblings.any(|it| !it.name().starts_with("__") && takes_self(it));
-            is_usual.then_some(true)
-        }
-        _ => Some(callee.is_bound),
-    }
-}
-
-/// What else the call may reach: overloads, twins for other builds and, in Python, overrides.
-fn alternatives<'s>(view: &View<'s>, function: Definition<'s>) -> Vec<Definition<'s>> {
-    let language = function.file.language();
-    let qualified = function.qualified_name();
-    let is_twin = |other: &Definition<'s>| {
-        let is_near = match language {
-            Some(Language::Go) => other.file.folder() == function.file.folder(),
-            Some(Language::Rust) => {
-                other.file == function.file
-                    || function.kind() == Kind::Method
-                    || other.symbol().flags.contains(Flags::CONDITIONAL)
-            }
-            Some(Language::TypeScript) => {
-                other.file == function.file || function.symbol().flags.contains(Flags::OVERLOAD)
-            }
-            _ => other.file == function.file,
-        };
-        is_near
-            && *other != function
-            && other.qualified_name() == qualified
-            && (other.kind().is_callable() || language == Some(Language::Python))
-    };
-    let local = function
-        .facts
-        .symbols_named(function.name())
-        .filter(|(_, other)| other.scope == function.symbol().scope);
-    let local = local.map(|(id, _)| view.resolver.definition(function.file, id));
-    let mut others = view
-        .resolver
-        .named(function.name())
-        .into_iter()
-        .filter(|other| !other.symbol().flags.contains(Flags::LOCAL))
-        .chain(local)
-        .filter(is_twin)
-        .collect_vec();
-    if function.kind() == Kind::Method
-        && matches!(language, Some(Language::Python | Language::TypeScript))
-        && !matches!(function.name(), "__init__" | "constructor")
-    {
-        others.extend(view.resolver.overrides(function));
-    }
-    others
-}
-
-/// Why the call does not fit, if it does not.
-fn complaint<'s>(
-    view: &View<'s>,
-    function: Definition<'s>,
-    is_bound: bool,
-    facts: &Facts,
-    call: &Call,
-) -> Option<String> {
-    let home = function.facts;
-    let is_taken = |parameter: &Symbol| {
-        parameter.kind == Kind::Parameter
-            && !(is_bound && parameter.flags.contains(Flags::RECEIVER))
-    };
-    let parameters = home
-        .children(function.id)
-        .map(|(_, child)| child)
-        .filter(|child| is_taken(child))
-        .collect_vec();
-    let is = |parameter: &Symbol, flags| parameter.flags.intersects(flags);
-    let rest = |named| {
-        parameters.iter().any(|p| is(p, Flags::VARIADIC) && is(p, Flags::KEYWORD_ONLY) == named)
-    };
-    let places =
-        parameters.iter().filter(|p| !is(p, Flags::VARIADIC | Flags::KEYWORD_ONLY)).count();
-    let given = usize::from(call.positional);
-    if given > places && !rest(false) {
-        return Some(format!("passes {}, but it takes {places}", counted(given, "argument")));
-    }
-    let single = || parameters.iter().filter(|p| !is(p, Flags::VARIADIC)).enumerate();
-    let keywords = call.keywords.iter().map(|&keyword| &facts[keyword]).collect_vec();
-    for keyword in &keywords {
-        match single().find(|(_, p)| home[p.name] == **keyword && !is(p, Flags::POSITIONAL_ONLY)) {
-            Some((place, _)) if place < given.min(places) => {
-                return Some(format!("passes `{keyword}` twice"));
-            }
-            None if !rest(true) => {
-                return Some(format!("passes `{keyword}`, which it does not take"));
-            }
-            _ => {}
-        }
-    }
-    let is_missing = |(place, p): &(usize, &&Symbol)| {
-        *place >= given.min(places)
-            && !is(p, Flags::OPTIONAL)
-            && !keywords.contains(&&home[p.name])
-            && !may_be_void(view, function, p)
-    };
-    let name = |(place, p): (usize, &&Symbol)| match &home[p.name] {
-        "" | "_" => format!("argument {}", place + 1),
-        name => format!("`{name}`"),
-    };
-    let missing = single().filter(is_missing).map(name).join(", ");
-    (!call.has_spread && !missing.is_empty()).then(|| format!("leaves out {missing}"))
-}
-
-/// TypeScript lets a caller leave out an argument whose type turns out to be `void`.
-fn may_be_void<'s>(view: &View<'s>, function: Definition<'s>, parameter: &Symbol) -> bool {
-    if function.file.language() == Some(Language::TypeScript)
-        && let Expr::Node(node) = parameter.value
-        && let Node::Instance(Expr::Reference(written)) = function.facts[node]
-        && let Some(named) = view.definition(function.file, written)
-    {
-        let text = || view.source(named.file).map_or("", |home| named.symbol().span.of(home.text));
-        return (named.kind() == Kind::TypeParameter && named.parent() != Some(function))
-            || (named.kind() == Kind::Type
-                && text().contains("void")
-                && !text().contains(['(', '{']));
-    }
-    false
 }
 
 #[cfg(test)]
@@ -504,6 +227,11 @@ from zope.interface import Interface
 class IWorker(Interface):
     def do(task): "Runs it."
 def run(worker: IWorker): worker.do(1)
+class Case:
+    from checks import warns
+    def test(self): self.warns("text")
+=== checks.py
+def warns(case, text): ...
 === a.ts (after)
 import { Base } from "library";
 export class Dialog extends Base { static open(title: string) { new Dialog().open(); } }
@@ -548,6 +276,55 @@ pub fn random(buffer: &mut [u8]) {
 }
 pub fn other() { random(); }
 //^ error call-mismatch
+"#,
+        );
+    }
+
+    #[test]
+    fn a_constructor_that_is_implied_or_reached_through_super_is_checked() {
+        check_change(
+            r#"
+=== item.py (before)
+from dataclasses import dataclass
+@dataclass
+class Item:
+    name: str
+=== item.py (after)
+from dataclasses import dataclass, field
+from typing import ClassVar
+import pydantic
+@dataclass
+class Item:
+    count: ClassVar[int]
+    name: str
+    price: int
+    tags: list = field(default_factory=list)
+@dataclass(init=False)
+class Loose:
+    name: str
+@pydantic.dataclasses.dataclass
+class Aliased:
+    name: str
+Item("a", 1), Item(name="a", price=1, tags=[]), Loose(), Aliased(alias=1)
+Item("a", 1, colour=2)
+#^ error call-mismatch: `colour`
+=== cart.py
+from item import Item
+Item("a")
+#^ error call-mismatch: leaves out `price`
+=== base.ts (before)
+export class Base { constructor() {} }
+=== base.ts (after)
+export class Base { constructor(name: string) {} }
+export class Bare {}
+new Bare(1);
+//^ error call-mismatch: takes 0
+=== heir.ts
+import { Base } from "./base";
+export class Heir extends Base {
+    constructor() { super(); }
+//^ error call-mismatch: leaves out `name`
+}
 "#,
         );
     }

@@ -4,14 +4,19 @@
 //! Python definition that was put to use before it is replaced, all pass.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use sextant_facts::{
-    Dialect, Flags, Kind, Language, MarkKind, Origin, ScopeId, Span, Symbol, SymbolId,
+    Dialect, Expr, Facts, Flags, ImportKind, Kind, Language, MarkKind, Origin, ScopeId, Span,
+    Symbol, SymbolId,
 };
+use sextant_index::File;
 
 use super::Found;
 use crate::Severity;
+use crate::analysis::reach::spelling;
 use crate::analysis::{MAX_FINDINGS_PER_FILE, Review, name_span};
 use crate::change::{Source, View};
+use crate::diff::mentions;
 
 /// How far back a chain of bindings of one name is searched.
 const MAX_NAMESAKES: usize = 32;
@@ -87,7 +92,8 @@ fn clashes<'s>(
     let Some(language) = source.file.language().filter(|language| language.is_deep()) else {
         return Vec::new();
     };
-    let namesakes = facts.symbols.iter().map(|symbol| symbol.name).counts();
+    let mut packages = FxHashMap::default();
+    let mut methods = FxHashMap::default();
     let clash = |(id, symbol): (SymbolId, &Symbol)| {
         if !is_firm(source, symbol) {
             return None;
@@ -97,8 +103,14 @@ fn clashes<'s>(
         let in_scope =
             earlier.filter(|&other| is_firm(source, &facts[other])).find(|&other| match language {
                 Language::Python => python_clash(source, other, id),
-                Language::TypeScript => typescript_clash(source, &facts[other], symbol),
-                Language::Rust => rust_clash(source, &facts[other], symbol),
+                Language::TypeScript => {
+                    let (a, b) = (meant(view, source, &facts[other]), meant(view, source, symbol));
+                    typescript_clash(source, &a, &b)
+                }
+                Language::Rust => {
+                    let (a, b) = (meant(view, source, &facts[other]), meant(view, source, symbol));
+                    is_same_import(facts, &facts[other], symbol) || rust_clash(&a, &b)
+                }
                 _ => {
                     facts[other].kind != Kind::Import
                         || symbol.kind != Kind::Import
@@ -107,9 +119,14 @@ fn clashes<'s>(
             });
         let (other, other_id) = match (in_scope, language) {
             (Some(other), _) => (source, other),
-            (None, Language::Go) if is_new(symbol) => in_go_package(view, source, id)?,
-            (None, Language::Rust) if namesakes[&symbol.name] > 1 => {
-                (source, in_other_impl(source, id)?)
+            (None, Language::Go) if is_new(symbol) => {
+                in_go_package(view, source, id, &mut packages)?
+            }
+            // Another `impl` block with the very same header may have the method.
+            (None, Language::Rust) => {
+                let first =
+                    *methods.entry((inherent_block(source, symbol)?, symbol.name)).or_insert(id);
+                (source, Some(first).filter(|&first| first != id)?)
             }
             (None, _) => return None,
         };
@@ -201,7 +218,7 @@ fn typescript_clash(source: Source<'_>, a: &Symbol, b: &Symbol) -> bool {
     }
 }
 
-fn rust_clash(source: Source<'_>, a: &Symbol, b: &Symbol) -> bool {
+fn rust_clash(a: &Symbol, b: &Symbol) -> bool {
     let is_value = |symbol: &Symbol| {
         symbol.kind.is_callable()
             || symbol.kind == Kind::Constant
@@ -209,36 +226,59 @@ fn rust_clash(source: Source<'_>, a: &Symbol, b: &Symbol) -> bool {
     };
     let is_type = |symbol: &Symbol| symbol.kind.is_type() || symbol.kind == Kind::Module;
     match (a.kind, b.kind) {
-        (Kind::Import, Kind::Import) => {
-            a.span.of(source.text) == b.span.of(source.text) && a.span != b.span
-        }
         (Kind::Field, Kind::Field) | (Kind::Variant, Kind::Variant) => true,
         _ => (is_value(a) && is_value(b)) || (is_type(a) && is_type(b)),
     }
 }
 
-/// An earlier method of the same name in another `impl` block with the very same header.
-fn in_other_impl(source: Source<'_>, id: SymbolId) -> Option<SymbolId> {
-    let facts = source.facts;
-    let block = |method: &Symbol| {
-        let block = &facts[method.parent.filter(|_| method.kind == Kind::Method)?];
-        let header = Span::new(block.span.start, block.header_end).of(source.text);
-        (block.kind == Kind::Impl && block.bases.len == 0 && !header.contains("#["))
-            .then_some((block.scope, header))
-    };
-    let own = block(&facts[id])?;
-    let mut earlier = facts.symbols().take(id.index());
-    earlier
-        .find(|(_, other)| {
-            other.name == facts[id].name && block(other) == Some(own) && is_firm(source, other)
-        })
-        .map(|(other, _)| other)
+/// The symbol, or if it imports a function, class or constant of the project, one of that kind.
+fn meant<'s>(view: &View<'s>, source: Source<'s>, symbol: &Symbol) -> Symbol {
+    let (Kind::Import, Expr::Reference(path)) = (symbol.kind, symbol.value) else { return *symbol };
+    let is_for_types = matches!(source.facts[path].origin, Origin::Member(Expr::Module(import))
+        if source.facts[import].kind != ImportKind::Static)
+        || mentions(symbol.span.of(source.text), "type");
+    let is_bound_here = !symbol.flags.contains(Flags::UNSCOPED);
+    let kind = view.definition(source.file, path).map(|it| it.kind()).filter(|kind| {
+        is_bound_here
+            && !is_for_types
+            && matches!(
+                kind,
+                Kind::Function | Kind::Class | Kind::Struct | Kind::Enum | Kind::Constant
+            )
+    });
+    Symbol { kind: kind.unwrap_or(Kind::Import), ..*symbol }
 }
+
+/// Whether two Rust imports spell the same path, however their braces are set.
+fn is_same_import(facts: &Facts, a: &Symbol, b: &Symbol) -> bool {
+    let path = |import: &Symbol| {
+        let base = |step: &Expr| match *step {
+            Expr::Reference(id) if let Origin::Member(base) = facts[id].origin => Some(base),
+            _ => None,
+        };
+        std::iter::successors(Some(import.value), base)
+            .map(|step| spelling(facts, step))
+            .collect_vec()
+    };
+    a.kind == Kind::Import && b.kind == Kind::Import && path(a) == path(b)
+}
+
+/// The scope and header of the `impl` block that holds a method, unless it is for a trait.
+fn inherent_block<'s>(source: Source<'s>, method: &Symbol) -> Option<(ScopeId, &'s str)> {
+    let block = &source.facts[method.parent.filter(|_| method.kind == Kind::Method)?];
+    let header = Span::new(block.span.start, block.header_end).of(source.text);
+    (block.kind == Kind::Impl && block.bases.len == 0 && !header.contains("#["))
+        .then_some((block.scope, header))
+}
+
+/// For each Go file consulted, its first package-level definition of each qualified name.
+type Declared<'s> = FxHashMap<&'s File, FxHashMap<String, SymbolId>>;
 
 fn in_go_package<'s>(
     view: &View<'s>,
     source: Source<'s>,
     id: SymbolId,
+    declared: &mut Declared<'s>,
 ) -> Option<(Source<'s>, SymbolId)> {
     let is_package_level = |symbol: &Symbol| {
         symbol.kind == Kind::Method
@@ -272,14 +312,13 @@ fn in_go_package<'s>(
         {
             return None;
         }
-        let mut namesakes =
-            other.facts.symbols_named(name).filter(|&(other_id, _)| !is_same_file || other_id < id);
-        let is_twin = |(other_id, twin): &(SymbolId, &Symbol)| {
-            is_package_level(twin)
-                && is_firm(other, twin)
-                && other.facts.qualified_name(*other_id) == qualified
-        };
-        namesakes.find(is_twin).map(|(other_id, _)| (other, other_id))
+        let firsts = declared.entry(other.file).or_insert_with(|| {
+            let firm =
+                other.facts.symbols().filter(|(_, it)| is_package_level(it) && is_firm(other, it));
+            firm.rev().map(|(id, _)| (other.facts.qualified_name(id), id)).collect()
+        });
+        let first = *firsts.get(&qualified)?;
+        (!is_same_file || first < id).then_some((other, first))
     })
 }
 
@@ -371,6 +410,40 @@ pub mod sep {}
 pub struct W<T>(T);
 impl W<u8> { pub fn f() {} }
 impl W<u16> { pub fn f() {} }
+"#,
+        );
+    }
+
+    #[test]
+    fn an_import_clashes_with_a_definition_or_with_itself() {
+        check_change(
+            r#"
+=== tax.ts
+export function rate() {}
+export interface Zone {}
+export class Cart {}
+=== bill.ts (after)
+import { rate, Zone } from "./tax";
+export { Cart } from "./tax";
+export function rate() {}
+//^ error duplicate-definition
+export const Zone = 1;
+class Cart {}
+=== Cargo.toml
+[package]
+name = 'shop'
+=== src/tax.rs
+pub fn rate() {}
+pub fn zone() {}
+=== src/lib.rs (after)
+mod tax;
+use std::{fmt, time::Duration};
+use std::time::Duration;
+//^ error duplicate-definition
+use tax::{rate, zone};
+pub fn rate() {}
+//^ error duplicate-definition
+pub mod zone {}
 "#,
         );
     }

@@ -1,12 +1,14 @@
 //! `missing-module`: an import of a project module that does not exist, or no longer does.
 //!
 //! Libraries are never reported, since they need not be installed. Nor is an import that the code
-//! can do without, or a file that is on disk but ignored, as generated files are.
+//! can do without, or a file that is on disk but ignored, as generated files are,
+//! or a module that untouched files already count on, such as a compiled extension.
 
 use std::cell::LazyCell;
 
 use rayon::prelude::*;
-use sextant_facts::{ImportId, Kind, Language};
+use sextant_facts::{ImportId, ImportKind, Kind, Language};
+use sextant_index::File;
 use sextant_index::resolve::{Module, Resolution, is_standard_python_module};
 
 use super::Found;
@@ -130,9 +132,30 @@ fn newly_missing<'s>(
         {
             Some(Some(module))
         }
-        None if is_missing => Some(None),
+        None if is_missing && !is_taken_for_granted(change, site, specifier) => Some(None),
         _ => None,
     }
+}
+
+/// Whether an untouched file imports the same absent module, as it would one that a build makes.
+fn is_taken_for_granted<'s>(change: &Change<'s>, site: &Site<'_, 's>, specifier: &str) -> bool {
+    let is_local = specifier.starts_with('.') || site.file.language() != Some(Language::Python);
+    let imports_it = |file: &'s File| {
+        let facts = change.now.snapshot.facts(file);
+        facts.imports.iter().enumerate().any(|(index, import)| {
+            facts[import.specifier] == *specifier
+                && !import.is_optional
+                && import.kind != ImportKind::Child
+                && change.before.resolver.import(file, ImportId::new(index)) == Resolution::Missing
+        })
+    };
+    let words = specifier.split(['.', '/']).filter(|word| !word.is_empty()).rev().take(2);
+    words.flat_map(|word| change.now.snapshot.files_using(word)).any(|file| {
+        change.edit(file.path()).is_none()
+            && file.language() == site.file.language()
+            && (!is_local || file.folder() == site.file.folder())
+            && imports_it(file)
+    })
 }
 
 /// Whether the name of a deleted Python module may now mean the standard library's or a package's.
@@ -262,6 +285,21 @@ import "left-pad";
 import "./generated";
 import "./style.css";
 "#,
+        );
+    }
+
+    #[test]
+    fn an_absent_module_that_untouched_files_import_passes() {
+        check_change(
+            "
+=== plot/__init__.py
+=== plot/text.py
+from plot.ft2font import Font
+=== plot/axes.py (after)
+from plot.ft2font import Font
+from plot.ft3font import Glyph
+#^ error missing-module
+",
         );
     }
 }

@@ -17,9 +17,10 @@ use sextant_index::File;
 
 use super::Found;
 use crate::Severity;
-use crate::analysis::dangling::{Dangling, Was};
+use crate::analysis::dangling::Dangling;
+use crate::analysis::earlier::{Was, base_name};
 use crate::analysis::fate::quote_line;
-use crate::analysis::{Review, globals};
+use crate::analysis::{Review, globals, python};
 use crate::change::Change;
 use crate::diff::mentions;
 
@@ -53,7 +54,7 @@ fn severity<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<Severity
         _ if !used.is_proven => None,
         Language::Rust if may_be_tool_crate(used) => None,
         Language::TypeScript => script_severity(change, used),
-        Language::Python if is_injected(change, used) => None,
+        Language::Python if is_injected(change, used) || is_for_python_2(used) => None,
         _ => Some(Severity::Error),
     }
 }
@@ -61,7 +62,10 @@ fn severity<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<Severity
 /// A macro nearby could define any name, but not one that a `use` supplied until now.
 fn lost_its_use_declaration(used: &Dangling<'_, '_>) -> bool {
     let (Was::Binding(old, at), Some(edit)) = (used.was, used.edit) else { return false };
-    let is_path = |symbol: &Symbol| matches!(symbol.value, Expr::Reference(id) if matches!(old.facts[id].origin, Origin::Member(_)));
+    let is_path = |symbol: &Symbol| match symbol.value {
+        Expr::Reference(id) => matches!(old.facts[id].origin, Origin::Member(_)),
+        _ => false,
+    };
     let was_imported = old.facts.symbols.iter().any(|it| {
         it.at == at && it.kind == Kind::Import && is_path(it) && !old.line_at(at).contains("self")
     });
@@ -154,9 +158,19 @@ fn is_injected<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> bool {
     users.filter(|file| file.language() == Some(Language::Python)).any(|file| {
         let facts = snapshot.facts(file);
         facts.references.iter().any(|write| {
-            write.role == Role::Write && facts[write.name] == *name && matches!(write.origin, Origin::Member(Expr::Reference(base)) if &facts[facts[base].name] == "builtins")
+            write.role == Role::Write
+                && facts[write.name] == *name
+                && base_name(facts, write).is_some_and(|base| &facts[base] == "builtins")
         })
     })
+}
+
+/// Whether the name is a built-in of Python 2, in a file that provides for several versions.
+fn is_for_python_2(used: &Dangling<'_, '_>) -> bool {
+    let signs = ["version_info", "PY2", "PY3", "except ImportError"];
+    matches!(used.was, Was::Nothing)
+        && python::is_former_builtin(used.name())
+        && signs.iter().any(|sign| mentions(used.source.text, sign))
 }
 
 /// A Python annotation is read late, so it can name whatever its class goes on to define.
@@ -297,6 +311,21 @@ export const read = () => Javy.IO.readSync(0);
 //^ warning undefined-name
 export const ring = Ring.of(1);
 //^ error undefined-name
+",
+        );
+    }
+
+    #[test]
+    fn a_built_in_of_python_2_passes_where_versions_are_told_apart() {
+        check_change(
+            "
+=== compat.py (after)
+import sys
+PY3 = sys.version_info[0] == 3
+ask = input if PY3 else raw_input
+=== a.py (after)
+text = unicode(1)
+#^ error undefined-name
 ",
         );
     }
