@@ -111,10 +111,8 @@ impl Live {
             self.read(root, unread, deadlines, options, &mut tree)?;
         }
         self.advance(tree);
-        if reading == Reading::Contents
-            && self.unsaved >= SAVE_EVERY.max(self.catalog.totals.files / 100)
-        {
-            self.save(root)?;
+        if reading == Reading::Contents {
+            self.save_if_due(root)?;
         }
         Ok(())
     }
@@ -187,7 +185,7 @@ impl Live {
             self.store_batch(batch, &mut tree)?;
             self.advance(tree);
         }
-        if self.catalog.pending.is_empty() { self.save(root) } else { Ok(()) }
+        if self.catalog.pending.is_empty() { self.save_if_due(root) } else { Ok(()) }
     }
 
     /// Stores a batch's new texts, and puts its files into `tree`.
@@ -224,6 +222,12 @@ impl Live {
         if difference.touches_layout {
             self.layout = Arc::default();
         }
+    }
+
+    /// Saving writes the whole tree, which is too much to do for each edit.
+    fn save_if_due(&mut self, root: &Root) -> Result<(), StoreError> {
+        let is_due = self.unsaved >= SAVE_EVERY.max(self.catalog.totals.files / 100);
+        if is_due { self.save(root) } else { Ok(()) }
     }
 
     pub(crate) fn save(&mut self, root: &Root) -> Result<(), StoreError> {
