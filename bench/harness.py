@@ -48,7 +48,7 @@ def cost(folder: Path, *command: str) -> Cost:
     _, status, usage = os.wait4(child.pid, 0)
     wall = time.perf_counter() - started
     child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode not in (0, 1):
+    if child.returncode not in ((0,) if command[0] == "ctags" else (0, 1)):
         sys.exit(f"{command[:2]} exited with {child.returncode}")
     per_megabyte = 1 << (20 if sys.platform == "darwin" else 10)
     return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / per_megabyte)

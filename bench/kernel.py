@@ -1,6 +1,5 @@
 """The Linux kernel. Files of the tree are edited, and then put back."""
 
-import os
 import random
 import re
 import time
@@ -38,8 +37,9 @@ def run(root: Path, seed: int) -> Iterator[Figure]:
     functions = sample_exports(root, random.Random(seed))
     floor = rg_seconds(root, (function.name for function in functions[:7]))
     yield Figure("rg -nw NAME", floor * 1000, "ms")
-    with scratch():
-        ctags = cost(root, "ctags", "-R", "-f", os.devnull, ".")
+    with scratch() as folder:
+        # It stops early on the null device, which it cannot truncate when it reads a file again.
+        ctags = cost(root, "ctags", "-R", "--sort=no", "-f", str(folder / "tags"), ".")
         cold = cost(root, SEXTANT, "index")
         yield Figure("ctags -R, CPU", ctags.cpu, "s")
         yield Figure("Cold index, CPU", cold.cpu / ctags.cpu, "x ctags", 4, f"{cold.cpu:.0f} s")
