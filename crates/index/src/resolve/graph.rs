@@ -38,7 +38,6 @@ pub struct Dependent<'s> {
     pub depth: u32,
 }
 
-#[expect(clippy::mutable_key_type, reason = "a definition is hashed by identity")]
 impl<'s> Resolver<'s> {
     /// What a function calls or passes on, each once, in order of first use.
     pub fn callees(&self, function: Definition<'s>) -> Vec<Hop<'s>> {

@@ -15,7 +15,6 @@ use crate::analysis::fate::{self, Fate, quote_line};
 use crate::analysis::survival::{is_left_behind, rests_on_library};
 use crate::change::{Change, Source};
 
-#[expect(clippy::mutable_key_type, reason = "a definition is hashed by identity")]
 pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
     let change = review.change;
     let mut fates = FxHashMap::default();
