@@ -1,10 +1,10 @@
 //! Chooses the procedure: by what the prompt names first, and by its wording among those.
 
 use crate::Procedure;
-use crate::anchors::{Anchors, LOOKUP_CUES, Subject};
+use crate::anchors::{Anchors, Subject};
 use crate::paths::Part;
 use crate::procedures::Job;
-use crate::prompt::Cue;
+use crate::prompt::{Cue, LOOKUP_CUES};
 use crate::relevance::fits_the_code;
 
 /// Questions about the whole repository, the most particular first.
@@ -78,7 +78,7 @@ fn survey(job: &Job<'_, '_>) -> Option<Procedure> {
         Cue::Overview => {
             job.anchors.files.is_empty()
                 && job.anchors.literals.is_empty()
-                && !job.has(Cue::Edit)
+                && (!job.has(Cue::Edit) || (others == 0 && wording.says("should i start")))
                 && !job.has(Cue::History)
                 && (others == 0 || (others <= 4 && !names_a_feature(job, &all_cues)))
         }
@@ -98,6 +98,9 @@ fn about_symbols(job: &Job<'_, '_>) -> Procedure {
     let wording = &job.prompt.wording;
     let is_complaint = job.has(Cue::Fault) && wording.topic(LOOKUP_CUES).len() > 2;
     let is_request = (job.has(Cue::Edit) || is_complaint) && !wording.is_lookup;
+    // "Which tests use it" is one question, and "where is it used, and is it tested" two.
+    let wants_callers_too = wording.says("caller*|call site*|who calls|what calls")
+        || (job.has(Cue::Callers) && !is_request && wording.says("and|also|y|e|et|und|и"));
     if job.has(Cue::CoChange) && !is_request
         || job.has(Cue::History) && !is_request && !job.has(Cue::Fault)
     {
@@ -110,7 +113,7 @@ fn about_symbols(job: &Job<'_, '_>) -> Procedure {
         || (is_request && wording.says("caller*|call site*|usages|everywhere|signature"))
     {
         Procedure::Impact
-    } else if job.has(Cue::Tests) && !wording.says("caller*|call site*|who calls|what calls") {
+    } else if job.has(Cue::Tests) && !wants_callers_too {
         Procedure::Tests
     } else if is_request {
         Procedure::Edit

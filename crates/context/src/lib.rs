@@ -20,6 +20,7 @@ mod draft;
 mod explain;
 mod git;
 mod history;
+mod occurrences;
 mod paths;
 mod procedures;
 mod prompt;

@@ -50,10 +50,12 @@ fn is_aside_name(name: &str) -> bool {
 pub(crate) fn is_aside_folder(path: &str) -> bool {
     let top = path.split('/').next().unwrap_or(path);
     matches!(top, "bin" | "tools" | "extras" | "release" | "ci" | ".github")
+        // Directly beneath `src`, it is a feature of the product.
+        || (path.split('/').any(|name| name == "benchmark") && !path.contains("src/benchmark"))
         || path.split('/').any(|name| matches!(
             name,
-            "doc" | "docs" | "scripts" | "example" | "examples" | "samples" | "demo" | "galleries" | "tutorials"
-            | "bench" | "benches" | "benchmark" | "benchmarks" | "asv_bench" | "extern" | "cextern"
+            "doc" | "docs" | "scripts" | "example" | "examples" | "_examples" | "samples" | "demo" | "galleries" | "tutorials"
+            | "bench" | "benches" | "benchmarks" | "asv_bench" | "extern" | "cextern"
             | "external" | "externals" | "vendor" | "_vendor" | "vendored" | "third_party"
         ))
 }
@@ -224,6 +226,11 @@ fn listed<'n>(
 #[inline]
 pub(crate) fn address(file: &File) -> usize {
     std::ptr::from_ref(file).addr()
+}
+
+/// Whether `file` lies beneath the folder at `path`, which is empty for the root.
+pub(crate) fn is_within(file: &File, path: &str) -> bool {
+    path.is_empty() || file.path().strip_prefix(path).is_some_and(|rest| rest.starts_with('/'))
 }
 
 /// A file's name or path without its extension.

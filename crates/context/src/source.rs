@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use sextant_facts::{Facts, Flags, MarkKind, Span, SymbolId};
+use sextant_facts::{Facts, Flags, Kind, MarkKind, Span, Symbol, SymbolId};
 
 /// Where a definition starts, counting the comments directly above it.
 pub(crate) fn documented_start(facts: &Facts, text: &str, symbol: SymbolId) -> u32 {
@@ -34,4 +34,9 @@ pub(crate) fn is_test(facts: &Facts, symbol: SymbolId) -> bool {
     std::iter::once(symbol)
         .chain(facts.ancestors(symbol))
         .any(|id| facts[id].flags.contains(Flags::TEST))
+}
+
+/// Whether a symbol is a field or the like, which is read as part of its owner.
+pub(crate) fn is_data_member(symbol: &Symbol) -> bool {
+    symbol.parent.is_some() && matches!(symbol.kind, Kind::Field | Kind::Variant | Kind::Variable)
 }

@@ -4,8 +4,8 @@ use sextant_facts::Facts;
 use sextant_index::resolve::Definition;
 use sextant_index::{File, Snapshot};
 
-use super::{Anchors, LOOKUP_CUES, Subject, World};
-use crate::prompt::Cue;
+use super::{Anchors, Subject, World};
+use crate::prompt::{Cue, LOOKUP_CUES};
 
 const MAX_EDITED: usize = 3;
 

@@ -3,6 +3,7 @@
 mod conversation;
 mod spelling;
 mod symbols;
+mod words;
 
 use itertools::Itertools;
 use sextant_facts::{Facts, SymbolId};
@@ -10,10 +11,9 @@ use sextant_index::resolve::{Definition, Resolver};
 use sextant_index::{File, Folder, Snapshot};
 
 pub(crate) use conversation::committed;
-pub(crate) use symbols::LOOKUP_CUES;
 
-use crate::paths::{Finder, Part};
-use crate::prompt::{Cue, Place, Prompt};
+use crate::paths::{Finder, Part, is_within};
+use crate::prompt::{Cue, LOOKUP_CUES, Place, Prompt};
 
 const MAX_FILES: usize = 6;
 /// A name that fits more files than this means none of them yet.
@@ -197,7 +197,7 @@ impl World<'_, '_> {
             .filter(|name| self.prompt.names.iter().any(|word| word.text == *name))
             .count();
         let age = self.recent.iter().position(|&other| other == file).unwrap_or(usize::MAX);
-        let is_outside = !file.path().starts_with(self.snapshot.root().working_folder());
+        let is_outside = !is_within(file, self.snapshot.root().working_folder());
         let part = match Part::of(file) {
             Part::Test if self.prompt.wording.has(Cue::Tests) => Part::Aside,
             part => part,

@@ -1,4 +1,4 @@
-//! The name that a misspelled one was meant to be.
+//! The name that a misspelled or spelled-out one was meant to be.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -56,6 +56,19 @@ pub(super) fn nearest(snapshot: &Snapshot<'_>, written: &str) -> Option<String> 
         })
     });
     near.filter(|&(distance, ..)| distance <= allowed).min().map(|(.., name)| name.to_owned())
+}
+
+/// The names that lower-case `words` make in each convention.
+pub(super) fn joined(words: &[&str]) -> [String; 4] {
+    let capitalised = |word: &&str| {
+        let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+        first.to_uppercase() + rest
+    };
+    let camel = |kept: usize| {
+        let (lower, upper) = words.split_at(kept);
+        lower.concat() + &upper.iter().map(capitalised).join("")
+    };
+    [words.join("_"), format!("_{}", words.join("_")), camel(0), camel(1)]
 }
 
 fn fold(name: &str) -> String {

@@ -5,30 +5,14 @@ use sextant_facts::{Flags, Kind};
 use sextant_index::resolve::Definition;
 
 use super::{Anchors, Subject, World, spelling};
-use crate::paths::{Finder, Part};
-use crate::prompt::{Cue, FOLDER_KINDS, Name, Strength};
+use crate::paths::{Finder, Part, is_within};
+use crate::prompt::{Cue, FOLDER_KINDS, LOOKUP_CUES, Name, Strength};
 
 const MAX_SUBJECTS: usize = 4;
 /// How many names of one prompt are looked up.
 const MAX_TRIED: usize = 12;
 /// A report mentions many names in passing. One defined in more files than this says little.
 const MAX_HOMES_IN_REPORT: usize = 3;
-
-/// The cues whose words say what to do, and so are not what to do it to.
-pub(crate) const LOOKUP_CUES: &[Cue] = &[
-    Cue::Definition,
-    Cue::Callers,
-    Cue::Impact,
-    Cue::Importers,
-    Cue::Tests,
-    Cue::Explain,
-    Cue::CallPath,
-    Cue::History,
-    Cue::CoChange,
-    Cue::Compare,
-    Cue::Edit,
-    Cue::Project,
-];
 
 impl<'s> Anchors<'s> {
     /// `paths` are the parts of the prompt already known to be files.
@@ -70,7 +54,7 @@ impl<'s> Anchors<'s> {
                 .into_iter()
                 .any(|cue| prompt.wording.has(cue))
         {
-            self.add_plain_words(world, &names, &topic);
+            self.add_words(world, &names, &topic);
         }
         // A file that only says which definition is meant needs no outline of its own.
         let mut position = 0;
@@ -140,7 +124,7 @@ impl<'s> Anchors<'s> {
         }
     }
 
-    fn add_correction(&mut self, world: World<'_, 's>, name: &Name) -> bool {
+    pub(super) fn add_correction(&mut self, world: World<'_, 's>, name: &Name) -> bool {
         let Some(meant) = spelling::nearest(world.snapshot, name.last()) else { return false };
         let text = [&name.text[..name.text.len() - name.last().len()], &meant].concat();
         let is_added =
@@ -149,81 +133,8 @@ impl<'s> Anchors<'s> {
         is_added
     }
 
-    /// Most words are defined somewhere, so one counts only where the prompt has little else.
-    fn add_plain_words(&mut self, world: World<'_, 's>, names: &[&Name], topic: &[&str]) {
-        let wording = &world.prompt.wording;
-        let wants_two = wording.says("_ to|to _") && wording.is_lookup
-            || wording.has(Cue::CallPath)
-            || wording.has(Cue::Compare);
-        let wants_a_name = wording.says("caller*|call site*|calls|called|calling|usages|references|defined|definition|declared|signature|renam*|blast radius");
-        let is_asking =
-            wording.is_lookup || wording.is_foreign || wants_a_name || wording.has(Cue::Edit);
-        let is_topical = |name: &&&Name| {
-            topic.contains(&name.text.to_lowercase().as_str())
-                || (wants_a_name && topic.is_empty() && !wording.has(Cue::Pronoun))
-        };
-        for name in names
-            .iter()
-            .filter(|name| name.strength < Strength::Code)
-            .filter(is_topical)
-            .take(MAX_TRIED)
-        {
-            let lacks_subject = self.subjects.len() < if wants_two { 2 } else { 1 };
-            if !lacks_subject || !is_asking || !self.literals.is_empty() || !self.frames.is_empty()
-            {
-                return;
-            }
-            let mut found = world.resolver.named(&name.text);
-            found.retain(|definition| {
-                is_prominent(definition)
-                    && (self.files.is_empty() || self.files.contains(&definition.file))
-            });
-            let is_alone = topic.len() <= if wants_two { 2 } else { 1 };
-            if is_alone
-                || (wants_a_name && topic.len() <= 3)
-                || (!self.files.is_empty() && topic.len() <= 3)
-                || wording.is_foreign && topic.len() <= 4
-            {
-                let is_found = self.add_subject(world, found);
-                if !is_found
-                    && is_alone
-                    && self.files.is_empty()
-                    && self.subjects.is_empty()
-                    && wording.is_lookup
-                    && !wording.says("how|why|whether")
-                {
-                    self.add_lone_word(world, name, wants_a_name);
-                }
-            }
-        }
-    }
-
-    /// The one word of a question may be a file's stem, a folder, or a slip of the fingers.
-    fn add_lone_word(&mut self, world: World<'_, 's>, name: &Name, wants_a_name: bool) {
-        let finder = Finder::new(world.snapshot);
-        let mut files = finder.with_stem(&name.text);
-        files.retain(|file| {
-            Part::of(file) == Part::Product || world.prompt.wording.has(Cue::Documents)
-        });
-        let files = files.into_iter().min_set_by_key(|file| {
-            (world.distance(file), file.folder().matches('/').count(), !file.folder().is_empty())
-        });
-        if let Some(folder) = finder
-            .folder(&name.text)
-            .filter(|folder| files.iter().all(|file| file.path().starts_with(folder.path())))
-        {
-            self.folders.push(folder);
-        } else if files.len() == 1 {
-            self.files.extend(files);
-        } else if (wants_a_name || name.strength > Strength::Word)
-            && !spelling::may_be_written(world.snapshot, &name.text)
-        {
-            self.add_correction(world, name);
-        }
-    }
-
     /// Chooses among the definitions of one name. Returns whether there were any.
-    fn add_subject(&mut self, world: World<'_, 's>, found: Vec<Definition<'s>>) -> bool {
+    pub(super) fn add_subject(&mut self, world: World<'_, 's>, found: Vec<Definition<'s>>) -> bool {
         let Some(first) = found.first() else { return false };
         if self
             .subjects
@@ -235,10 +146,7 @@ impl<'s> Anchors<'s> {
         let is_placed = |definition: &Definition<'_>| {
             self.files.contains(&definition.file)
                 || self.spots.iter().any(|spot| spot.file == definition.file)
-                || self
-                    .folders
-                    .iter()
-                    .any(|folder| definition.file.path().starts_with(folder.path()))
+                || self.folders.iter().any(|folder| is_within(definition.file, folder.path()))
         };
         let found = if found.iter().any(is_placed) {
             found.into_iter().filter(is_placed).collect()
@@ -293,7 +201,7 @@ fn is_setting(world: World<'_, '_>, name: &Name, found: &[Definition<'_>]) -> bo
 }
 
 /// Whether a bare word could well mean it.
-fn is_prominent(definition: &Definition<'_>) -> bool {
+pub(super) fn is_prominent(definition: &Definition<'_>) -> bool {
     let kind = definition.kind();
     let is_named_thing = kind.is_callable() || kind.is_type() || kind == Kind::Macro;
     let is_global = definition.parent().is_none() && kind != Kind::Module;
@@ -305,6 +213,11 @@ fn is_prominent(definition: &Definition<'_>) -> bool {
 
 fn definitions<'s>(world: World<'_, 's>, name: &Name) -> Vec<Definition<'s>> {
     let mut found = world.resolver.named(&name.text);
+    if found.is_empty() {
+        // A private member of a JavaScript class has `#` in its name.
+        let (qualifiers, last) = name.text.split_at(name.text.len() - name.last().len());
+        found = world.resolver.named(&format!("{qualifiers}#{last}"));
+    }
     // The file of a module says more than the line that declares it.
     found.retain(|definition| {
         definition.kind() != Kind::Module

@@ -12,7 +12,9 @@ use crate::source::{documented_start, lines_of};
 
 /// How much of a long comment comes before the code that it describes.
 const SUMMARY_LINES: usize = 3;
-const HEADER_LINES: usize = 12;
+const HEADER_LINES: u32 = 12;
+/// More than this get room only after the body.
+const MAX_DECORATOR_LINES: u32 = 4;
 /// No section has room for more.
 const MAX_WANTED: usize = 5000;
 
@@ -62,8 +64,8 @@ impl<'s> Excerpt<'s> {
                 && !member.flags.contains(sextant_facts::Flags::ASSIGNED_MEMBER)
         });
         let members = members.map(|(_, member)| facts.lines.line_of(member.at));
-        let body = whole
-            .clone()
+        let body = (*header.start()..=*whole.end())
+            .chain(*whole.start()..*header.start())
             .take(MAX_WANTED)
             .filter(|line| !docstrings.iter().any(|lines| lines.contains(line)));
         let wanted = std::iter::once(line).chain(header).chain(summary).chain(members).chain(body);
@@ -117,10 +119,13 @@ impl<'s> Excerpt<'s> {
     }
 }
 
+/// A signature, with its decorators if they are few.
 fn header(facts: &Facts, id: SymbolId) -> RangeInclusive<u32> {
     let symbol = &facts[id];
     let lines = lines_of(facts, Span::new(symbol.span.start, symbol.header_end.max(symbol.at + 1)));
-    *lines.start()..=*lines.end().min(&(lines.start() + HEADER_LINES as u32))
+    let name = facts.lines.line_of(symbol.at);
+    let start = if name > lines.start() + MAX_DECORATOR_LINES { name } else { *lines.start() };
+    start..=*lines.end().min(&(start + HEADER_LINES))
 }
 
 impl<'s> Draft<'s> {

@@ -22,6 +22,9 @@ impl<'s> Row<'s> {
 
     /// A line, with the name of the definition around it.
     pub(crate) fn within(file: &'s File, line: u32, holder: Option<String>) -> Self {
+        // An object literal has members but no name.
+        let holder = holder.as_deref().map(|name| name.trim_start_matches('.'));
+        let holder = holder.filter(|name| !name.is_empty());
         Self { file, line, remark: holder.map(|name| format!("in {name}")).unwrap_or_default() }
     }
 }

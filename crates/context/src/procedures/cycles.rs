@@ -9,6 +9,7 @@ use sextant_index::File;
 
 use super::Job;
 use crate::draft::{Draft, count};
+use crate::paths::is_within;
 
 /// An import: the number of the file imported, and the line.
 type Edge = (usize, u32);
@@ -78,7 +79,7 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
 fn declares_module(from: &File, to: &File) -> bool {
     let is_index = matches!(from.name(), "lib.rs" | "main.rs" | "mod.rs");
     let home = if is_index { Some(from.folder()) } else { from.path().strip_suffix(".rs") };
-    home.is_some_and(|home| to.path().starts_with(home))
+    home.is_some_and(|home| is_within(to, home))
 }
 
 /// Each file on the shortest way from `start` back to itself, with the line that leads on.

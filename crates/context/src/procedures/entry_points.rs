@@ -7,7 +7,7 @@ use sextant_index::File;
 
 use super::{Job, definition};
 use crate::draft::{Draft, Excerpt, Row};
-use crate::paths::{Finder, Part, is_aside_folder};
+use crate::paths::{Finder, Part, is_aside_folder, is_within};
 use crate::prompt::Place;
 
 const MAX_MANIFESTS: usize = 60;
@@ -26,7 +26,7 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, room: usize) {
     list(draft, &entries, room / 2);
     let scope = |file: &File| {
         job.anchors.folders.is_empty()
-            || job.anchors.folders.iter().any(|folder| file.path().starts_with(folder.path()))
+            || job.anchors.folders.iter().any(|folder| is_within(file, folder.path()))
     };
     let mains = ["main", "Main"].into_iter().flat_map(|name| job.resolver.named(name));
     let mains =
@@ -121,17 +121,15 @@ fn read<'s>(job: &Job<'_, 's>, manifest: &'s File) -> Option<Vec<Entry<'s>>> {
     };
     // A manifest names what is built; the finder leads back to the source.
     let source = |path: &str| {
-        let place = Place {
-            path: format!("{}/{}", manifest.folder(), path.trim_start_matches("./"))
-                .trim_start_matches('/')
-                .to_owned(),
-            ..Place::default()
+        let path = path.trim_start_matches("./");
+        let inside = |path: String| {
+            let mut files = finder.files(&Place { path, ..Place::default() });
+            files.retain(|file| is_within(file, manifest.folder()));
+            files.into_iter().min_by_key(|file| (Part::of(file), file.path().len()))
         };
-        finder
-            .files(&place)
-            .into_iter()
-            .filter(|file| file.path().starts_with(manifest.folder()))
-            .min_by_key(|file| file.path().len())
+        let whole = format!("{}/{path}", manifest.folder()).trim_start_matches('/').to_owned();
+        // The folder that it is built into may have any name.
+        inside(whole).or_else(|| inside(path.rsplit('/').next()?.to_owned()))
     };
     let script = |name: &str, target: &str| {
         let (module, function) = target.trim().split_once(':')?;
@@ -162,12 +160,16 @@ fn read<'s>(job: &Job<'_, 's>, manifest: &'s File) -> Option<Vec<Entry<'s>>> {
         "package.json" => {
             let commands = table("/bin").into_iter().chain(string("/name").zip(string("/bin")));
             entries.extend(commands.map(|(name, path)| entry(Some(name), source(path), None)));
+            let exported = || {
+                let exports = settings.get("exports")?;
+                targets(exports.get(".").unwrap_or(exports)).into_iter().find_map(source)
+            };
             let started = string("/scripts/start").and_then(|script| {
                 script.split(' ').filter(|word| word.contains('.')).find_map(source)
             });
             entries.extend([
                 entry(Some("npm start"), started, None),
-                entry(None, string("/main").and_then(source), None),
+                entry(None, string("/main").and_then(source).or_else(exported), None),
             ]);
         }
         "pyproject.toml" => {
@@ -197,4 +199,12 @@ fn read<'s>(job: &Job<'_, 's>, manifest: &'s File) -> Option<Vec<Entry<'s>>> {
             .unique_by(|entry| (entry.file, entry.function.clone()))
             .collect(),
     )
+}
+
+/// The paths in a package's `exports`, under whatever conditions.
+fn targets(exports: &Value) -> Vec<&str> {
+    match exports {
+        Value::Object(conditions) => conditions.values().flat_map(targets).collect(),
+        path => path.as_str().filter(|path| !path.ends_with(".d.ts")).into_iter().collect(),
+    }
 }

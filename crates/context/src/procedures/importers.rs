@@ -6,7 +6,7 @@ use sextant_index::{File, Folder};
 
 use super::{Job, uses};
 use crate::draft::{Draft, Row, count};
-use crate::paths::Part;
+use crate::paths::{Part, is_within};
 use crate::prompt::Cue;
 
 pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, file: &'s File, room: usize) {
@@ -55,8 +55,7 @@ pub(super) fn brief<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, file: &'s File
 
 pub(super) fn folder<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, folder: &'s Folder) {
     let files = folder.all_files().filter(|file| Part::of(file) <= Part::Aside).take(150);
-    let (rows, path) =
-        (rows(job, files, &format!("{}/", folder.path())), draft.path(folder.path()));
+    let (rows, path) = (rows(job, files, folder.path()), draft.path(folder.path()));
     if rows.is_empty() {
         draft.note(&format!("No file outside {path}/ imports from it"));
     }
@@ -70,7 +69,7 @@ fn rows<'s>(
     inside: &str,
 ) -> Vec<Row<'s>> {
     let edges = files.flat_map(|file| job.resolver.importers(file));
-    let edges = edges.filter(|edge| inside.is_empty() || !edge.from.path().starts_with(inside));
+    let edges = edges.filter(|edge| inside.is_empty() || !is_within(edge.from, inside));
     let places = edges.map(|edge| (Part::of(edge.from), edge.from, edge.line)).sorted().dedup();
     places.map(|(_, file, line)| Row::new(file, line)).collect()
 }

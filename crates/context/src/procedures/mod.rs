@@ -18,6 +18,7 @@ mod unused;
 mod uses;
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::ops::Deref;
 use std::time::Instant;
 
@@ -76,6 +77,16 @@ impl<'a, 's> Job<'a, 's> {
 
     pub(crate) fn has(&self, cue: Cue) -> bool {
         self.prompt.wording.has(cue)
+    }
+
+    /// For each file that some of `files` import, how many do.
+    fn importer_counts(&self, files: &[&'s File]) -> HashMap<&'s File, usize> {
+        let resolver = self.resolver;
+        let imported: Vec<_> = files
+            .par_iter()
+            .flat_map_iter(|file| resolver.imports(file).into_iter().map(|edge| edge.to).unique())
+            .collect();
+        imported.into_iter().counts()
     }
 
     /// The product's source files in the files and folders named, or else everywhere, with their
@@ -138,7 +149,7 @@ pub(crate) fn run<'s>(procedure: Procedure, job: &Job<'_, 's>, draft: &mut Draft
         Procedure::None => {}
         Procedure::StackTrace => stack_trace::write(job, draft),
         Procedure::Literal => {
-            outcome = if literal::write(job, draft, 3000) { procedure } else { Procedure::None }
+            outcome = if literal::write(job, draft, true) { procedure } else { Procedure::None }
         }
         Procedure::EntryPoints => entry_points::write(job, draft, 2500),
         Procedure::Overview => overview::write(job, draft),
@@ -148,6 +159,12 @@ pub(crate) fn run<'s>(procedure: Procedure, job: &Job<'_, 's>, draft: &mut Draft
         Procedure::MostUsed => most_used::write(job, draft),
         Procedure::History => history::write(job, draft),
         Procedure::Search => search::write(job, draft),
+        _ if literal::holds_every_subject(job) && literal::write(job, draft, true) => {
+            outcome = Procedure::Literal;
+            for subject in &anchors.subjects {
+                definition::write(job, draft, subject, 700);
+            }
+        }
         _ => {
             // Two functions in one question are worth joining up, however it is put.
             let has_path = call_path::write(job, draft, procedure == Procedure::CallPath);
@@ -228,7 +245,7 @@ fn named_things<'s>(procedure: Procedure, job: &Job<'_, 's>, draft: &mut Draft<'
             ),
         }
     }
-    literal::write(job, draft, 1200);
+    literal::write(job, draft, false);
     if crate::classify::has_more_to_it(job) {
         search::supplement(job, draft);
     }

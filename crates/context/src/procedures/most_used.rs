@@ -18,13 +18,8 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
     let (snapshot, resolver, (files, scope)) = (job.snapshot, job.resolver, job.survey(draft));
     let wording = &job.prompt.wording;
     if wording.says("file|files|module|modules|imported") && job.anchors.files.is_empty() {
-        let imported: Vec<_> = files
-            .par_iter()
-            .flat_map_iter(|file| resolver.imports(file).into_iter().map(|edge| edge.to).unique())
-            .collect();
-        let most = imported
-            .into_iter()
-            .counts()
+        let most = job
+            .importer_counts(&files)
             .into_iter()
             .k_smallest_by_key(LISTED, |&(file, importers)| (Reverse(importers), file));
         let lines = most

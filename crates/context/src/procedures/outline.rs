@@ -7,7 +7,7 @@ use sextant_syntax::secrets::{MASK, is_secret_file, redact};
 
 use super::Job;
 use crate::draft::{Draft, Excerpt, clip, count};
-use crate::source::{documented_start, lines_of};
+use crate::source::{documented_start, is_data_member, lines_of};
 
 const MAX_SIGNATURE_CHARS: usize = 130;
 const MAX_SUMMARY_CHARS: usize = 100;
@@ -81,10 +81,7 @@ fn size(lines: &[String]) -> usize {
 
 fn is_listed(facts: &Facts, id: SymbolId) -> bool {
     let symbol = &facts[id];
-    let is_data_member = symbol.parent.is_some()
-        && matches!(symbol.kind, Kind::Field | Kind::Variant | Kind::Variable);
-
-    !is_data_member
+    !is_data_member(symbol)
         && !is_in_test_module(facts, id)
         && !symbol.flags.contains(Flags::OVERLOAD)
         && &facts[symbol.name] != "_"

@@ -1,7 +1,6 @@
 //! How a repository or a folder is laid out: its parts, each with the files that matter most.
 
 use itertools::Itertools;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sextant_facts::{Flags, Language};
 use sextant_index::{File, Folder};
@@ -138,13 +137,8 @@ fn contents<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, file: &'s File) -> Str
 
 /// How much each file matters: by how many import it, and by how much it defines.
 fn standing<'s>(job: &Job<'_, 's>, files: &[&'s File]) -> FxHashMap<&'s File, f32> {
-    let (sample, resolver) =
-        (files.iter().step_by(files.len() / MAX_SAMPLED + 1).collect_vec(), job.resolver);
-    let imported: Vec<_> = sample
-        .into_par_iter()
-        .flat_map_iter(|file| resolver.imports(file).into_iter().map(|edge| edge.to).unique())
-        .collect();
-    let importers = imported.into_iter().counts();
+    let sample = files.iter().copied().step_by(files.len() / MAX_SAMPLED + 1).collect_vec();
+    let importers = job.importer_counts(&sample);
     let standing = |file: &'s File| {
         // Every file of a Go package is imported alike.
         let importers = importers

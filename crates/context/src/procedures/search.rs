@@ -1,17 +1,17 @@
 //! The code that best fits a prompt's words: quoted when the ranking is sure, listed when not.
 
 use itertools::Itertools;
-use sextant_facts::{Kind, MarkKind};
+use sextant_facts::{Kind, MarkKind, SymbolId};
 use sextant_index::File;
 use sextant_index::resolve::Definition;
 use sextant_syntax::terms;
 
 use super::{Job, definition, history, literal, outline, stack_trace, tests_of, uses};
 use crate::Procedure;
-use crate::anchors::{LOOKUP_CUES, Subject, holder_of_line};
+use crate::anchors::{Subject, holder_of_line};
 use crate::draft::{Draft, Excerpt, Row};
 use crate::paths::Part;
-use crate::prompt::Cue;
+use crate::prompt::{Cue, LOOKUP_CUES};
 use crate::rank::{Candidate, Passage};
 use crate::source::{is_test, lines_of};
 
@@ -20,6 +20,8 @@ const QUOTE_FROM: f32 = 0.25;
 /// The list ends once the right file is this likely to be in it.
 const LIST_UNTIL: f32 = 0.93;
 const MAX_LISTED: usize = 6;
+/// This many lines after a definition are only closing brackets and space.
+const MAX_TRAILING_LINES: u32 = 3;
 
 pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
     let (anchors, ranking) = (&job.anchors, job.ranking());
@@ -91,7 +93,7 @@ fn follow_up<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
     else {
         return;
     };
-    let symbol = passages(job, best).first().and_then(|passage| passage.symbol);
+    let symbol = passages(job, best).first().and_then(|passage| symbol_of(job, best.file, passage));
     let subject = symbol.map(|id| Subject::only(job.resolver.definition(best.file, id)));
     match subject {
         _ if job.has(Cue::History) => history::of_file(job, draft, best.file),
@@ -172,7 +174,7 @@ fn quote_best<'s>(
         let has_rival =
             passages.get(index + 1).is_some_and(|next| next.score > 0.85 * passage.score);
         let share = if has_rival && index == 0 { room * 2 / 3 } else { room };
-        let symbol = passage.symbol.filter(|&id| facts[id].kind != Kind::Impl);
+        let symbol = symbol_of(job, file, passage).filter(|&id| facts[id].kind != Kind::Impl);
         let whole = symbol.map(|id| (id, Excerpt::definition(job.snapshot, file, id)));
         let (title, excerpt) = match whole {
             Some((id, whole)) if whole.size(facts) < draft.room(share) * 5 / 4 => {
@@ -207,6 +209,17 @@ fn quote_best<'s>(
     }
 }
 
+/// The definition that opens a passage, unless the words are in the nameless code after it, such as
+/// a script's statements or the callbacks of a test file.
+fn symbol_of(job: &Job<'_, '_>, file: &File, passage: &Passage) -> Option<SymbolId> {
+    let facts = job.snapshot.facts(file);
+    passage.symbol.filter(|&id| {
+        let end = *lines_of(facts, facts[id].span).end();
+        *lines_of(facts, passage.span).end() <= end + MAX_TRAILING_LINES
+            || best_line(job, file, passage) <= end
+    })
+}
+
 /// The line of a passage at which the prompt's words are densest.
 fn best_line(job: &Job<'_, '_>, file: &File, passage: &Passage) -> u32 {
     let (facts, text) = (job.snapshot.facts(file), job.snapshot.text(file).unwrap_or_default());
@@ -229,9 +242,11 @@ fn list<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, title: &str, until: f32, r
     let (mut rows, mut covered) = (Vec::new(), 0.0);
     for candidate in job.ranking().candidates.iter().take(MAX_LISTED) {
         let facts = job.snapshot.facts(candidate.file);
-        let places = passages(job, candidate).into_iter().map(|passage| match passage.symbol {
-            Some(id) => definition::row(job.resolver.definition(candidate.file, id)),
-            None => Row::new(candidate.file, best_line(job, candidate.file, passage)),
+        let places = passages(job, candidate).into_iter().map(|passage| {
+            match symbol_of(job, candidate.file, passage) {
+                Some(id) => definition::row(job.resolver.definition(candidate.file, id)),
+                None => Row::new(candidate.file, best_line(job, candidate.file, passage)),
+            }
         });
         let known = draft.memory.known_lines(candidate.file);
         let fresh = places.filter(|row| {

@@ -44,6 +44,7 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
         .filter(|&(depth, frame)| depth == 0 && frames.len() == 1 || is_diagnostic(frame));
     let called = failing.flat_map(|(_, frame)| used_at(job, frame));
     let named = job.anchors.subjects.iter().map(|subject| subject.best());
+    let named = named.filter(|one| is_remarked_on(&job.prompt.text, one.name()));
     let is_new = |found: &Definition<'s>| !frames.iter().any(|frame| holder(frame) == Some(*found));
     for found in called.chain(named).unique().filter(is_new).take(3).collect_vec() {
         definition::quote(job, draft, found, 700);
@@ -54,6 +55,15 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
     if !job.prompt.is_short {
         search::supplement(job, draft);
     }
+}
+
+/// Whether `name` is written anywhere but in the source line under a frame, or as a thread's name.
+fn is_remarked_on(text: &str, name: &str) -> bool {
+    let is_frame = |line: &str| line.trim_start().starts_with("File \"");
+    std::iter::once("").chain(text.lines()).tuple_windows().any(|(above, line)| {
+        let is_source = is_frame(above) && line.starts_with(' ');
+        line.contains(name) && !(is_source || is_frame(line) || line.starts_with("thread '"))
+    })
 }
 
 /// The lines around a spot, under the signature of what holds it.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use sextant_facts::{Flags, Role};
-use sextant_index::resolve::is_test_path;
+use sextant_index::resolve::{Use, is_test_path};
 use sextant_index::{File, Folder};
 
 use super::uses::MAX_FILES_UNASKED;
@@ -40,7 +40,7 @@ pub(super) fn subject<'s>(
             let firsts = direct.iter().unique_by(|used| {
                 (used.file, used.enclosing().map_or(used.line(), |test| test.line()))
             });
-            let rows = firsts.map(uses::row).collect_vec();
+            let rows = firsts.map(row).collect_vec();
             let rest = format!("`refs {}`", definition::target(draft, best));
             draft.rows(
                 &format!("Tests use {name} in {}", count(rows.len(), "place")),
@@ -59,7 +59,7 @@ pub(super) fn subject<'s>(
         }
     } else if is_asked {
         let reaching = job.resolver.tests_reaching(best, MAX_INDIRECT);
-        let rows = reaching.iter().map(|test| uses::row(&test.site)).collect_vec();
+        let rows = reaching.iter().map(|test| row(&test.site)).collect_vec();
         if rows.is_empty() {
             draft.note(&format!(
                 "No test uses {name}, directly or through calls that can be followed"
@@ -75,6 +75,14 @@ pub(super) fn subject<'s>(
     } else {
         file(job, draft, best.file, 300);
     }
+}
+
+/// A use in a test, with the line at which that test starts.
+fn row<'s>(used: &Use<'s>) -> Row<'s> {
+    let mut row = uses::row(used);
+    let start = used.enclosing().map(|test| test.line()).filter(|&line| line != row.line);
+    row.remark.extend(start.map(|line| format!(" (line {line})")));
+    row
 }
 
 /// Tests in the file itself, in the file named after it, and in those that import it.

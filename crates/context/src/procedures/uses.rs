@@ -162,11 +162,13 @@ fn further<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, subject: Definition<'s>
         .partition(|found| found.definition.is_test());
     if !tests.is_empty() || !code.is_empty() {
         let floor = if dependents.len() >= MAX_DEPENDENTS { "at least " } else { "" };
-        let title = format!(
-            "Through those, {floor}{} and {} depend on {name}",
-            count(code.len(), "definition"),
-            count(tests.len(), "test")
-        );
+        // A count that stopped early must not say that there are no tests.
+        let counts = [(code.len(), "definition"), (tests.len(), "test")]
+            .into_iter()
+            .filter(|&(number, _)| number > 0 || floor.is_empty())
+            .map(|(number, noun)| count(number, noun))
+            .join(" and ");
+        let title = format!("Through those, {floor}{counts} depend on {name}");
         let nearest = code.iter().take(6).map(|found| found.definition.qualified_name()).join(", ");
         let files = tests
             .iter()

@@ -15,6 +15,8 @@ pub(crate) enum Cue {
     Setting,
     EntryPoints,
     Overview,
+    /// Says that the user has only just arrived.
+    Newcomer,
     Unused,
     Cycles,
     Complexity,
@@ -39,6 +41,23 @@ pub(crate) enum Cue {
     /// Is about the conversation, or is a chore for the shell.
     Aside,
 }
+
+/// The cues whose words say what to do, and so are not what to do it to.
+pub(crate) const LOOKUP_CUES: &[Cue] = &[
+    Cue::Definition,
+    Cue::Callers,
+    Cue::Impact,
+    Cue::Importers,
+    Cue::Tests,
+    Cue::Explain,
+    Cue::CallPath,
+    Cue::History,
+    Cue::CoChange,
+    Cue::Compare,
+    Cue::Edit,
+    Cue::Project,
+    Cue::Newcomer,
+];
 
 /// Phrases are whole words. `*` leaves the end of a word open, `^` is the start of a sentence, and
 /// a word spelled like code reads as `_`. `a&b,c` needs `a`, and `b` or `c`.
@@ -73,7 +92,7 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
     (Cue::Explain, "\
         explain*|what does|what is|what s|whats|what are|how does|how do|how is|how are|summar*|\
         describe|walk me|walk through|outline|overview|understand|purpose|tell me about|review|\
-        explica*|explique*|erklär*|объясни*|解释|説明|설명"),
+        tl dr|tldr|explica*|explique*|erklär*|объясни*|解释|説明|설명"),
     (Cue::CallPath, "\
         trace|path from|path between|call path|call chain|chain|end up|ends up|reach*|get from|\
         gets from|get to|gets to|lead to|leads to|flow*|eventually|route from|in between|\
@@ -118,6 +137,8 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         main directories|packages are there|crates are there|modules are there|what packages|\
         what crates|what modules|which packages|which crates|codebase|put together|fit together|\
         fits together"),
+    (Cue::Newcomer, "\
+        just cloned|just joined|just inherited|never seen"),
     (Cue::Unused, "\
         unused|dead code|dead function*|never called|never used|never referenced|unreferenced|\
         not used anywhere|no callers|nobody calls|nothing calls|nobody uses|nothing uses|\
@@ -197,7 +218,7 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         plain english|from now on|start over|never mind|have we used|have we spent|\
         how many tokens|context window|s wrap up|wrap up for|call it a day|done for today|\
         done for the day|i m off|i ll be back|be right back|brb|signing off|see you|good night|\
-        that last|the last message|ignore that|forget that|left off|\
+        tl dr|tldr|that last|the last message|ignore that|forget that|left off|\
         ^ what were&again|^ what was&again"),
 ];
 

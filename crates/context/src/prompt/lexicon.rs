@@ -16,7 +16,7 @@ const FILLER: &str = "
     something somewhere sorry still such sure tell than thank thanks that the their them then there
     these they thing things think this those though thx to too try trying um us ve very wanna want
     wants was wasn we well were what whats when whenever where wheres whether which while who whom
-    whose why will with won wonder wondering would wouldn yeah yep yes yet you your yours
+    whos whose why will with won wonder wondering would wouldn yeah yep yes yet you your yours
     al como cómo con cual cuál de del donde dónde el en es esta está este la las lo los para por que
     qué quien quién se un una uno
     au ce cette dans des du est et il le les où pour qui quoi sont sur une

@@ -6,7 +6,7 @@ mod names;
 mod places;
 mod wording;
 
-pub(crate) use cues::Cue;
+pub(crate) use cues::{Cue, LOOKUP_CUES};
 pub(crate) use lexicon::{FOLDER_KINDS, is_filler, is_small_talk};
 pub(crate) use names::{Name, Strength};
 pub(crate) use places::Place;

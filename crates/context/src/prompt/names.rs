@@ -42,7 +42,10 @@ pub(super) fn find(text: &str) -> Vec<Name> {
     for range in terms::identifiers(text) {
         match chains.last_mut() {
             Some(chain)
-                if matches!(&text[chain.end..range.start], "." | "::" | "#" | "->" | ").") =>
+                if matches!(
+                    &text[chain.end..range.start],
+                    "." | "::" | "#" | ".#" | "->" | ")."
+                ) =>
             {
                 chain.end = range.end
             }

@@ -29,6 +29,10 @@ impl Wording {
         let words = normalise(&asked[..asked.floor_char_boundary(1000)]);
         let hinted = PHRASES.iter().filter(|(_, phrases)| says(&words, phrases));
         let mut cues: Vec<_> = hinted.map(|&(cue, _)| cue).collect();
+        // Here "we" is the program, and not the two who are talking.
+        if says(&words, "^ how do we,^ where do we&decide when,decide whether") {
+            cues.retain(|&cue| cue != Cue::Aside);
+        }
         let asks = says(&words, ASKING);
         let is_general = asks && (holds_a_sum(&words) || asks_after_an_acronym(&asked, &words));
         cues.extend(is_general.then_some(Cue::General));
@@ -54,6 +58,11 @@ impl Wording {
         is_definite(&self.words)
     }
 
+    /// Its words in lower case, with `_` for each that is spelled like code.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        self.words.split_whitespace().filter(|&word| word != "^")
+    }
+
     /// The words that give the prompt a topic: neither small talk nor part of one of `cues`.
     pub(crate) fn topic(&self, cues: &[Cue]) -> Vec<&str> {
         let phrases = PHRASES
@@ -69,8 +78,7 @@ impl Wording {
                 cue.strip_suffix('*').map_or(*cue == word, |start| word.starts_with(start))
             })
         };
-        let words =
-            self.words.split(' ').filter(|word| word.len() > 1 && !lexicon::is_small_talk(word));
+        let words = self.words().filter(|word| word.len() > 1 && !lexicon::is_small_talk(word));
         words.filter(|word| !is_spent(word) && !lexicon::is_kind(word)).unique().collect()
     }
 }

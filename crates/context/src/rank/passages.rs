@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sextant_facts::{Facts, Kind, MarkKind, Span, SymbolId, Term};
+use sextant_facts::{Facts, MarkKind, Span, SymbolId, Term};
 use sextant_index::{File, Snapshot};
 use sextant_syntax::terms;
 
@@ -12,7 +12,7 @@ use super::features::{Feature, rarity, saturate, squash};
 use super::query::{Query, weigh};
 use super::retrieve::Rarity;
 use crate::prompt::{Prompt, Strength};
-use crate::source::documented_start;
+use crate::source::{documented_start, is_data_member};
 
 const MEAN_CHUNK_TERMS: f32 = 90.0;
 const MEAN_HEADING_TERMS: f32 = 5.0;
@@ -238,10 +238,7 @@ fn read<'p>(
 fn chunks(text: &str, facts: &Facts) -> Vec<(Span, Option<SymbolId>)> {
     let mut cuts = vec![(0, None)];
     for (id, _) in facts.outline() {
-        let symbol = &facts[id];
-        let is_data_member = symbol.parent.is_some()
-            && matches!(symbol.kind, Kind::Field | Kind::Variant | Kind::Variable);
-        if !is_data_member {
+        if !is_data_member(&facts[id]) {
             cuts.push((documented_start(facts, text, id), Some(id)));
         }
     }

@@ -4,7 +4,9 @@
 
 mod conversation;
 mod history;
+mod naming;
 mod procedures;
+mod quoting;
 mod ranking;
 mod safety;
 
@@ -28,4 +30,9 @@ fn ask(project: &mut Project, prompt: &str) -> CompileResponse {
 #[track_caller]
 fn assert_holds(response: &CompileResponse, wanted: &str) {
     assert!(response.text.contains(wanted), "no {wanted:?} in:\n{}", response.text);
+}
+
+#[track_caller]
+fn assert_lacks(response: &CompileResponse, unwanted: &str) {
+    assert!(!response.text.contains(unwanted), "{unwanted:?} in:\n{}", response.text);
 }
