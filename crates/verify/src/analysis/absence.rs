@@ -1,6 +1,6 @@
 //! Whether a module or type surely lacks a name that the resolver did not find in it.
 
-use sextant_facts::{Dialect, Expr, Flags, Kind, Origin, Role, Span};
+use sextant_facts::{Dialect, Expr, Flags, Kind, Origin, ReferenceId, Role, Span};
 use sextant_index::File;
 use sextant_index::resolve::{Definition, Resolution, is_test_path};
 use sextant_syntax::dialect_of;
@@ -101,7 +101,10 @@ fn module_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, path: &str) ->
                 path.ends_with(".pyi") || (is_test_path(path) && !is_test_path(file.path()));
             let has_namesake =
                 || role != Role::Import && is_in_namesake(change, used, module_name(path));
-            !is_stand_in && !has_namesake() && !is_assigned_anywhere(&change.now, used.name())
+            !is_stand_in
+                && !has_namesake()
+                && !is_assigned_anywhere(&change.now, used.name())
+                && !is_taken_for_granted(change, used)
         }
         // The types of built JavaScript are declared apart from it.
         dialect if dialect != Dialect::JavaScript && dialect_of(path) == Dialect::JavaScript => {
@@ -109,6 +112,26 @@ fn module_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, path: &str) ->
         }
         _ => !is_assigned_anywhere(&change.now, used.name()),
     }
+}
+
+/// Whether an untouched Python file already takes the name from a module that seems to lack it, as
+/// it would one that is added at run time.
+fn is_taken_for_granted<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> bool {
+    let resolver = &change.before.resolver;
+    let counts_on_it = |file: &'s File| {
+        let facts = change.before.snapshot.facts(file);
+        facts.references.iter().enumerate().any(|(index, other)| {
+            let id = ReferenceId::new(index);
+            facts[other.name] == *used.name()
+                && matches!(other.origin, Origin::Member(_))
+                && resolver.reference(file, id) == Resolution::Missing
+                && resolver.receiver(file, id).is_none()
+        })
+    };
+    let users = change.now.snapshot.files_using(used.name()).into_iter();
+    users
+        .filter(|file| file.dialect() == Dialect::Python && change.edit(file.path()).is_none())
+        .any(counts_on_it)
 }
 
 /// Whether another module of the same name has it, which we may have taken this one for.
@@ -171,6 +194,7 @@ fn type_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, owner: Definitio
                 || (role == Role::Read && matches!(owner.kind(), Kind::Class | Kind::Enum));
             (is_checked && is_unheard_of(change, used)) || is_undeclared(change, used, owner)
         }
+        Dialect::Python if python::is_fallback(used.source.facts, owner.name()) => false,
         Dialect::Python if is_enumeration(change, owner) => {
             !is_assigned_anywhere(&change.now, used.name())
         }

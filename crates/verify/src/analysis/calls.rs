@@ -7,8 +7,8 @@ use sextant_facts::{
 use sextant_index::File;
 use sextant_index::resolve::{Callee, Definition};
 
-use super::rust;
 use super::signature::Signature;
+use super::{python, rust};
 use crate::change::{Source, View};
 use crate::diff::mentions;
 
@@ -38,7 +38,9 @@ pub(crate) fn mismatch<'s>(
     let is_conditional = match language {
         Language::Python => {
             let source = view.source(file)?;
-            source.expects_failure(name.at) || is_ruled_out(source, name, function)
+            source.expects_failure(name.at)
+                || is_ruled_out(source, name, function)
+                || python::is_fallback(facts, function.parent().unwrap_or(function).name())
         }
         Language::Rust => {
             let is_item = |span: Span| {
@@ -118,6 +120,12 @@ fn binding<'s>(
             (!is_dotted || (is_ours && receiver(function).is_some())).then_some(is_dotted)
         }
         (Language::Python, _) if function.name() == "__new__" => None,
+        // pytest passes these the class itself, with or without `@classmethod`.
+        (Language::Python, _) if matches!(function.name(), "setup_class" | "teardown_class") => {
+            None
+        }
+        // Something that we cannot see makes it a class method.
+        (Language::Python, _) if !callee.is_bound && receiver(function) == Some("cls") => None,
         (Language::Go, _) => {
             (callee.is_bound || receiver(function).is_some()).then_some(callee.is_bound)
         }

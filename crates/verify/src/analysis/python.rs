@@ -35,6 +35,13 @@ pub(crate) fn is_former_builtin(name: &str) -> bool {
     mentions(FORMER_BUILTINS, name)
 }
 
+/// Whether a file imports this name from one place or another, as it finds them installed.
+pub(super) fn is_fallback(facts: &Facts, name: &str) -> bool {
+    facts.symbols_named(name).any(|(_, it)| {
+        it.kind == Kind::Import && it.previous.is_some() && it.flags.contains(Flags::CONDITIONAL)
+    })
+}
+
 pub(super) fn is_builtin_member(name: &str) -> bool {
     mentions(MEMBERS, name)
 }

@@ -328,4 +328,20 @@ export class Heir extends Base {
 "#,
         );
     }
+
+    #[test]
+    fn a_method_that_is_handed_its_class_passes() {
+        check_change(
+            "
+=== test_shop.py (after)
+class TestBase:
+    def setup_class(self): ...
+    def build(cls, size): ...
+class TestShop(TestBase):
+    def setup_class(self):
+        super().setup_class(self)
+        TestShop.build(1)
+",
+        );
+    }
 }

@@ -352,4 +352,46 @@ mod tests { pub use super::Lock; }
 "#,
         );
     }
+
+    #[test]
+    fn what_a_build_or_reflection_supplies_passes() {
+        check_change(
+            "
+=== lab/__init__.py
+=== lab/_plain.py
+=== lab/_tree.pyx.tp
+=== src/wrapper.cpp
+PyMODINIT_FUNC PyInit_fonts(void) { return 0; }
+PYBIND11_MODULE(paths, m) { m.def(1); }
+=== lab/units.py
+import sys, loader
+loader.fill(sys.modules[__name__])
+=== lab/physics.py
+import loader
+loader.fill(loader.calling_module())
+=== lab/canvas.py
+def export(): ...
+=== lab/kde.py
+class Kde:
+    def fit(self): ...
+=== old.py
+from lab.canvas import Canvas
+=== new.py (after)
+import lab._tree, lab.fonts, lab.paths
+from lab.units import metre
+from lab.physics import gravity
+from lab.canvas import Canvas, Easel
+#^ error missing-name: has no `Easel`
+try:
+    from scipy.stats import Kde
+except ImportError:
+    from lab.kde import Kde
+def build():
+    return Kde()
+build().integrate(), build().fit(1)
+=== docs/conf.py (after)
+print(tags.has('draft'))
+",
+        );
+    }
 }

@@ -145,6 +145,10 @@ fn script_severity<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> Option<S
 /// Whether the project puts the name among Python's built-ins, or other files already count on it.
 fn is_injected<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -> bool {
     let (name, snapshot) = (used.name(), change.now.snapshot);
+    // Sphinx gives this to its settings file.
+    if name == "tags" && used.source.file.name() == "conf.py" {
+        return true;
+    }
     if name == "_"
         && matches!(used.was, Was::Nothing)
         && snapshot

@@ -49,6 +49,12 @@ impl Extractor<'_> {
 
     fn evaluate(&mut self, expr: &ast::Expr, is_needed: bool) -> Expr {
         match expr {
+            // Whoever is handed the module can add names to it.
+            ast::Expr::Subscript(_) if span(expr).of(self.text) == "sys.modules[__name__]" => {
+                self.open(ScopeId::FILE);
+                walk_expr(self, expr);
+                Expr::Unknown
+            }
             ast::Expr::Name(_) | ast::Expr::Attribute(_) => {
                 let declared = self.used_as(expr, Role::Read);
                 self.narrowings.apply(span(expr).of(self.text), declared)
@@ -267,6 +273,10 @@ impl Extractor<'_> {
     fn note_reflection(&mut self, name: &str, call: &ast::ExprCall) {
         match (name, call.arguments.args.first()) {
             ("globals" | "_convert_", _) => self.open(ScopeId::FILE),
+            // Such as `current_module()`, whose result may be given more names.
+            (_, None) if self.frame.scope == ScopeId::FILE && name.ends_with("_module") => {
+                self.open(ScopeId::FILE)
+            }
             ("locals" | "vars", None) | ("exec" | "execfile", _)
                 if self.b.facts[self.frame.scope].kind != ScopeKind::Function =>
             {

@@ -11,6 +11,10 @@ use crate::resolve::{Definition, Module, Resolution, Resolver, is_test_path};
 use crate::tree::{join, split};
 use crate::{File, Folder, Snapshot};
 
+/// Endings of compiled modules, of their sources, and of templates for either.
+const BUILT_FROM: [&str; 11] =
+    ["so", "pyd", "pyx", "pxd", "pyf", "f90", "c", "cpp", "cc", "in", "tp"];
+
 /// For each name, the folders that hold a top-level package of that name.
 struct Roots(FxHashMap<String, Vec<String>>);
 
@@ -167,17 +171,25 @@ fn may_be_built(snapshot: &Snapshot<'_>, folder: &Folder, name: &str) -> bool {
         .flatten();
     let mut names = entries.filter_map(|entry| entry.file_name().into_string().ok());
     is_generated
+        || is_extension(snapshot, name)
         || names.any(|entry| match entry.split_once('.').unwrap_or((&entry, "")) {
             (stem, "" | "py" | "pyi") => {
                 stem == name && snapshot.exists_unindexed(&join(folder.path(), &entry))
             }
-            (stem, end) => {
-                stem == name
-                    && [".so", ".pyd", ".pyx", ".c", ".cpp", ".cc", ".in"]
-                        .iter()
-                        .any(|it| entry.ends_with(it) && !end.is_empty())
-            }
+            (stem, end) => stem == name && end.split('.').any(|it| BUILT_FROM.contains(&it)),
         })
+}
+
+/// Whether C or C++ anywhere in the tree declares a Python module of this name.
+fn is_extension(snapshot: &Snapshot<'_>, name: &str) -> bool {
+    let entry_point = format!("PyInit_{name}");
+    let declares = |binder| {
+        let opening = format!("{binder}({name},");
+        let files = [snapshot.files_defining(binder), snapshot.files_using(binder)].concat();
+        files.into_iter().any(|file| snapshot.text(file).is_some_and(|it| it.contains(&opening)))
+    };
+    !snapshot.files_defining(&entry_point).is_empty()
+        || ["PYBIND11_MODULE", "NB_MODULE"].into_iter().any(declares)
 }
 
 pub(super) fn export<'s>(
