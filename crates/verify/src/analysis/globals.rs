@@ -139,6 +139,8 @@ fn assumes_global(file: &File, facts: &Facts, name: &str, is_established: bool) 
                     && file.dialect() == Dialect::JavaScript
                     && !is_module(facts))
         }
+        // A test runner's set-up may reach the global object by any name.
+        Origin::Member(_) if used.role == Role::Write && file.name().contains("setup") => true,
         Origin::Member(Expr::Reference(base)) => GLOBAL_OBJECTS.contains(&&facts[facts[base].name]),
         _ => false,
     })

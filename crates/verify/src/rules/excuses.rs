@@ -96,7 +96,9 @@ fn is_specimen(path: &str) -> bool {
     let says_broken = ["invalid", "broken", "malformed", "syntaxerror", "bad"]
         .iter()
         .any(|word| plain(name).contains(word));
-    folders.split('/').any(|folder| SPECIMEN_FOLDERS.split(' ').contains(plain(folder).as_str()))
+    let is_listed = |part: &str| SPECIMEN_FOLDERS.split(' ').contains(plain(part).as_str());
+    folders.split('/').any(is_listed)
+        || (in_tests && folders.split(['/', '_', '-']).any(is_listed))
         || (in_tests && name.ends_with(".json") && name != "package.json")
         || path.contains("{{")
         || (path.contains("tests/ui/") && name.ends_with(".rs"))

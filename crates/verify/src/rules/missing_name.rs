@@ -394,4 +394,46 @@ print(tags.has('draft'))
 ",
         );
     }
+
+    #[test]
+    fn an_alias_adds_methods_and_a_fixture_replaces_no_library() {
+        check_change(
+            r#"
+=== go.mod
+module example.com/shop
+=== config.go
+package shop
+type Config struct{}
+type TaxConfig = Config
+func (*TaxConfig) Load() {}
+=== main.go (after)
+package shop
+func Start(c *Config) { c.Load(); c.Save() }
+//^ error missing-name: has no `Save`
+=== Cargo.toml
+[package]
+name = 'shop'
+[dependencies]
+serde = '1'
+=== tests/case/Cargo.toml
+[patch.crates-io]
+serde = { path = 'serde' }
+=== tests/case/serde/Cargo.toml
+[package]
+name = 'serde'
+=== tests/case/serde/src/lib.rs
+=== src/lib.rs (after)
+pub use serde::Serialize;
+=== tests/invalid_manifest/Cargo.toml (after)
+key = no-value
+#^ warning broken-config
+=== setupTests.ts
+const everywhere = global as any;
+everywhere.fetchMock = 1;
+export {};
+=== cart.test.ts (after)
+export const mock = fetchMock.reset();
+"#,
+        );
+    }
 }

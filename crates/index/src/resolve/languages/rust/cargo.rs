@@ -42,17 +42,21 @@ impl Workspace {
     }
 
     fn read(snapshot: &Snapshot<'_>) -> Self {
-        let tables: Vec<(&str, Table)> = manifests(snapshot, "Cargo.toml")
+        let tables: FxHashMap<&str, Table> = manifests(snapshot, "Cargo.toml")
             .filter_map(|(folder, text)| Some((folder, text.parse().ok()?)))
             .collect();
         // A workspace's dependencies and patches may say where a member's dependency is.
-        let shared = tables.iter().flat_map(|(_, it)| {
-            [("workspace", "dependencies"), ("patch", "crates-io")]
-                .map(|(table, key)| it.get(table)?.get(key))
-        });
-        let shared: Vec<_> = shared.flatten().collect();
-        let packages =
-            tables.iter().filter_map(|(folder, table)| Package::read(folder, table, &shared));
+        let shared = |folder| {
+            let above = ancestors(folder).filter_map(|it| tables.get(it));
+            let lists = above.flat_map(|it| {
+                [("workspace", "dependencies"), ("patch", "crates-io")]
+                    .map(|(table, key)| it.get(table)?.get(key))
+            });
+            lists.flatten().collect::<Vec<_>>()
+        };
+        let packages = tables
+            .iter()
+            .filter_map(|(&folder, table)| Package::read(folder, table, &shared(folder)));
         let by_folder: FxHashMap<_, _> = packages.map(|it| (it.folder.clone(), it)).collect();
         let by_name: FxHashMap<_, _> =
             by_folder.values().map(|it| (it.name.as_str(), it)).collect();
