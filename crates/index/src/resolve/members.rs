@@ -1,6 +1,6 @@
 //! Finds the member of a value: in its type, in blocks that extend the type, then in its ancestors.
 
-use sextant_facts::{Flags, Kind};
+use sextant_facts::{Expr, Flags, Kind};
 use smallvec::SmallVec;
 
 use super::Definition;
@@ -157,9 +157,12 @@ impl<'s> Walk<'_, 's> {
         self.remember_meaning(Question::Extensions(of), Meaning::Missing, |walk| {
             let mut found = Vec::new();
             for file in homes(walk.resolver, of) {
-                for other in walk.resolver.source(file).named(of.name()) {
+                let source = walk.resolver.source(file);
+                for other in names_for(source, of).flat_map(|name| source.named(name)) {
                     let extends = match other.kind() {
-                        Kind::Impl => walk.extended(other).is_some_and(|it| it.is_same(of)),
+                        Kind::Impl => walk.extended(other).is_some_and(|it| {
+                            it.is_same(of) || (it.file == file && is_alias(it, of))
+                        }),
                         Kind::Interface | Kind::Class | Kind::Module => {
                             other != of
                                 && other.file == of.file
@@ -189,6 +192,24 @@ impl<'s> Walk<'_, 's> {
             _ => None,
         }
     }
+}
+
+/// A type's name, and the others that a file gives it.
+fn names_for<'s>(source: Source<'s>, of: Definition<'s>) -> impl Iterator<Item = &'s str> {
+    let symbols = source.facts.names.find(of.name()).map(|_| source.symbols());
+    let aliases = symbols.into_iter().flatten().filter(move |&it| is_alias(it, of));
+    std::iter::once(of.name()).chain(aliases.map(|alias| alias.name()))
+}
+
+/// Whether a type or an import is written as another name for `of`.
+fn is_alias(it: Definition<'_>, of: Definition<'_>) -> bool {
+    // Go's `type A B` makes a new type; only `type A = B` does not.
+    let is_new_type = it.rules().folder_is_module && !it.has(Flags::ANNOTATED);
+    matches!(it.kind(), Kind::Type | Kind::Import)
+        && !is_new_type
+        && matches!(it.facts.without_arguments(it.symbol().value),
+            Expr::Reference(target) if it.facts[it.facts[target].name] == *of.name())
+        && it.name() != of.name()
 }
 
 /// Of the members of one name, the declaration that a use in `space` means.

@@ -75,17 +75,6 @@ fn has_twin<'s>(change: &Change<'s>, it: Definition<'s>) -> bool {
     change.now.resolver.named(it.name()).iter().any(is_twin)
 }
 
-/// Whether a Go package declares this method on another name for the type.
-fn is_method_of_alias<'s>(change: &Change<'s>, owner: Definition<'s>, name: &str) -> bool {
-    let is_neighbour = |it: &Definition<'s>| it.file.folder() == owner.file.folder();
-    let named = |name| change.now.resolver.named(name).into_iter().filter(is_neighbour);
-    let receivers = named(name).filter_map(|method| method.parent());
-    receivers.flat_map(|receiver| named(receiver.name())).any(|alias| {
-        let text = change.now.source(alias.file).map_or("", |it| alias.symbol().span.of(it.text));
-        text.rsplit_once('=').is_some_and(|(_, target)| target.trim() == owner.name())
-    })
-}
-
 fn module_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, path: &str) -> bool {
     let (file, role) = (used.source.file, used.reference().role);
     match file.dialect() {
@@ -173,9 +162,7 @@ fn type_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, owner: Definitio
     match used.source.file.dialect() {
         // The keys of a literal may be those of a map.
         Dialect::Go => {
-            (role != Role::Write || owner.kind() == Kind::Struct)
-                && !has_twin(change, owner)
-                && !is_method_of_alias(change, owner, used.name())
+            (role != Role::Write || owner.kind() == Kind::Struct) && !has_twin(change, owner)
         }
         // An inferred receiver may be wrong, so there the name must also look like a slip.
         Dialect::Rust => {
@@ -200,6 +187,12 @@ fn type_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, owner: Definitio
                     || (rust::is_on_plain_parameter(source, used.reference(), owner.name())
                         && is_unheard_of(change, used))
                     || is_slip())
+        }
+        // A case of an enumeration is a string or a number, with all their methods.
+        Dialect::TypeScript | Dialect::Tsx
+            if owner.kind() == Kind::Enum && !receiver_path(used).ends_with(owner.name()) =>
+        {
+            false
         }
         // An interface or alias may be narrowed, or merged with another, in ways that we don't follow.
         Dialect::TypeScript | Dialect::Tsx if owner.file.dialect() != Dialect::JavaScript => {

@@ -113,6 +113,10 @@ fn is_vouched_for_in_file(source: Source<'_>, name: &str) -> bool {
             && !symbol.flags.contains(Flags::UNSCOPED)
     };
     facts.marked(MarkKind::Comment).any(|span| is_declared(span.of(source.text)))
+        || facts.imports.iter().any(|import| {
+            facts[import.specifier].ends_with("/globals")
+                && !source.line_at(import.span.start).contains("from")
+        })
         || source.text.contains(&format!("infer {name}"))
         || (facts[ScopeId::FILE].is_open && facts.names.find("eval").is_some())
         || (declares_global(source.file, facts, name)

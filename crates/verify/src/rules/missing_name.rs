@@ -363,6 +363,9 @@ mod tests { pub use super::Lock; }
 === src/wrapper.cpp
 PyMODINIT_FUNC PyInit_fonts(void) { return 0; }
 PYBIND11_MODULE(paths, m) { m.def(1); }
+=== src/lib.rs
+#[pymodule]
+fn quick() {}
 === lab/units.py
 import sys, loader
 loader.fill(sys.modules[__name__])
@@ -377,7 +380,7 @@ class Kde:
 === old.py
 from lab.canvas import Canvas
 === new.py (after)
-import lab._tree, lab.fonts, lab.paths
+import lab._tree, lab.fonts, lab.paths, lab.quick
 from lab.units import metre
 from lab.physics import gravity
 from lab.canvas import Canvas, Easel
@@ -433,6 +436,66 @@ everywhere.fetchMock = 1;
 export {};
 === cart.test.ts (after)
 export const mock = fetchMock.reset();
+"#,
+        );
+    }
+
+    #[test]
+    fn sound_typescript_and_rust_that_look_amiss_pass() {
+        check_change(
+            r#"
+=== package.json
+{ "name": "shop" }
+=== tsconfig.json
+{ "compilerOptions": { "paths": { "@/*": ["./*"] } } }
+=== index.ts
+export const version = 1;
+=== types.ts
+export enum Zone { Near = "near" }
+export class Cart {}
+=== kit/package.json
+{ "name": "kit", "exports": { ".": { "types": "./all.d.ts" }, "./ui": { "default": "./stub.ts", "types": "./ui.ts" } } }
+=== kit/all.d.ts
+declare module "kit" { import "other"; export const json: 1; }
+=== kit/stub.ts
+export const nothing = 0;
+=== kit/ui.ts
+export type Panel = 1;
+=== build.ts (after)
+import "zx/globals";
+import { json } from "kit";
+import type { Panel } from "kit/ui";
+import { Cart } from "./types";
+fs.remove(new Cart().should);
+=== cart.test.ts (after)
+import { Zone } from "@/types";
+export const isNear = (zone: Zone) => zone.startsWith("n");
+expectTypeOf(Zone.Far);
+//^ error missing-name: `Zone` has no `Far`
+=== Cargo.toml
+[package]
+name = 'shop'
+[dependencies]
+fast-tl = '1'
+=== src/show.rs (after)
+use crate::Mesh as Net;
+use tl::Node;
+impl Iterator for Net<Node> {
+    type Item = ();
+    fn next(&mut self) -> Option<Self::Item> { None }
+}
+#[traced_test]
+fn logs() { logs_contain("x"); }
+=== src/lib.rs (after)
+mod show;
+pub struct Mesh<N>(N);
+pub struct Graph<N>(N);
+pub type Routes<N> = Graph<N>;
+impl<N> Routes<N> {
+    pub fn first(&self) { self.all(); self.none(); }
+//^ error missing-name: has no `none`
+    pub fn all(&self) {}
+}
 "#,
         );
     }

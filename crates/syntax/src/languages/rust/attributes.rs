@@ -90,6 +90,10 @@ impl<'t> Walker<'t> {
                 self.words(self.tokens_in(meta.span()));
                 self.paths_in_strings(arguments);
                 if name.ends_with("test") || name == "test_case" {
+                    // One such as `traced_test` also gives the test helpers to call.
+                    if name.ends_with("_test") {
+                        self.open_scope();
+                    }
                     return Flags::TEST | Flags::DECORATED;
                 }
                 if matches!(name, "serde" | "error" | "async_trait") || name.ends_with("::main") {

@@ -180,7 +180,7 @@ fn may_be_built(snapshot: &Snapshot<'_>, folder: &Folder, name: &str) -> bool {
         })
 }
 
-/// Whether C or C++ anywhere in the tree declares a Python module of this name.
+/// Whether C, C++ or Rust anywhere in the tree declares a Python module of this name.
 fn is_extension(snapshot: &Snapshot<'_>, name: &str) -> bool {
     let entry_point = format!("PyInit_{name}");
     let declares = |binder| {
@@ -188,7 +188,9 @@ fn is_extension(snapshot: &Snapshot<'_>, name: &str) -> bool {
         let files = [snapshot.files_defining(binder), snapshot.files_using(binder)].concat();
         files.into_iter().any(|file| snapshot.text(file).is_some_and(|it| it.contains(&opening)))
     };
+    let is_pyo3 = |file: &File| snapshot.facts(file).names.find("pymodule").is_some();
     !snapshot.files_defining(&entry_point).is_empty()
+        || snapshot.files_defining(name).into_iter().any(is_pyo3)
         || ["PYBIND11_MODULE", "NB_MODULE"].into_iter().any(declares)
 }
 

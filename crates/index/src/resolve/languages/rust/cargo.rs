@@ -116,11 +116,10 @@ impl Workspace {
                 .map_or(Resolution::Unknown, |root| Resolution::Module(Module::File(root))),
             None if own.dependencies.contains_key(name) => Resolution::External,
             // A library need not be called what its package is: `md-5` gives `md5`.
-            None if name.len() > 2
-                && own
-                    .dependencies
-                    .keys()
-                    .any(|it| it.replace('_', "").contains(&name.replace('_', ""))) =>
+            None if own.dependencies.keys().any(|it| {
+                it.split('_').any(|word| word == name)
+                    || (name.len() > 2 && it.replace('_', "").contains(&name.replace('_', "")))
+            }) =>
             {
                 Resolution::Unknown
             }

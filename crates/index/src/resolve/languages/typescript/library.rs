@@ -24,10 +24,10 @@ pub(super) static LIBRARY: Library = Library {
 };
 
 pub(super) const UNIVERSAL_MEMBERS: &str = "constructor prototype __proto__ toString toLocaleString valueOf \
-    hasOwnProperty isPrototypeOf propertyIsEnumerable name length call apply bind";
+    hasOwnProperty isPrototypeOf propertyIsEnumerable name length call apply bind should";
 
 /// Those of the platforms and tools that `javascript_globals` lacks.
-const GLOBALS: &str = "arguments Bun Deno React JSX NodeJS vi vitest cy Cypress chrome Partial Required Readonly \
+const GLOBALS: &str = "arguments Bun Deno React JSX NodeJS cy Cypress chrome Partial Required Readonly \
     Record Pick Omit Exclude Extract NonNullable Parameters ConstructorParameters ReturnType InstanceType Awaited \
     NoInfer ThisType Uppercase Lowercase Capitalize Uncapitalize ReadonlyArray ReadonlyMap ReadonlySet ArrayLike \
     PromiseLike Iterable IterableIterator AsyncIterable AsyncIterator AsyncIterableIterator Generator AsyncGenerator \
@@ -44,6 +44,7 @@ pub(super) fn is_global(name: &str) -> bool {
         "serviceworker",
         "commonjs",
         "jest",
+        "vitest",
         "mocha",
         "jasmine",
         "qunit",

@@ -65,6 +65,15 @@ fn export<'s>(
     }
     match walk.in_scope(source, ScopeId::FILE, name, space) {
         Meaning::Missing if !is_module(source) || is_component(file) => Meaning::Unknown,
+        // It may be in a `declare module` block that bears the package's name.
+        Meaning::Missing
+            if file.dialect() == Dialect::TypeScriptDeclaration
+                && source
+                    .named(name)
+                    .any(|it| it.parent().is_some_and(|it| it.kind() == Kind::Module)) =>
+        {
+            Meaning::Unknown
+        }
         Meaning::Missing
             if source.facts.is_commonjs && is_among(library::UNIVERSAL_MEMBERS, name) =>
         {

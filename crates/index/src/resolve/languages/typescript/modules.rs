@@ -128,7 +128,11 @@ fn index<'s>(snapshot: &'s Snapshot<'_>, folder: &str) -> Option<&'s File> {
 }
 
 fn first_source<'s>(snapshot: &'s Snapshot<'_>, paths: &[String]) -> Option<&'s File> {
-    let sources = paths.iter().filter_map(|path| source_of(snapshot, path));
+    // `lib/a.ts` and `types.ts` are sources themselves, whatever their names suggest.
+    let is_source = |file: &&File| matches!(file.dialect(), Dialect::TypeScript | Dialect::Tsx);
+    let sources = paths.iter().filter_map(|path| {
+        probe(snapshot, path).filter(is_source).or_else(|| source_of(snapshot, path))
+    });
     sources.chain(paths.iter().filter_map(|path| probe(snapshot, path))).next()
 }
 

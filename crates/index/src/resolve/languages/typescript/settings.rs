@@ -42,7 +42,10 @@ fn paths_in(targets: &Json, folder: &str) -> Vec<String> {
     match targets {
         Json::String(path) => normalise(folder, path).into_iter().collect(),
         Json::Array(all) => all.iter().flat_map(|it| paths_in(it, folder)).collect(),
-        Json::Object(all) => all.values().flat_map(|it| paths_in(it, folder)).collect(),
+        Json::Object(all) => {
+            let conditional = all.iter().filter(|(key, _)| *key != "default").map(|(_, it)| it);
+            conditional.chain(all.get("default")).flat_map(|it| paths_in(it, folder)).collect()
+        }
         _ => Vec::new(),
     }
 }
