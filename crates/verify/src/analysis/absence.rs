@@ -25,6 +25,12 @@ pub(crate) fn lacking_holder<'s>(change: &Change<'s>, used: &Dangling<'_, 's>) -
         };
         return type_lacks(change, used, owner).then_some(name);
     }
+    // A Rust module never comes before a dot, so that is a variable of the same name.
+    if file.dialect() == Dialect::Rust
+        && rust::before_dot(used.source, used.reference().at).is_some()
+    {
+        return None;
+    }
     let base = match used.reference().origin {
         Origin::Member(Expr::Module(import)) => resolver.import(file, import),
         Origin::Member(Expr::Reference(base)) => resolver.reference(file, base),
@@ -110,8 +116,16 @@ fn module_lacks<'s>(change: &Change<'s>, used: &Dangling<'_, 's>, path: &str) ->
         dialect if dialect != Dialect::JavaScript && dialect_of(path) == Dialect::JavaScript => {
             false
         }
-        _ => !is_assigned_anywhere(&change.now, used.name()),
+        _ => !is_assigned_anywhere(&change.now, used.name()) && !is_augmented(change, used.name()),
     }
+}
+
+/// Whether some `declare module "..."` block adds this name to a module.
+fn is_augmented(change: &Change<'_>, name: &str) -> bool {
+    change.now.resolver.named(name).iter().filter_map(|it| it.parent()).any(|block| {
+        let line = change.now.source(block.file).map_or("", |it| it.line_at(block.symbol().at));
+        block.kind() == Kind::Module && line.contains(['"', '\''])
+    })
 }
 
 /// Whether an untouched Python file already takes the name from a module that seems to lack it, as

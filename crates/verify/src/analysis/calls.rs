@@ -12,9 +12,6 @@ use super::{python, rust};
 use crate::change::{Source, View};
 use crate::diff::mentions;
 
-/// How far below a Rust call a `cfg` may still be on one of its arguments.
-const MAX_ARGUMENT_BYTES: u32 = 1000;
-
 pub(crate) struct Mismatch<'s> {
     pub(crate) function: Definition<'s>,
     pub(crate) complaint: String,
@@ -43,21 +40,12 @@ pub(crate) fn mismatch<'s>(
                 || python::is_fallback(facts, function.parent().unwrap_or(function).name())
         }
         Language::Rust => {
-            let is_item = |span: Span| {
-                facts
-                    .symbols
-                    .iter()
-                    .any(|symbol| symbol.span.end == span.end && symbol.kind != Kind::Field)
-            };
-            rust::is_macro_argument(view.source(file)?, name.at)
-                || rust::is_declared_by_macro(view.source(file)?, name)
-                || function
-                    .facts
-                    .marked(MarkKind::ConditionalCode)
-                    .any(|span| header.contains(span.start))
-                || facts.marked(MarkKind::ConditionalCode).any(|span| {
-                    (name.at..name.at + MAX_ARGUMENT_BYTES).contains(&span.start) && !is_item(span)
-                })
+            let source = view.source(file)?;
+            let mut conditions = function.facts.marked(MarkKind::ConditionalCode);
+            rust::is_macro_argument(source, name.at)
+                || rust::is_declared_by_macro(source, name)
+                || rust::has_conditional_argument(source, name.at)
+                || conditions.any(|span| header.contains(span.start))
         }
         _ => false,
     };

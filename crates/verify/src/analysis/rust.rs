@@ -170,6 +170,17 @@ pub(crate) fn is_macro_argument(source: Source<'_>, at: u32) -> bool {
     !name.is_empty() && !PLAIN_MACROS.split(' ').any(|plain| name.contains(plain))
 }
 
+/// Whether a `cfg` stands among the arguments of the call at `at`.
+pub(crate) fn has_conditional_argument(source: Source<'_>, at: u32) -> bool {
+    let rest = &source.text[at as usize..];
+    let mut depth = 0;
+    let end = rest.find(|c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        c == ')' && depth <= 0
+    });
+    rest[..end.unwrap_or(rest.len())].contains("#[cfg")
+}
+
 /// Whether a macro earlier in the function spells out a `fn` of this name, which hides any other.
 pub(crate) fn is_declared_by_macro(source: Source<'_>, used: &Reference) -> bool {
     let is_local =

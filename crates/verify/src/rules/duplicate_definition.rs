@@ -119,6 +119,12 @@ fn clashes<'s>(
             });
         let (other, other_id) = match (in_scope, language) {
             (Some(other), _) => (source, other),
+            // Two types without a name are never the same type's parts.
+            (None, Language::Go)
+                if symbol.parent.is_some_and(|it| facts[facts[it].name].is_empty()) =>
+            {
+                return None;
+            }
             (None, Language::Go) if is_new(symbol) => {
                 in_go_package(view, source, id, &mut packages)?
             }

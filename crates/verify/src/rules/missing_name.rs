@@ -499,4 +499,41 @@ impl<N> Routes<N> {
 "#,
         );
     }
+
+    #[test]
+    fn what_builds_and_declarations_add_passes() {
+        check_change(
+            r#"
+=== package.json
+{ "name": "shop", "main": "build/index.js" }
+=== lib/index.ts
+export const rate = 1;
+=== ui/package.json
+{ "main": "bundle.js" }
+=== test/cart.ts (after)
+import { rate, type Extra, tax } from "..";
+//^ error missing-name: lib/index.ts has no `tax`
+import "../ui";
+declare module "shop" { export interface Extra {} }
+=== a.go
+package shop
+type A struct{ log interface{ Logf() } }
+=== b.go (after)
+package shop
+type B struct{ log interface{ Logf() } }
+=== Cargo.toml
+[package]
+name = 'shop'
+edition = '2024'
+=== src/lib.rs (after)
+mod config {}
+fn one(_: fn()) {}
+pub fn run(config: Vec<u8>) {
+    use crate::config;
+    config.into_iter();
+    one(#[cfg(unix)] drop, #[cfg(windows)] drop);
+}
+"#,
+        );
+    }
 }

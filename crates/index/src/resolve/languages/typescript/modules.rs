@@ -42,7 +42,10 @@ pub(super) fn locate<'s>(
                 .find_map(|it| settings.configs.get(it))
                 .is_some_and(|it| it.has_root_dirs);
             let absent = || {
-                if is_merged || may_be_built(snapshot, &path) {
+                if is_merged
+                    || settings.packages.contains_key(&path)
+                    || may_be_built(snapshot, &path)
+                {
                     Resolution::Unknown
                 } else {
                     Resolution::Missing
@@ -148,7 +151,7 @@ fn source_of<'s>(snapshot: &'s Snapshot<'_>, built: &str) -> Option<&'s File> {
         if !is_among(BUILD_FOLDERS, first) {
             return None;
         }
-        let homes = [join(package, &join("src", rest)), join(package, rest)];
+        let homes = ["src", "", "lib"].map(|folder| join(package, &join(folder, rest)));
         let is_typed = |file: &&File| file.dialect() != Dialect::JavaScript || first != "lib";
         if let Some(file) = homes.iter().filter_map(|it| probe(snapshot, it)).find(is_typed) {
             return Some(file);
