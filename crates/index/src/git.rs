@@ -6,6 +6,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::{fs, thread};
 
 use parking_lot::Mutex;
@@ -151,10 +152,10 @@ impl<'a> Git<'a> {
         Ok(object_id(&String::from_utf8_lossy(&stdout_of(output)?)))
     }
 
-    /// Every entry of a commit whose name is UTF-8.
-    pub fn files_at(&self, commit: &str) -> Result<Vec<Committed>, GitError> {
+    /// Every entry of a commit whose name is UTF-8, in order of path.
+    pub fn files_at(&self, commit: &str) -> Result<Arc<[Committed]>, GitError> {
         /// A server asks about the same commit again and again, and an id fixes its contents.
-        static LAST: Mutex<Option<(String, Vec<Committed>)>> = Mutex::new(None);
+        static LAST: Mutex<Option<(String, Arc<[Committed]>)>> = Mutex::new(None);
         if let Some((_, files)) = LAST.lock().as_ref().filter(|(id, _)| id == commit) {
             return Ok(files.clone());
         }
@@ -163,7 +164,7 @@ impl<'a> Git<'a> {
         Ok(files)
     }
 
-    fn list_tree(&self, commit: &str) -> Result<Vec<Committed>, GitError> {
+    fn list_tree(&self, commit: &str) -> Result<Arc<[Committed]>, GitError> {
         let listing = self.run(&["ls-tree", "-r", "-z", "--full-tree", commit])?;
         let entry = |record: &[u8]| {
             let (details, path) = str::from_utf8(record).ok()?.split_once('\t')?;

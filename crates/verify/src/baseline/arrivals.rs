@@ -160,7 +160,7 @@ type Difference = (String, Option<String>, Option<String>);
 
 fn differences(git: Git<'_>, from: Option<&str>, to: &str) -> Option<Vec<Difference>> {
     let Some(from) = from else {
-        let entries = git.files_at(to).ok()?.into_iter();
+        let entries = git.files_at(to).ok()?.to_vec().into_iter();
         return Some(entries.map(|entry| (entry.path, None, Some(entry.id))).collect());
     };
     let listing = git.run(&["diff-tree", "-r", "-z", "--raw", "--no-renames", from, to]).ok()?;
@@ -201,11 +201,12 @@ fn restored_texts<'s>(root: &Root, git: Git<'_>, steps: &'s [Step]) -> Option<Fx
 /// In a submodule or a fresh clone, a file that matches that repository's `HEAD` came from it.
 fn excuse_nested_checkouts(root: &Root, steps: &[Step], authors: &mut [Author]) {
     let read = |folder| {
-        let entries = Revision::nested(root, folder, None)?.into_entries().into_iter();
+        let revision = Revision::nested(root, folder, None)?;
         let content = |id: &str| {
             BlobId::from_hex(id).map_or(Content::Opaque, |id| Content::Text { id, kept: None })
         };
-        Some(entries.map(|entry| (entry.path, content(&entry.id))).collect::<FxHashMap<_, _>>())
+        let entries = revision.entries().iter();
+        Some(entries.map(|it| (it.path.clone(), content(&it.id))).collect::<FxHashMap<_, _>>())
     };
     let mut repositories = FxHashMap::default();
     for (step, author) in steps.iter().zip(authors) {

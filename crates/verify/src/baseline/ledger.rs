@@ -144,8 +144,8 @@ impl Ledger {
         let Some(git) = root.git() else { return };
         let head = git.commit("HEAD").ok().flatten();
         if head != self.head {
-            let entries = head.iter().flat_map(|commit| git.files_at(commit)).flatten();
-            self.in_git = entries.filter_map(|entry| BlobId::from_hex(&entry.id)).collect();
+            let entries = head.as_ref().and_then(|it| git.files_at(it).ok()).unwrap_or_default();
+            self.in_git = entries.iter().filter_map(|entry| BlobId::from_hex(&entry.id)).collect();
             self.head = head;
         }
     }

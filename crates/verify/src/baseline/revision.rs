@@ -4,12 +4,14 @@
 //! index's own hashes, because git can call an edited file clean.
 
 use std::fs;
+use std::sync::Arc;
 
 use itertools::Itertools;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sextant_index::git::{Committed, Git};
-use sextant_index::{BlobId, File, MAX_FILE_BYTES, Root, Skip, Skipped, Snapshot};
+use sextant_index::{BlobId, File, MAX_FILE_BYTES, Root, Skip, Skipped, Snapshot, Tree};
 use sextant_syntax::{decode, dialect_of};
 
 use super::{Baseline, folders_above, is_code, is_read, nested_repository};
@@ -26,8 +28,21 @@ pub(crate) struct Revision {
     repository: Root,
     /// The repository's folder with a final `/`; empty for the root's own.
     prefix: String,
-    /// With paths from the root.
-    entries: Vec<Committed>,
+    /// With paths from the root, in order.
+    entries: Arc<[Committed]>,
+}
+
+/// What may differ between a tree and a revision.
+struct Doubts<'a> {
+    untracked: Vec<&'a File>,
+    entries: Vec<&'a Committed>,
+}
+
+/// A server's last comparison. The next looks only at its doubts, and at what has changed since.
+struct Comparison {
+    entries: Arc<[Committed]>,
+    tree: Tree,
+    doubtful: Vec<String>,
 }
 
 /// What stands at a committed path now.
@@ -44,7 +59,7 @@ impl Revision {
         let git = root.git().ok_or_else(|| Error::NoRepository(root.path().to_owned()))?;
         let entries = match git.commit(base)? {
             Some(commit) => git.files_at(&commit)?,
-            None if base == "HEAD" => Vec::new(),
+            None if base == "HEAD" => Arc::default(),
             None => {
                 return Err(Error::NoSuchRevision {
                     base: base.into(),
@@ -62,54 +77,92 @@ impl Revision {
         let commit =
             recorded.into_iter().chain(["HEAD"]).find_map(|name| git.commit(name).ok()?)?;
         let prefix = format!("{folder}/");
-        let mut entries = git.files_at(&commit).ok()?;
-        entries.iter_mut().for_each(|entry| entry.path.insert_str(0, &prefix));
+        let from_root =
+            |it: &Committed| Committed { path: format!("{prefix}{}", it.path), ..it.clone() };
+        let entries = git.files_at(&commit).ok()?.iter().map(from_root).collect();
         Some(Self { repository, prefix, entries })
     }
 
-    pub(super) fn into_entries(self) -> Vec<Committed> {
-        self.entries
+    pub(super) fn entries(&self) -> &[Committed] {
+        &self.entries
+    }
+
+    fn entry(&self, path: &str) -> Option<&Committed> {
+        Some(&self.entries[self.entries.binary_search_by(|it| it.path.as_str().cmp(path)).ok()?])
     }
 
     pub(crate) fn baseline(&self, snapshot: &Snapshot<'_>) -> Result<Baseline, Error> {
+        let memo = snapshot.layout(Mutex::<Option<Comparison>>::default);
+        let last = memo.lock().take().filter(|last| Arc::ptr_eq(&last.entries, &self.entries));
+        let doubts = match last {
+            None => {
+                self.doubts(snapshot, snapshot.files().collect(), self.entries.iter().collect())
+            }
+            Some(Comparison { tree, mut doubtful, .. }) => {
+                let changes = snapshot.tree().changes_since(&tree);
+                doubtful.extend(changes.iter().map(|change| change.path().to_owned()));
+                let paths = doubtful.iter().sorted().dedup();
+                let files = paths.clone().filter_map(|path| snapshot.file(path)).collect();
+                self.doubts(snapshot, files, paths.filter_map(|path| self.entry(path)).collect())
+            }
+        };
+        let untracked = doubts.untracked.iter().map(|file| file.path().to_owned());
+        let doubtful = untracked.chain(doubts.entries.iter().map(|it| it.path.clone())).collect();
+        let (entries, tree) = (self.entries.clone(), snapshot.tree().clone());
+        *memo.lock() = Some(Comparison { entries, tree, doubtful });
+
         let mut baseline = Baseline::default();
-        let files = snapshot.files().collect();
-        self.compare(snapshot, files, &mut baseline)?;
+        self.compare(snapshot, doubts, &mut baseline)?;
         Ok(baseline)
     }
 
-    /// Adds how `files`, which are all those beneath the repository's folder, differ from it.
+    /// Those of `files` and `entries` that the index alone does not show to be as committed.
+    fn doubts<'a>(
+        &self,
+        snapshot: &Snapshot<'_>,
+        files: Vec<&'a File>,
+        entries: Vec<&'a Committed>,
+    ) -> Doubts<'a> {
+        let is_settled = |entry: &Committed| {
+            snapshot.file(&entry.path).is_some_and(|file| match file.hash() {
+                Some(hash) => BlobId::from_hex(&entry.id) == Some(hash),
+                None => !is_code(file.dialect()) && file.skip() != Some(Skip::Pending),
+            })
+        };
+        let is_untracked = |file: &&File| self.entry(file.path()).is_none();
+        Doubts {
+            untracked: files.into_par_iter().filter(is_untracked).collect(),
+            entries: (entries.into_par_iter())
+                .filter(|entry| entry.mode != SUBMODULE_MODE && !is_settled(entry))
+                .collect(),
+        }
+    }
+
+    /// Adds how the doubtful files differ from the revision.
     fn compare(
         &self,
         snapshot: &Snapshot<'_>,
-        mut files: Vec<&File>,
+        Doubts { untracked: mut files, entries }: Doubts<'_>,
         baseline: &mut Baseline,
     ) -> Result<(), Error> {
         let Some(git) = self.repository.git() else { return Ok(()) };
-        let committed: FxHashSet<_> =
-            self.entries.iter().map(|entry| entry.path.as_str()).collect();
-        files.retain(|file| !committed.contains(file.path()));
-
         let folders: FxHashSet<_> =
             files.iter().flat_map(|file| folders_above(file.path())).collect();
         for folder in folders.into_iter().filter(|folder| folder.len() > self.prefix.len()).sorted()
         {
-            let recorded = || self.entries.iter().find(|entry| entry.path == folder);
-            let recorded = committed.contains(folder).then(recorded).flatten();
-            if let Some(nested) =
-                Self::nested(snapshot.root(), folder, recorded.map(|e| e.id.as_str()))
-            {
+            let recorded = self.entry(folder).map(|entry| entry.id.as_str());
+            if let Some(nested) = Self::nested(snapshot.root(), folder, recorded) {
                 let inside: Vec<_> =
                     files.extract_if(.., |file| file.path().starts_with(&nested.prefix)).collect();
                 if !inside.is_empty() {
-                    nested.compare(snapshot, inside, baseline)?;
+                    let doubts = nested.doubts(snapshot, inside, nested.entries.iter().collect());
+                    nested.compare(snapshot, doubts, baseline)?;
                 }
             }
         }
         baseline.old_texts.extend(files.iter().map(|file| (file.path().to_owned(), None)));
 
-        let mut suspects: Vec<_> = (self.entries.par_iter())
-            .filter(|entry| entry.mode != SUBMODULE_MODE)
+        let mut suspects: Vec<_> = (entries.into_par_iter())
             .map(|entry| (entry, present(snapshot, entry)))
             .filter(|(_, present)| !matches!(present, Present::Same))
             .collect();
@@ -142,10 +195,9 @@ impl Revision {
 }
 
 fn present(snapshot: &Snapshot<'_>, entry: &Committed) -> Present {
-    let is_same = |hash| BlobId::from_hex(&entry.id) == Some(hash);
     let file = snapshot.file(&entry.path);
     if let Some(hash) = file.and_then(File::hash) {
-        return if is_same(hash) { Present::Same } else { Present::Indexed(hash) };
+        return Present::Indexed(hash);
     }
     let skip = file.and_then(File::skip);
     if file.is_some() && !is_code(dialect_of(&entry.path)) {
@@ -172,7 +224,7 @@ fn present(snapshot: &Snapshot<'_>, entry: &Committed) -> Present {
         return Present::Unchecked(Skip::TooLarge);
     }
     match (fs::read(&path), skip) {
-        (Ok(bytes), _) if is_same(BlobId::of(&bytes)) => Present::Same,
+        (Ok(bytes), _) if BlobId::from_hex(&entry.id) == Some(BlobId::of(&bytes)) => Present::Same,
         (_, Some(why)) => Present::Unchecked(why),
         (Ok(bytes), None) if bytes.len() as u64 <= MAX_FILE_BYTES => Present::Ignored(bytes),
         (Ok(_), None) => Present::Unchecked(Skip::TooLarge),

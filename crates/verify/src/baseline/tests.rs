@@ -45,6 +45,23 @@ fn a_revision_is_compared_with_the_disk() {
 }
 
 #[test]
+fn each_check_sees_old_changes_and_new() {
+    let project = Project::committed(SHOP);
+    project.write("draft.py", BROKEN);
+    assert_eq!(since_head(&project), ["draft.py syntax"]);
+    for (path, text, expected) in [
+        ("labels.py", BROKEN, &["draft.py syntax", "labels.py syntax"][..]),
+        ("draft.py", "", &["labels.py syntax"]),
+        ("tax.py", "", &["bill.py removed-name", "labels.py syntax"]),
+        ("labels.py", "x = 1\n", &["bill.py removed-name"]),
+        ("labels.py", BROKEN, &["bill.py removed-name", "labels.py syntax"]),
+    ] {
+        project.write(path, text);
+        assert_eq!(since_head(&project), expected, "after writing {path}");
+    }
+}
+
+#[test]
 fn bad_requests_are_refused_with_a_remedy() {
     let project = Project::committed(SHOP);
     let refusal = |base, rules: &[String]| verify(&project.index, base, rules).unwrap_err();
