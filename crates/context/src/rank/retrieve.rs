@@ -109,8 +109,8 @@ pub(super) fn symbols<'s>(
 ) {
     let code = prompt.names.iter().filter(|name| name.strength >= Strength::Labelled);
     let code: Vec<_> = code.flat_map(|name| name.text.split('.')).collect();
-    for identifier in &query.identifiers {
-        let mut homes = snapshot.postings(Term::defined(identifier.item));
+    let homes = query.identifiers.par_iter().map(|it| snapshot.postings(Term::defined(it.item)));
+    for (identifier, mut homes) in query.identifiers.iter().zip(homes.collect::<Vec<_>>()) {
         if homes.len() > MAX_HOMES {
             continue;
         }

@@ -21,6 +21,8 @@ const BUCKET_POSTINGS: usize = 400;
 const MAX_MERGED_POSTINGS: usize = 3_000_000;
 /// A segment this large is not worth rewriting to save a lookup.
 const SETTLED_POSTINGS: usize = 250_000;
+/// Except that this many are, if they can all be merged at once.
+const CROWD: usize = 5;
 
 pub(super) const SELECT_BUCKET: &str = "SELECT postings FROM buckets WHERE id = ?";
 
@@ -189,11 +191,16 @@ pub(super) fn add(
         postings.extend(terms.counts.into_iter().map(|(term, counts)| (term, content, counts)));
     }
     // Absorbing the newest segments while they are of like size keeps their number logarithmic.
-    for segment in Segment::all(connection)?.into_iter().rev() {
-        if segment.postings > SETTLED_POSTINGS.min(postings.len() * 2) {
-            break;
-        }
+    let mut segments = Segment::all(connection)?;
+    let is_small = |it: &Segment, others: usize| it.postings <= SETTLED_POSTINGS.min(others * 2);
+    while let Some(segment) = segments.pop_if(|it| is_small(it, postings.len())) {
         segment.take(connection, &mut postings)?;
+    }
+    if let Some(crowd) = segments.last_chunk::<CROWD>()
+        && postings.len() > SETTLED_POSTINGS
+        && postings.len() + crowd.iter().map(|it| it.postings).sum::<usize>() <= MAX_MERGED_POSTINGS
+    {
+        crowd.iter().try_for_each(|segment| segment.take(connection, &mut postings))?;
     }
     Segment::write(connection, postings)
 }

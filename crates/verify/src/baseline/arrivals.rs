@@ -160,8 +160,10 @@ type Difference = (String, Option<String>, Option<String>);
 
 fn differences(git: Git<'_>, from: Option<&str>, to: &str) -> Option<Vec<Difference>> {
     let Some(from) = from else {
-        let entries = git.files_at(to).ok()?.to_vec().into_iter();
-        return Some(entries.map(|entry| (entry.path, None, Some(entry.id))).collect());
+        let entries = git.files_at(to).ok()?;
+        return Some(
+            entries.iter().map(|it| (it.path.clone(), None, Some(it.id.clone()))).collect(),
+        );
     };
     let listing = git.run(&["diff-tree", "-r", "-z", "--raw", "--no-renames", from, to]).ok()?;
     let id = |hex: &str| hex.bytes().any(|digit| digit != b'0').then(|| hex.to_owned());
