@@ -13,6 +13,9 @@ use sextant_syntax::dialect_of;
 
 use crate::prompt::Place;
 
+/// A name in passing, such as `__init__.py`, that fits more files than this points at none.
+pub(crate) const MAX_FITTING: usize = 200;
+
 /// The part that a file plays in a project, from most to least often asked about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Part {
@@ -125,8 +128,8 @@ impl<'s> Finder<'s> {
     }
 
     /// The files that fit the longest end of a written path. It may come from another machine, or
-    /// name what a source file was built into.
-    pub(crate) fn files(&self, place: &Place) -> Vec<&'s File> {
+    /// name what a source file was built into. None if more than `limit` fit equally well.
+    pub(crate) fn files(&self, place: &Place, limit: usize) -> Vec<&'s File> {
         let name = place.path.rsplit('/').next().unwrap_or_default();
         let names = self.names();
         let mut paths = listed(&names.files, stem(name)).collect_vec();
@@ -145,6 +148,9 @@ impl<'s> Finder<'s> {
         let written: Vec<_> = folders(&place.path).collect();
         let shared = |path: &str| folders(path).zip(&written).take_while(|(a, b)| a == *b).count();
         let mut best = paths.into_iter().max_set_by_key(|path| shared(path));
+        if best.len() > limit {
+            return Vec::new();
+        }
         // A name alone is weak evidence once the folders disagree, unless the function is there too.
         let is_foreign = ["node_modules/", "/go/src/", "/rustc/", "/lib/python"]
             .iter()

@@ -12,7 +12,7 @@ use sextant_index::{File, Folder, Snapshot};
 
 pub(crate) use conversation::committed;
 
-use crate::paths::{Finder, Part, is_within};
+use crate::paths::{Finder, MAX_FITTING, Part, is_within};
 use crate::prompt::{Cue, LOOKUP_CUES, Place, Prompt};
 
 const MAX_FILES: usize = 6;
@@ -126,8 +126,8 @@ impl<'s> Anchors<'s> {
         let finder = Finder::new(world.snapshot);
         let mut found = Vec::new();
         for place in &world.prompt.places {
-            let mut files = finder.files(place);
             let is_asked = !place.is_frame && world.prompt.is_short;
+            let mut files = finder.files(place, if is_asked { usize::MAX } else { MAX_FITTING });
             // `a/b` is a folder before it is a module, and "and/or" is neither.
             let folder = (is_asked && finder.exact(&place.path).is_none())
                 .then(|| finder.folder(&place.path))

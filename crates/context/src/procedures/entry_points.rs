@@ -123,7 +123,7 @@ fn read<'s>(job: &Job<'_, 's>, manifest: &'s File) -> Option<Vec<Entry<'s>>> {
     let source = |path: &str| {
         let path = path.trim_start_matches("./");
         let inside = |path: String| {
-            let mut files = finder.files(&Place { path, ..Place::default() });
+            let mut files = finder.files(&Place { path, ..Place::default() }, usize::MAX);
             files.retain(|file| is_within(file, manifest.folder()));
             files.into_iter().min_by_key(|file| (Part::of(file), file.path().len()))
         };

@@ -14,7 +14,7 @@ use super::Candidate;
 use super::features::{Feature, rarity, saturate, squash};
 use super::pool::Pool;
 use super::query::Query;
-use crate::paths::{Finder, is_package_file, stem};
+use crate::paths::{Finder, MAX_FITTING, is_package_file, stem};
 use crate::prompt::{Prompt, Strength};
 
 /// A path that shares only a common folder with the prompt is not worth finding in the tree.
@@ -139,7 +139,7 @@ pub(super) fn mentions<'s>(snapshot: &'s Snapshot<'s>, prompt: &Prompt, pool: &m
     let finder = Finder::new(snapshot);
     let mut depth = 0.0;
     for place in prompt.places.iter().unique_by(|place| (&place.path, place.is_frame)) {
-        let files = finder.files(place);
+        let files = finder.files(place, MAX_FITTING);
         depth += f32::from(place.is_frame && !files.is_empty());
         let (feature, value) =
             if place.is_frame { (Feature::Frame, 1.0 / depth) } else { (Feature::Mention, 1.0) };

@@ -234,3 +234,26 @@ fn loose_terms(connection: &Connection, content: ContentId) -> Result<Terms, Sto
         connection.prepare_cached("SELECT terms FROM loose_terms WHERE content = ?")?;
     blob::decode(&select.query_row([content.0], |row| row.get::<_, Vec<u8>>(0))?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crowd_of_segments_is_merged_and_loses_nothing() {
+        let connection = Connection::open_in_memory().unwrap();
+        connection.execute_batch(super::super::SCHEMA).unwrap();
+        let term = |number: u32| Term(number.wrapping_mul(0x9e37_79b9));
+        let counts = (0..6500).map(|number| (term(number), Counts::default())).collect();
+        let terms = Terms { counts, ..Terms::default() };
+        for batch in 0..7 {
+            let texts = (0..40).map(|text| (ContentId(batch * 40 + text), terms.clone()));
+            add(&connection, texts.collect()).unwrap();
+        }
+        let directory = Directory::default().reload(&connection, 1).unwrap();
+        let fetch = |row| Ok(connection.query_row(SELECT_BUCKET, [row], |row| row.get(0))?);
+        let mut holders = Vec::new();
+        directory.lookup(term(77), fetch, |content, _| holders.push(content.0)).unwrap();
+        assert_eq!((directory.segments.len(), holders), (2, (0..280).collect()));
+    }
+}
