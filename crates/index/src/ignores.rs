@@ -62,6 +62,11 @@ impl Rules {
         Self::new(patterns, repository.is_some())
     }
 
+    /// Whether these patterns alone ignore the file at `path` from their folder, or a folder above it.
+    pub(crate) fn cover(&self, path: &str) -> bool {
+        self.matcher().matched_path_or_any_parents(path.trim_start_matches('/'), false).is_ignore()
+    }
+
     fn matcher(&self) -> &Gitignore {
         self.matcher.get_or_init(|| {
             let mut builder = GitignoreBuilder::new(".");

@@ -89,6 +89,13 @@ impl Tree {
         compare(&older.top, &self.top, visit);
     }
 
+    /// Whether some ignore file would leave out a file at `path`, were it there.
+    pub(crate) fn would_ignore(&self, path: &str) -> bool {
+        let starts = std::iter::once(0).chain(path.match_indices('/').map(|(slash, _)| slash + 1));
+        let mut folders = starts.map_while(|at| Some((self.folder(&path[..at])?, &path[at..])));
+        folders.any(|(folder, rest)| folder.rules.as_ref().is_some_and(|it| it.cover(rest)))
+    }
+
     /// Whether this very record is in the tree, and not just one for the same path.
     pub(crate) fn holds(&self, file: &File) -> bool {
         self.file(&file.path).is_some_and(|held| std::ptr::eq(held, file))

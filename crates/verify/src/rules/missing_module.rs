@@ -1,7 +1,7 @@
 //! `missing-module`: an import of a project module that does not exist, or no longer does.
 //!
 //! Libraries are never reported, since they need not be installed. Nor is an import that the code
-//! can do without, or a file that is on disk but ignored, as generated files are,
+//! can do without, or a file that is ignored, as generated files are,
 //! or a module that untouched files already count on, such as a compiled extension.
 
 use std::cell::LazyCell;
@@ -300,6 +300,24 @@ from plot.ft2font import Font
 from plot.ft3font import Glyph
 #^ error missing-module
 ",
+        );
+    }
+
+    #[test]
+    fn a_module_that_an_ignore_file_expects_passes() {
+        check_change(
+            r#"
+=== .gitignore
+src/routes
+*.js
+=== src/.gitignore
+table.json
+=== src/main.ts (after)
+import "./routes/app";
+import "./table.json";
+import "./tax.js";
+//^ error missing-module
+"#,
         );
     }
 }

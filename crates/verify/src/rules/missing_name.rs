@@ -454,7 +454,7 @@ export const version = 1;
 export enum Zone { Near = "near" }
 export class Cart {}
 === kit/package.json
-{ "name": "kit", "exports": { ".": { "types": "./all.d.ts" }, "./ui": { "default": "./stub.ts", "types": "./ui.ts" } } }
+{ "name": "kit", "exports": { ".": { "types": "./all.d.ts" }, "./ui": { "browser": "./stub.ts", "default": "./stub.ts", "types": "./ui.ts" } } }
 === kit/all.d.ts
 declare module "kit" { import "other"; export const json: 1; }
 === kit/stub.ts

@@ -172,6 +172,7 @@ fn may_be_built(snapshot: &Snapshot<'_>, path: &str) -> bool {
     path.split('/').any(is_generated)
         || name.split('.').skip(1).any(|part| matches!(part, "gen" | "generated" | "node" | "wasm"))
         || ancestors(folder).any(|it| !it.is_empty() && snapshot.exists_unindexed(it))
+        || is_expected_from_a_build(snapshot, path)
         || names.any(|entry| {
             // `a.ios.ts` and `a.web.ts` stand in for `a`.
             let is_variant = matches!(
@@ -181,6 +182,18 @@ fn may_be_built(snapshot: &Snapshot<'_>, path: &str) -> bool {
             entry.split('.').next() == Some(stem)
                 && (is_variant || snapshot.exists_unindexed(&join(folder, &entry)))
         })
+}
+
+/// Whether an ignore file makes room for the module. One that names every `.js` file does not.
+fn is_expected_from_a_build(snapshot: &Snapshot<'_>, path: &str) -> bool {
+    let is_ignored = |path: &str| snapshot.tree().would_ignore(path);
+    match path.rsplit_once('.') {
+        Some((stem, end @ ("js" | "mjs" | "cjs" | "json"))) => {
+            is_ignored(&format!("{stem}.ts"))
+                || (is_ignored(path) && !is_ignored(&join(split(path).0, &format!("any.{end}"))))
+        }
+        _ => is_ignored(&format!("{path}.ts")),
+    }
 }
 
 pub(super) fn import_names(resolver: &Resolver<'_>, file: &File) -> Vec<String> {

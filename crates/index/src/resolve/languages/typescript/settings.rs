@@ -1,5 +1,6 @@
 //! What `tsconfig.json` and `package.json` files say about where modules are.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
@@ -8,6 +9,8 @@ use crate::resolve::languages::{manifests, normalise};
 
 /// A longer chain of `extends` is a cycle.
 const MAX_EXTENDS: u32 = 8;
+/// Those that a compiler meets by itself, best first. Any other is for some special build.
+const CONDITIONS: [&str; 6] = ["source", "types", "import", "require", "node", "default"];
 
 /// Patterns with at most one `*`, each with the paths from the root that it stands for.
 #[derive(Clone, Default)]
@@ -43,8 +46,10 @@ fn paths_in(targets: &Json, folder: &str) -> Vec<String> {
         Json::String(path) => normalise(folder, path).into_iter().collect(),
         Json::Array(all) => all.iter().flat_map(|it| paths_in(it, folder)).collect(),
         Json::Object(all) => {
-            let conditional = all.iter().filter(|(key, _)| *key != "default").map(|(_, it)| it);
-            conditional.chain(all.get("default")).flat_map(|it| paths_in(it, folder)).collect()
+            let rank =
+                |key: &str| CONDITIONS.iter().position(|it| *it == key).unwrap_or(usize::MAX);
+            let ordered = all.iter().sorted_by_key(|(key, _)| rank(key));
+            ordered.flat_map(|(_, it)| paths_in(it, folder)).collect()
         }
         _ => Vec::new(),
     }
