@@ -289,4 +289,10 @@ fn named_file<'s>(
             importers::brief(job, draft, file);
         }
     }
+    // "What is in it, and who imports it?" asks two things.
+    let is_about_users =
+        matches!(procedure, Procedure::Importers | Procedure::Callers | Procedure::Impact);
+    if is_about_users && job.has(Cue::Explain) && job.prompt.wording.says("and|also|then") {
+        outline::write(job, draft, file, share(2000));
+    }
 }

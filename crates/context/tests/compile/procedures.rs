@@ -231,3 +231,10 @@ fn a_close_match_outweighs_a_general_or_chatty_opening() {
         assert_eq!(ask(&mut site, prompt).text, "", "{prompt}");
     }
 }
+
+#[test]
+fn a_file_and_its_importers_can_be_asked_for_together() {
+    let response = ask(&mut Project::new(SHOP), "what's in shipping.py and who imports it?");
+    assert_holds(&response, "def remote_rate");
+    assert_holds(&response, "shop/orders.py");
+}
