@@ -22,6 +22,10 @@ pub struct CompileRequest {
     pub recent_files: Option<Vec<String>>,
     /// The `keys` of earlier answers that are still in view, whose contents are not sent again.
     pub seen: Option<Vec<String>>,
+    /// The text of the model's last message, which a short reply such as "yes" points into.
+    pub last_answer: Option<String>,
+    /// The model asks in its own words and waits for the answer, so there always is one.
+    pub explore: Option<bool>,
 }
 
 /// The context for a prompt.
