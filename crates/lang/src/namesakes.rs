@@ -2,7 +2,7 @@
 
 use sextant_facts::{Call, Flags, Kind};
 use sextant_resolve::Definition;
-use sextant_resolve::language::SourceFile;
+use sextant_resolve::language::{Fit, SourceFile};
 
 /// Whether the same kind of use would find both, where a name may be a type, a value and a macro.
 pub(crate) fn share_a_space(one: Definition<'_>, other: Definition<'_>) -> bool {
@@ -14,13 +14,17 @@ pub(crate) fn share_a_space(one: Definition<'_>, other: Definition<'_>) -> bool 
 }
 
 /// Whether a call starts with the string that an overload wants, if it wants one: `on("click")`.
-pub(crate) fn first_literal_fits(
+pub(crate) fn fit_by_first_literal(
     from: SourceFile<'_>,
     call: &Call,
     overload: Definition<'_>,
-) -> bool {
+) -> Fit {
     let parameter = overload.children_of_kind(Kind::Parameter).next();
     let wanted = parameter.and_then(|it| it.facts.text_of(it.symbol().value));
     let given = || from.facts[call.arguments].first().and_then(|&it| from.facts.text_of(it));
-    wanted.is_none() || wanted == given()
+    match wanted {
+        None => Fit::Maybe,
+        _ if wanted == given() => Fit::Surely,
+        _ => Fit::No,
+    }
 }

@@ -7,6 +7,7 @@ use sextant_facts::{Call, CallId, Expr, Flags, Kind, Origin};
 use super::definition::SourceFile;
 use super::library::Family;
 use super::meaning::{Meaning, Space};
+use super::rules::Fit;
 use super::value::{Bindings, Value};
 use super::walk::{Question, Walk};
 use super::{Definition, Resolver};
@@ -55,8 +56,9 @@ impl<'s> Resolver<'s> {
             return None;
         }
         if let (Some(receiver), Some(owner)) = (&receiver, named.owner())
-            && source.semantics().library_bases_may_hide_members
-            && !walk.is_seen_up_to(receiver.as_instance(), owner)
+            && ((source.semantics().library_bases_may_hide_members
+                && !walk.is_seen_up_to(receiver.as_instance(), owner))
+                || walk.intersects_with_another(receiver.as_instance(), named))
         {
             return None;
         }
@@ -117,24 +119,45 @@ impl<'s> Walk<'_, 's> {
         earlier.all(|it| matches!(it, Value::Object(..)))
     }
 
+    /// Whether the receiver is an intersection, `A & B`, of which another part may have a method
+    /// of this name. The two are then overloads, and neither hides the other.
+    fn intersects_with_another(&mut self, receiver: &Value<'s>, method: Definition<'s>) -> bool {
+        let lineage = self.lineage(receiver);
+        let is_intersection = |holder: &Value<'s>| matches!(holder, Value::Object(it, _) if it.name().is_empty() && it.symbol().bases.len > 1);
+        let may_have_it = |holder: &Value<'s>| match holder {
+            Value::Object(it, _) => {
+                Some(*it) != method.owner() && it.members(method.name()).next().is_some()
+            }
+            _ => true,
+        };
+        lineage.iter().any(is_intersection) && lineage.iter().any(may_have_it)
+    }
+
     pub(crate) fn call(&mut self, source: SourceFile<'s>, id: CallId) -> Value<'s> {
         let call = &source.facts[id];
         self.callees(source, call).map(|it| self.invoke(source, it, &source.facts[call.arguments]))
     }
 
-    /// What a call calls. Of a function's overloads, that is the first which fits.
+    /// What a call calls. Of a function's overloads, that is any which may fit.
     fn callees(&mut self, source: SourceFile<'s>, call: &Call) -> Value<'s> {
         self.evaluate(source, call.callee).map(|callee| match callee {
             Value::Function(function, receiver)
                 if function.has(Flags::OVERLOAD) || function.symbol().previous.is_some() =>
             {
-                let mut overloads = function
-                    .bindings()
-                    .filter(|it| it.kind().is_callable() && it.has(Flags::OVERLOAD));
-                let fitting = overloads.find(|&it| {
-                    takes(it, call) && source.rules().overload_accepts(self, source, call, it)
+                let overloads = function.bindings().filter(|&it| {
+                    it.kind().is_callable() && it.has(Flags::OVERLOAD) && takes(it, call)
                 });
-                Value::Function(fitting.unwrap_or(*function), receiver.clone())
+                let mut fitting = Vec::new();
+                for overload in overloads {
+                    let fit = source.rules().overload_fit(self, source, call, overload);
+                    if fit != Fit::No {
+                        fitting.push(Value::Function(overload, receiver.clone()));
+                    }
+                    if fit == Fit::Surely {
+                        break;
+                    }
+                }
+                if fitting.is_empty() { callee.clone() } else { Value::either(fitting) }
             }
             _ => callee.clone(),
         })

@@ -4,7 +4,7 @@ pub use crate::definition::SourceFile;
 pub use crate::library::{Family, Foreign, Library, Returns, Shape};
 pub use crate::meaning::{Located, Meaning, Space};
 pub use crate::paths::{ancestors, file_names, manifests, normalise};
-pub use crate::rules::{Rules, register};
+pub use crate::rules::{Fit, Rules, register};
 pub use crate::semantics::{Conformance, Extension, Semantics};
 pub use crate::value::Value;
 pub use crate::walk::Walk;

@@ -91,15 +91,15 @@ pub trait Rules: Sync {
     /// apart are not, nor are a type and a value.
     fn is_redeclaration(&self, one: Definition<'_>, other: Definition<'_>) -> bool;
 
-    /// Whether the arguments of a call in `from` suit an overload that takes that many. The first
-    /// that they suit gives the call its type.
-    fn overload_accepts<'s>(
+    /// Whether the arguments of a call in `from` suit an overload that takes that many. The call
+    /// has the type of any that they may suit, up to the first that they surely do.
+    fn overload_fit<'s>(
         &self,
         walk: &mut Walk<'_, 's>,
         from: SourceFile<'s>,
         call: &Call,
         overload: Definition<'s>,
-    ) -> bool;
+    ) -> Fit;
 
     /// The files that may add members to a type from outside its declaration.
     fn extending_files<'s>(&self, resolver: &Resolver<'s>, of: Definition<'s>) -> Vec<&'s File>;
@@ -180,4 +180,15 @@ pub(crate) fn registered(language: Option<Language>) -> &'static Registered {
 #[inline]
 pub(crate) fn of(language: Option<Language>) -> &'static dyn Rules {
     registered(language).rules
+}
+
+/// Whether a call's arguments suit an overload.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fit {
+    /// They do not.
+    No,
+    /// Only their types could tell.
+    Maybe,
+    /// They do, so no later overload is tried.
+    Surely,
 }

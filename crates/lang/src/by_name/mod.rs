@@ -9,8 +9,8 @@ use sextant_facts::{
 };
 use sextant_index::File;
 use sextant_resolve::language::{
-    Conformance, Extension, Family, Library, Located, Meaning, Returns, Rules, Semantics, Shape,
-    SourceFile, Space, Value, Walk,
+    Conformance, Extension, Family, Fit, Library, Located, Meaning, Returns, Rules, Semantics,
+    Shape, SourceFile, Space, Value, Walk,
 };
 use sextant_resolve::{Conventions, Definition, Module, Resolver};
 
@@ -181,14 +181,14 @@ impl<L: Spelling> Rules for ByName<L> {
         true
     }
 
-    fn overload_accepts<'s>(
+    fn overload_fit<'s>(
         &self,
         _: &mut Walk<'_, 's>,
         _: SourceFile<'s>,
         _: &Call,
         _: Definition<'s>,
-    ) -> bool {
-        true
+    ) -> Fit {
+        Fit::Surely
     }
 
     fn extending_files<'s>(&self, _: &Resolver<'s>, _: Definition<'s>) -> Vec<&'s File> {

@@ -386,3 +386,32 @@ require("./icon.png");
 "#,
     );
 }
+
+#[test]
+fn a_call_has_the_type_of_any_overload_that_may_fit() {
+    check_change(
+        "
+=== a.ts
+export class Raw { body() {} }
+export class Parsed { json() {} }
+export function send(to: string, as: { raw: true }): Promise<Raw>;
+export function send(to: string, as: object): Promise<Parsed>;
+export function send(to: string, as: object): any {}
+export function open(as: 'raw'): Raw;
+export function open(as: string): Parsed;
+export function open(as: string): any {}
+export function each(as: { raw: true }, visit: (it: Raw) => void): void;
+export function each(as: object, visit: (it: Parsed) => void): void;
+export function each(as: object, visit: any) {}
+=== b.ts (after)
+import { each, open, send } from './a';
+export async function run() {
+    const reply = await send('a', {});
+    reply.json();
+    each({}, (it) => it.json());
+    open('raw').bdoy();
+//^ error missing-name
+}
+",
+    );
+}

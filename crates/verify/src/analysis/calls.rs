@@ -65,7 +65,7 @@ fn alternatives<'s>(
     tree: TreeFacts<'_, 's>,
     function: Definition<'s>,
 ) -> impl Iterator<Item = Definition<'s>> {
-    let (language, qualified) = (checks::of(function.file), function.qualified_name());
+    let (language, qualified) = (checks::of(function.file), merged_name(function));
     let in_scope = (function.facts.symbols_named(function.name()))
         .filter(move |(_, other)| other.scope == function.symbol().scope)
         .map(move |(id, _)| FileFacts::from(function).definition(id));
@@ -75,9 +75,23 @@ fn alternatives<'s>(
         .filter(|other| !other.symbol().flags.contains(Flags::LOCAL));
     let twins = elsewhere.chain(in_scope).filter(move |&other| {
         other != function
-            && other.qualified_name() == qualified
-            && language.may_stand_in(function, other)
+            && merged_name(other) == qualified
+            && (language.may_stand_in(function, other)
+                || (other.kind().is_callable() && augmentation_around(other).is_some()))
     });
     let is_dispatched = function.kind() == Kind::Method && language.overrides_may_differ(function);
     twins.chain(if is_dispatched { tree.overrides(function) } else { Vec::new() })
+}
+
+/// The qualified name, less a block around it that only adds to declarations made elsewhere.
+fn merged_name(function: Definition<'_>) -> String {
+    let name = function.qualified_name();
+    let own = augmentation_around(function).and_then(|block| name.strip_prefix(block.name()));
+    own.map_or(&*name, |own| own.trim_start_matches('.')).to_owned()
+}
+
+/// The module block around a definition, if it binds no name of its own: `declare global { .. }`.
+fn augmentation_around(inner: Definition<'_>) -> Option<Definition<'_>> {
+    let outermost = std::iter::successors(inner.parent(), |it| it.parent()).last();
+    outermost.filter(|it| it.kind() == Kind::Module && it.has(Flags::UNSCOPED))
 }

@@ -222,6 +222,41 @@ func Add(a, b int, more ...int) { Add(Pair()); Add(1, 2, 3, 4) }
     }
 
     #[test]
+    fn an_overload_may_be_declared_apart() {
+        check_change(
+            "
+=== a.ts
+export class Cart { add(name: string) {} }
+export interface Named { find(name: string): void; drop(name: string): void }
+export interface Placed { find(x: number, y: number): void }
+=== tax.d.ts
+export function rate(zone: string): void;
+declare global { function track(name: string): void }
+=== tax.js
+export function rate(zone) {}
+=== more.ts
+export {};
+declare module './a' { interface Cart { add(id: number, count: number): void } }
+declare module './tax' { function rate(zone: string, year: number): void }
+=== globals.d.ts
+declare function track(id: number, count: number): void;
+=== b.ts (after)
+import type { Store } from 'lib';
+import { Cart, Named, Placed } from './a';
+import { rate } from './tax';
+export function run(cart: Cart, both: Named & Placed, stored: Named & Store) {
+    cart.add(1, 2); rate('eu', 2020); track('a'); track(1, 2);
+    both.find('a'); both.find(1, 2); stored.find(1, 2);
+    cart.add(1, 2, 3);
+//^ error call-mismatch
+    both.drop();
+//^ error call-mismatch
+}
+",
+        );
+    }
+
+    #[test]
     fn a_call_that_only_seems_to_reach_the_function_passes() {
         check_change(
             r#"

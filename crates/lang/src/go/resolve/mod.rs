@@ -12,8 +12,8 @@ use sextant_facts::{
 };
 use sextant_index::File;
 use sextant_resolve::language::{
-    Conformance, Extension, Library, Located, Meaning, Rules, Semantics, SourceFile, Space, Value,
-    Walk,
+    Conformance, Extension, Fit, Library, Located, Meaning, Rules, Semantics, SourceFile, Space,
+    Value, Walk,
 };
 use sextant_resolve::{Conventions, Definition, Module, Resolver};
 use smallvec::SmallVec;
@@ -127,14 +127,14 @@ impl Rules for super::Go {
         true
     }
 
-    fn overload_accepts<'s>(
+    fn overload_fit<'s>(
         &self,
         _: &mut Walk<'_, 's>,
         _: SourceFile<'s>,
         _: &Call,
         _: Definition<'s>,
-    ) -> bool {
-        true
+    ) -> Fit {
+        Fit::Surely
     }
 
     fn extending_files<'s>(&self, resolver: &Resolver<'s>, of: Definition<'s>) -> Vec<&'s File> {

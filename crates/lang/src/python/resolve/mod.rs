@@ -2,14 +2,14 @@
 
 pub(crate) mod bases;
 mod conventions;
-mod library;
+pub(crate) mod library;
 mod modules;
 
 use sextant_facts::{Call, Dialect, Flags, Glob, Import, Kind, Origin, Reference, Role, ScopeId};
 use sextant_index::File;
 use sextant_resolve::language::{
-    Conformance, Extension, Family, Library, Located, Meaning, Rules, Semantics, SourceFile, Space,
-    Value, Walk, ancestors, file_names,
+    Conformance, Extension, Family, Fit, Library, Located, Meaning, Rules, Semantics, SourceFile,
+    Space, Value, Walk, ancestors, file_names,
 };
 use sextant_resolve::{Conventions, Definition, Module, Resolver, is_test_path};
 
@@ -119,14 +119,14 @@ impl Rules for super::Python {
         true
     }
 
-    fn overload_accepts<'s>(
+    fn overload_fit<'s>(
         &self,
         _: &mut Walk<'_, 's>,
         from: SourceFile<'s>,
         call: &Call,
         overload: Definition<'s>,
-    ) -> bool {
-        crate::namesakes::first_literal_fits(from, call, overload)
+    ) -> Fit {
+        crate::namesakes::fit_by_first_literal(from, call, overload)
     }
 
     fn extending_files<'s>(&self, _: &Resolver<'s>, _: Definition<'s>) -> Vec<&'s File> {

@@ -11,8 +11,8 @@ pub(super) use modules::is_module;
 use sextant_facts::{Call, Dialect, Expr, Flags, Glob, Import, Kind, Language, Reference, ScopeId};
 use sextant_index::File;
 use sextant_resolve::language::{
-    Conformance, Extension, Family, Library, Located, Meaning, Rules, Semantics, SourceFile, Space,
-    Value, Walk,
+    Conformance, Extension, Family, Fit, Library, Located, Meaning, Rules, Semantics, SourceFile,
+    Space, Value, Walk,
 };
 use sextant_resolve::{Conventions, Definition, Module, Resolver};
 
@@ -135,14 +135,14 @@ impl Rules for super::Rust {
         crate::namesakes::share_a_space(one, other)
     }
 
-    fn overload_accepts<'s>(
+    fn overload_fit<'s>(
         &self,
         _: &mut Walk<'_, 's>,
         _: SourceFile<'s>,
         _: &Call,
         _: Definition<'s>,
-    ) -> bool {
-        true
+    ) -> Fit {
+        Fit::Surely
     }
 
     fn extending_files<'s>(&self, resolver: &Resolver<'s>, of: Definition<'s>) -> Vec<&'s File> {

@@ -10,8 +10,8 @@ use sextant_facts::{
 };
 use sextant_index::File;
 use sextant_resolve::language::{
-    Conformance, Extension, Library, Located, Meaning, Rules, Semantics, SourceFile, Space, Value,
-    Walk,
+    Conformance, Extension, Fit, Library, Located, Meaning, Rules, Semantics, SourceFile, Space,
+    Value, Walk,
 };
 use sextant_resolve::{Conventions, Definition, Module, Resolver};
 
@@ -131,14 +131,14 @@ impl Rules for super::TypeScript {
         crate::namesakes::share_a_space(one, other)
     }
 
-    fn overload_accepts<'s>(
+    fn overload_fit<'s>(
         &self,
         _: &mut Walk<'_, 's>,
         from: SourceFile<'s>,
         call: &Call,
         overload: Definition<'s>,
-    ) -> bool {
-        crate::namesakes::first_literal_fits(from, call, overload)
+    ) -> Fit {
+        crate::namesakes::fit_by_first_literal(from, call, overload)
     }
 
     fn extending_files<'s>(&self, _: &Resolver<'s>, of: Definition<'s>) -> Vec<&'s File> {
