@@ -16,8 +16,13 @@ impl Words {
         Self { text, set: OnceLock::new() }
     }
 
+    /// All of them, as written.
+    pub fn iter(&self) -> impl Iterator<Item = &'static str> {
+        self.text.split_ascii_whitespace()
+    }
+
     /// Whether `word` is one of them.
     pub fn contains(&self, word: &str) -> bool {
-        self.set.get_or_init(|| self.text.split_ascii_whitespace().collect()).contains(word)
+        self.set.get_or_init(|| self.iter().collect()).contains(word)
     }
 }

@@ -2,6 +2,7 @@
 
 mod checks;
 mod extract;
+mod imported;
 pub(crate) mod resolve;
 
 use sextant_facts::{Dialect, Facts, Language, Unparsed};

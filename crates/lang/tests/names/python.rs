@@ -72,7 +72,7 @@ PY3 = sys.version_info[0] == 3
 ask = input if PY3 else raw_input
 === a.py (after)
 text = unicode(1)
-#^ error undefined-name
+#^ warning undefined-name
 ",
     );
 }
@@ -225,10 +225,10 @@ fn a_stub_of_built_ins_declares_names_for_the_folders_below_it() {
 logger: object
 === engines/web/search.py (after)
 def search(): print(logger, tracer)
-#^ error undefined-name: `tracer`
+#^ warning undefined-name: `tracer`
 === app.py (after)
 def run(): print(logger)
-#^ error undefined-name: `logger`
+#^ warning undefined-name: `logger`
 ",
     );
 }
@@ -247,5 +247,158 @@ from types import SimpleNamespace
 #^ error missing-name
 if __name__ == '__main__': print(SimpleNamespace)
 ",
+    );
+}
+
+#[test]
+fn a_script_may_get_names_from_the_program_that_runs_it() {
+    check_change(
+        r#"
+=== shop/__init__.py
+=== shop/settings.py
+from IPython.display import display
+import gdb
+def get_config(): ...
+=== hub_config.py (after)
+c = get_config()
+#^ warning undefined-name
+=== notebook.py (after)
+def show(table): display(table)
+#^ warning undefined-name
+=== printers.py (after)
+gdb.execute("bt")
+#^ warning undefined-name
+=== build.py (after)
+sources = glob(["*.c"])
+#^ warning undefined-name
+for target in targets: print(target)
+#^ warning undefined-name
+environment = Environment()
+#^ warning undefined-name
+=== tests/lit.cfg.py (after)
+config.name = "shop"
+#^ warning undefined-name
+=== analyse.py (after)
+if __name__ == "__main__":
+    print(program)
+#^ warning undefined-name
+    print(monitor)
+#^ warning undefined-name
+=== shop/plugin.py (before)
+register(1)
+=== shop/plugin.py (after)
+register(1)
+unregister(2)
+#^ warning undefined-name
+"#,
+    );
+}
+
+#[test]
+fn no_host_explains_a_slip_a_lost_binding_or_a_forgotten_import() {
+    check_change(
+        r#"
+=== tax.py
+from pathlib import Path
+def rate(): ...
+=== build.py (before)
+import yaml
+Import("env")
+yaml.dump(1)
+=== build.py (after)
+Import("env")
+yaml.dump(1)
+#^ error undefined-name: `yaml`
+flags = os.environ
+#^ error undefined-name: `os`
+print(flgas)
+#^ error undefined-name: `flgas`
+pritn(flags)
+#^ error undefined-name: `pritn`
+=== report.py (after)
+rate()
+#^ error undefined-name: `rate`
+Path()
+#^ error undefined-name: `Path`
+"#,
+    );
+}
+
+#[test]
+fn a_module_a_test_and_a_program_have_no_host() {
+    check_change(
+        r#"
+=== shop/__init__.py
+=== shop/views.py (after)
+render(1)
+#^ error undefined-name
+redirect(1)
+#^ error undefined-name
+=== tax.py (after)
+def rate(): return lookup()
+#^ error undefined-name
+=== main.py (after)
+import tax
+if __name__ == "__main__": serve(tax)
+#^ error undefined-name
+=== test_tax.py (after)
+def test_rate(): approx(1)
+#^ error undefined-name
+"#,
+    );
+}
+
+#[test]
+fn a_test_that_expects_one_error_still_fails_on_another() {
+    check_change(
+        r#"
+=== test_a.py (after)
+import pytest
+from lib import Refused, run, translating
+def test_all(error):
+    with pytest.raises((ValueError, Refused)):
+        parse(1)
+#^ error undefined-name
+    with pytest.raises((ValueError, NameError)): one()
+    with pytest.raises(error): two()
+    with pytest.raises(Refused), translating(): three()
+    with pytest.raises(Refused):
+        with translating(): four()
+    with pytest.raises(Refused): run(lambda: five())
+"#,
+    );
+}
+
+#[test]
+fn a_decorator_is_known_by_what_its_name_is_bound_to() {
+    check_change(
+        r#"
+=== a.py (after)
+import typing as t
+from builtins import property as getter_of
+from typing import overload as variant
+from lib import overload
+import bus
+@variant
+def pad(a): ...
+@t.overload
+def pad(a, b): ...
+def pad(a, b=0): ...
+pad(1, 2, 3)
+#^ error call-mismatch
+@overload
+def compiled(a): ...
+compiled(1, 2)
+class Line:
+    def net(self): ...
+class Cart:
+    @getter_of
+    def first(self) -> Line: ...
+    @bus.property
+    def last(self) -> Line: ...
+Cart().first.nett()
+#^ error missing-name
+Cart().last.connect()
+"#,
     );
 }

@@ -18,7 +18,7 @@ pub enum Evidence {
 pub enum Suspicion {
     /// The change removed or reshaped something of this name.
     Disturbed,
-    /// No scope binds the name, but something out of sight may: a page's script, a macro.
+    /// No scope binds the name, but something out of sight may: a page's script, a macro, a host.
     Unbound,
     /// The member is gone from its class, but a base from a library may have one too.
     LibraryBase,

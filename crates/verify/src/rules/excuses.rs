@@ -106,6 +106,7 @@ mod tests {
     fn only_a_comment_in_the_languages_own_words_waives_a_fault() {
         check_change(
             "
+=== __init__.py
 === a.py (after)
 print(one)  # noqa: F821
 print(two, 'noqa')

@@ -415,8 +415,9 @@ password:   '[redacted]'
     fn a_fix_request_explains_a_mask_but_not_a_files_own_text() {
         let project = Project::new("");
         let request = |value: &str| {
-            let fixture =
-                format!("=== a.py (after)\nconnect(password='{value}')\n#^ error undefined-name\n");
+            let fixture = format!(
+                "=== a.py (after)\nsqlite3.connect(password='{value}')\n#^ error undefined-name\n"
+            );
             check_change(&fixture).fix_request(project.index.root(), &BTreeSet::new())
         };
         let masked = request("sunshine");

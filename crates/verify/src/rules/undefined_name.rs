@@ -6,8 +6,8 @@
 //! ```
 //!
 //! A star import of a library, a macro, or code that writes to `globals()` could define any name,
-//! and silences the rule. Where a page's script could define it, the finding is a warning, unless
-//! the name is evidently the project's own.
+//! and silences the rule. Where a page's script, or the program that runs the file, could define
+//! it, the finding is a warning, unless the name is evidently the project's own.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -83,6 +83,8 @@ mod tests {
     fn a_name_that_nothing_defines_is_an_error() {
         check_change(
             "
+=== main.py
+import a
 === a.py (before)
 import json
 json.dumps(1)
@@ -157,6 +159,8 @@ import builtins, gettext
 setattr(builtins, "tr", str)
 vars(builtins).update(debug=print)
 gettext.install("shop", names=["ngettext"])
+=== main.py
+import a
 === a.py (after)
 print(tr, debug, _, ngettext)
 print(pgettext)

@@ -340,7 +340,7 @@ fn what_git_brings_in_does_not_count() {
 #[test]
 fn an_edit_in_the_same_command_as_a_checkout_counts() {
     let mut session = Session::begin(with_broken_branch("--quiet"));
-    session.bash("git checkout topic && echo 'slip()' > new.py");
+    session.bash("git checkout topic && echo 'os.getcwd()' > new.py");
     assert_eq!(session.errors(), ["new.py undefined-name"]);
 }
 
@@ -385,7 +385,7 @@ fn the_agents_edit_is_its_own_after_any_trip_through_git() {
 #[test]
 fn a_new_file_that_is_stashed_at_once_is_the_agents_when_it_comes_back() {
     let mut session = Session::shop();
-    session.bash("echo 'slip()' > new.py && git stash --include-untracked");
+    session.bash("echo 'os.getcwd()' > new.py && git stash --include-untracked");
     session.bash("git stash pop");
     assert_eq!(session.errors(), ["new.py undefined-name"]);
 }
@@ -498,7 +498,7 @@ fn an_error_that_the_model_left_costs_no_more_rounds_and_is_named_until_it_is_go
             session.turn = Turn::default();
         }
         assert!(session.prompt().unwrap().contains("shop/bill.py:1"));
-        session.bash("echo 'slip()' > new.py");
+        session.bash("echo 'os.getcwd()' > new.py");
         let request = session.fix_request().unwrap();
         assert!(request.contains("new.py") && !request.contains("bill.py"), "{request}");
         session.bash("rm new.py");

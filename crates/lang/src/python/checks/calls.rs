@@ -9,9 +9,9 @@ use sextant_verify::checks::{CallChecks, Parameter, ResolvedCall};
 use sextant_verify::view::{FileFacts, TreeFacts};
 
 use super::dataclass_constructor;
-use super::imported::source_of_decorator;
 use super::names::is_fallback;
 use crate::python::Python;
+use crate::python::imported::source_of_decorator;
 
 /// Whether the decorator of this module and name is known to pass its arguments on.
 fn is_transparent(decorator: (&str, &str)) -> bool {

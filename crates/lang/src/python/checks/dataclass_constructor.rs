@@ -4,7 +4,7 @@ use sextant_facts::{Call, Facts, Flags, Span, Symbol};
 use sextant_resolve::Definition;
 use sextant_verify::checks::Parameter;
 
-use super::imported::{source_of, source_of_decorator};
+use crate::python::imported::{source_of, source_of_decorator};
 
 /// Its parameters; none unless the class has no base and no other decorator, and each field is plain.
 pub(super) fn parameters(class: Definition<'_>) -> Option<Vec<Parameter<'_>>> {

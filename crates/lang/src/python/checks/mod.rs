@@ -4,7 +4,7 @@ mod assertions;
 mod calls;
 mod dataclass_constructor;
 mod duplicates;
-mod imported;
+mod hosts;
 mod modules;
 mod names;
 mod reach;

@@ -10,10 +10,13 @@ use sextant_resolve::{Definition, is_test_path};
 use sextant_verify::checks::{NameChecks, ReachChecks};
 use sextant_verify::names::classes::{base_names, rule_out_additions};
 use sextant_verify::names::members::rule_out_assignment;
-use sextant_verify::names::{Candidate, Dangling, Doubt, Evidence, Proof, base_name, doubt_if};
+use sextant_verify::names::{
+    Candidate, Dangling, Doubt, Evidence, Proof, Suspicion, base_name, doubt_if,
+};
 
-use super::imported::source_of;
+use super::hosts;
 use crate::python::Python;
+use crate::python::imported::source_of;
 use crate::python::resolve::bases::ENUMERATIONS;
 
 static PYTHON_2_BUILTINS: Words =
@@ -45,7 +48,7 @@ impl NameChecks for Python {
             is_for_python_2(used),
             "it is a built-in of Python 2, which the code provides for",
         )?;
-        Ok(proof.into())
+        Ok(if hosts::may_supply(used) { Suspicion::Unbound.into() } else { proof.into() })
     }
 
     fn rule_out_other_builds(&self, _: &Dangling<'_, '_>) -> Result<(), Doubt> {

@@ -4,6 +4,7 @@ use ruff_python_ast::{self as ast, Stmt};
 use sextant_facts::{Expr, Flags, Kind, Node, Role, ScopeId, ScopeKind, Span, SymbolId};
 use smallvec::SmallVec;
 
+use super::imports::Original;
 use super::{Extractor, Frame, last_name, span};
 use sextant_syntax::builder::Word;
 
@@ -26,9 +27,9 @@ impl Extractor<'_> {
         flags.set(Flags::ASYNC, function.is_async);
         flags.set(Flags::TEST, name.starts_with("test"));
         flags.set(Flags::ANNOTATED, function.returns.is_some());
-        let has = |decorator| {
-            function.decorator_list.iter().any(|d| last_name(&d.expression) == decorator)
-        };
+        let names: SmallVec<[_; 2]> =
+            function.decorator_list.iter().map(|it| self.original(&it.expression).name).collect();
+        let has = |decorator| names.iter().any(|name| name == decorator);
         flags.set(Flags::OVERRIDE, has("override"));
         let takes_class = has("classmethod")
             || matches!(name, "__new__" | "__init_subclass__" | "__class_getitem__");
@@ -233,7 +234,10 @@ impl Extractor<'_> {
                 _ => self.used_as(expression, Role::Decorator),
             };
             let name = last_name(expression);
-            let own = match name {
+            let Original { name: original, is_standard } = self.original(expression);
+            let own = match original.as_str() {
+                // Libraries give these two words meanings of their own.
+                "property" | "overload" if !is_standard => Flags::DECORATED,
                 "staticmethod" | "classmethod" | "abstractmethod" | "override" | "final" => {
                     Flags::empty()
                 }

@@ -1,9 +1,19 @@
 //! Code that asks whether a name exists, may never run here, or is expected to fail.
 
-use ruff_python_ast as ast;
+use ruff_python_ast::{self as ast, helpers::any_over_expr};
 use sextant_facts::{MarkKind, MentionKind, ScopeId};
 
 use super::{Extractor, last_name, span};
+
+/// What a missing name or a wrong call raises, and the bases of those.
+const ERRORS_OF_MISTAKES: &[&str] = &[
+    "NameError",
+    "UnboundLocalError",
+    "AttributeError",
+    "TypeError",
+    "Exception",
+    "BaseException",
+];
 
 impl Extractor<'_> {
     /// `hasattr(x, "name")` and its kin, and `assertRaises(Error, lambda: ...)`.
@@ -77,4 +87,28 @@ impl Extractor<'_> {
 pub(super) fn expects_error(helper: &str) -> bool {
     matches!(helper, "raises" | "assert_raises" | "assert_raises_regex")
         || helper.starts_with("assertRaises")
+}
+
+/// Whether `with raises(..)` would fail on a missing name or a wrong call in its body: it names
+/// classes of other errors, and no block or callee in between can turn one error into another.
+pub(super) fn fails_on_mistakes(with: &ast::StmtWith, raises: &ast::ExprCall) -> bool {
+    let is_other_class = |error: &ast::Expr| {
+        let name = last_name(error);
+        !error.is_call_expr()
+            && name.starts_with(char::is_uppercase)
+            && name.contains(char::is_lowercase)
+            && !ERRORS_OF_MISTAKES.contains(&name)
+    };
+    let runs_at_once = |statement: &ast::Stmt| match statement {
+        ast::Stmt::Expr(ast::StmtExpr { value, .. })
+        | ast::Stmt::Assign(ast::StmtAssign { value, .. }) => {
+            !any_over_expr(value, |it| it.is_lambda_expr() || it.is_generator_expr())
+        }
+        _ => false,
+    };
+    let expects_others = raises.arguments.args.first().is_some_and(|errors| match errors {
+        ast::Expr::Tuple(several) => several.iter().all(is_other_class),
+        one => is_other_class(one),
+    });
+    expects_others && with.items.len() == 1 && with.body.iter().all(runs_at_once)
 }

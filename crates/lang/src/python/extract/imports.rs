@@ -1,11 +1,53 @@
 //! `import`, `from ... import` and `__all__`.
 
 use ruff_python_ast as ast;
-use sextant_facts::{Expr, Flags, ImportKind, Kind, Role, Span};
+use sextant_facts::{Expr, Flags, ImportKind, Kind, Role, ScopeKind, Span, Symbol};
 
-use super::{Extractor, span};
+use super::{Extractor, last_name, span};
+use crate::python::imported::source_of_import;
+use crate::python::resolve::is_standard_python_module;
+
+/// What a name is called where it comes from.
+pub(super) struct Original {
+    pub(super) name: String,
+    /// Whether it is a built-in, or comes from the standard library.
+    pub(super) is_standard: bool,
+}
 
 impl Extractor<'_> {
+    /// Follows `name` or `module.name`, called or not, through the imports so far.
+    pub(super) fn original(&mut self, written: &ast::Expr) -> Original {
+        let (name, is_standard) = match written {
+            ast::Expr::Call(call) => return self.original(&call.func),
+            ast::Expr::Name(name) => match self.binding_so_far(name) {
+                None => (name.id.as_str(), true),
+                Some(binding) => match source_of_import(&self.b.facts, &binding) {
+                    Some((module, name)) => (name, is_standard_python_module(module)),
+                    None => (name.id.as_str(), false),
+                },
+            },
+            ast::Expr::Attribute(member) => {
+                let base = member.value.as_name_expr().and_then(|it| self.binding_so_far(it));
+                let facts = &self.b.facts;
+                let is_standard = matches!(base.map(|it| it.value), Some(Expr::Module(import))
+                    if is_standard_python_module(&facts[facts[import].specifier]));
+                (member.attr.as_str(), is_standard)
+            }
+            _ => (last_name(written), false),
+        };
+        Original { name: name.to_owned(), is_standard }
+    }
+
+    fn binding_so_far(&mut self, name: &ast::ExprName) -> Option<Symbol> {
+        let (name, start) = (self.word(name).name, self.b.scope());
+        let facts = &self.b.facts;
+        let scopes = facts
+            .scope_chain(start)
+            .filter(|&it| it == start || facts[it].kind != ScopeKind::Class);
+        let bindings = scopes.filter_map(|scope| self.b.bound_in(scope, name));
+        bindings.map(|id| facts[id]).find(|it| !it.flags.contains(Flags::UNSCOPED))
+    }
+
     pub(super) fn import(&mut self, import: &ast::StmtImport) {
         for alias in &import.names {
             let written = span(&alias.name);

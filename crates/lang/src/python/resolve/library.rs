@@ -131,7 +131,7 @@ fn function(of: Foreign<'_>) -> Option<Shape> {
 }
 
 /// Those of every version of Python 3, up to 3.15.
-pub(super) static BUILTINS: Words = Words::new(
+pub(crate) static BUILTINS: Words = Words::new(
     "\
     ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup \
     BlockingIOError BrokenPipeError BufferError BytesWarning ChildProcessError \

@@ -1,6 +1,6 @@
 //! What a name stands for, going by its file's imports.
 
-use sextant_facts::{Decorator, Expr, Facts, Origin, ReferenceId};
+use sextant_facts::{Decorator, Expr, Facts, Kind, Origin, ReferenceId, Symbol};
 
 /// The module that a name comes from, and what it is called there: `("typing", "Final")` for
 /// `t.Final` after `import typing as t`.
@@ -17,6 +17,17 @@ pub(super) fn source_of(facts: &Facts, name: ReferenceId) -> Option<(&str, &str)
     };
     let Expr::Module(import) = module else { return None };
     Some((&facts[facts[import].specifier], &facts[facts[member].name]))
+}
+
+/// The same for what `from module import name` binds.
+pub(super) fn source_of_import<'f>(
+    facts: &'f Facts,
+    binding: &Symbol,
+) -> Option<(&'f str, &'f str)> {
+    match binding.value {
+        Expr::Reference(name) if binding.kind == Kind::Import => source_of(facts, name),
+        _ => None,
+    }
 }
 
 /// The same for a decorator, with or without arguments.
