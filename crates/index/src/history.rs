@@ -91,6 +91,11 @@ impl History {
     /// How long one question about the past may take, since a prompt waits for the answer.
     pub const PATIENCE: Duration = Duration::from_millis(1500);
 
+    /// What can be read in time of a repository that has no store: one nested in the root.
+    pub fn read(git: Git<'_>) -> Self {
+        Self { head: String::new(), commits: Self::default().commits_up_to(&git, "HEAD").0 }
+    }
+
     /// Those that are known or can be read in time, and whether that is all of them.
     fn commits_up_to(&self, git: &Git<'_>, head: &str) -> (Vec<Commit>, bool) {
         let (limit, deadline) =

@@ -10,6 +10,7 @@
 //! ```
 
 mod catalog;
+pub mod comparison;
 mod content;
 pub mod disk;
 mod error;

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use parking_lot::RwLock;
 
 use crate::git::{Git, Repository};
-use crate::{Error, Withheld, ignores};
+use crate::{Error, Withheld, ignores, tree};
 
 /// The tree to index. All paths in the index start from here and use `/`.
 #[derive(Clone, Debug)]
@@ -72,6 +72,20 @@ impl Root {
     /// The root's git repository, if it has one.
     pub fn git(&self) -> Option<Git<'_>> {
         Some(Git::new(&self.path, self.repository.as_ref()?))
+    }
+
+    /// The submodule or clone that starts at `folder`, if one does.
+    pub fn nested(&self, folder: &str) -> Option<Self> {
+        let top = self.path.join(folder);
+        let is_top = !folder.is_empty() && top.join(".git").exists();
+        is_top.then(|| Self::find(&top).ok()).flatten().filter(|nested| nested.path == top)
+    }
+
+    /// The repository that keeps the history of `path`, which is this one or one nested in it, and
+    /// the path from there.
+    pub fn keeper_of<'p>(&self, path: &'p str) -> (Self, &'p str) {
+        let inside = |top: &str| Some((self.nested(top)?, path.get(top.len() + 1..).unwrap_or("")));
+        tree::lineage(path).filter_map(inside).last().unwrap_or_else(|| (self.clone(), path))
     }
 
     /// The files that no answer may quote.

@@ -10,6 +10,7 @@ mod analysis;
 mod baseline;
 mod change;
 pub mod checks;
+mod comparison;
 mod diff;
 mod error;
 pub mod names;
@@ -24,6 +25,7 @@ use std::time::{Duration, Instant};
 
 use sextant_index::{Index, Snapshot};
 
+pub use comparison::compare;
 pub use error::Error;
 pub use report::{Finding, Report, Severity};
 pub use rules::Rule;

@@ -25,7 +25,8 @@ impl Snapshot<'_> {
         let Some(hidden) = hidden.filter(|hidden| !hidden.paths.is_empty()) else {
             return question(self, 0);
         };
-        let mut view = Self::new(self.shared, self.tree.clone(), hidden.layout.clone());
+        let mut view = self.with(Vec::new());
+        view.layout = hidden.layout.clone();
         for file in hidden.paths.iter().filter_map(|path| self.file(path)) {
             let state = State::Skipped(Skip::Unreadable);
             view.tree.insert(Arc::new(File { hash: None, state, ..file.clone() }));

@@ -2,10 +2,8 @@
 
 pub(crate) mod revision;
 
-use std::path::Path;
-
 use sextant_facts::Dialect;
-use sextant_index::{Root, Skipped};
+use sextant_index::Skipped;
 
 /// Unchanged files that are ignored, or outside a sparse checkout, are parsed anew for each check.
 /// Past this many, they stay unknown.
@@ -19,6 +17,8 @@ pub(crate) struct Baseline {
     /// The present texts of tracked files that the index leaves out.
     pub(crate) unindexed: Vec<(String, Option<String>)>,
     pub(crate) skipped: Vec<Skipped>,
+    /// The files that no rule reads, and that seem to have been edited.
+    pub(crate) opaque: Vec<String>,
     /// The source files that may have changed, and that the system would not let us read.
     pub(crate) unreadable: Vec<String>,
 }
@@ -44,13 +44,6 @@ pub(crate) fn is_code(dialect: Dialect) -> bool {
 
 pub(crate) fn is_dependency(path: &str) -> bool {
     path.split('/').any(|folder| folder == "node_modules")
-}
-
-/// The submodule or clone that starts at the root's `folder`, if one does.
-fn nested_repository(root: &Path, folder: &str) -> Option<Root> {
-    let top = root.join(folder);
-    let is_top = !folder.is_empty() && top.join(".git").exists();
-    is_top.then(|| Root::find(&top).ok()).flatten().filter(|nested| nested.path() == top)
 }
 
 /// The folders above `path`, innermost first, short of the root.

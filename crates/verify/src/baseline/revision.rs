@@ -16,10 +16,7 @@ use sextant_index::git::{Committed, Git, GitError, Staged};
 use sextant_index::{BlobId, File, MAX_FILE_BYTES, Overlay, Root, Skip, Skipped, Snapshot, Tree};
 use sextant_syntax::dialect_of;
 
-use super::{
-    Baseline, MAX_UNINDEXED_FILES, folders_above, is_code, is_dependency, is_read,
-    nested_repository,
-};
+use super::{Baseline, MAX_UNINDEXED_FILES, folders_above, is_code, is_dependency, is_read};
 use crate::Error;
 use crate::words::near_miss;
 
@@ -83,9 +80,14 @@ impl Revision {
         Ok(Self { repository: root.clone(), prefix: String::new(), commit, entries })
     }
 
+    /// What comes before a first commit.
+    pub(crate) fn empty(root: &Root) -> Self {
+        Self { repository: root.clone(), prefix: String::new(), commit: None, entries: [].into() }
+    }
+
     /// A submodule at its recorded commit or, failing that, a nested repository at its `HEAD`.
     pub(crate) fn nested(root: &Root, folder: &str, recorded: Option<&str>) -> Option<Self> {
-        let repository = nested_repository(root.path(), folder)?;
+        let repository = root.nested(folder)?;
         let git = repository.git()?;
         let commit =
             recorded.into_iter().chain(["HEAD"]).find_map(|name| git.commit(name).ok()?)?;
@@ -207,6 +209,23 @@ impl Revision {
         Ok(baseline)
     }
 
+    /// Drops the opaque files that differ only in their line ends, or from a pointer to them. No
+    /// check needs to know, so [`Self::baseline`] does not fetch their blobs.
+    pub(crate) fn confirm_opaque(
+        &self,
+        snapshot: &Snapshot<'_>,
+        baseline: &mut Baseline,
+    ) -> Result<(), Error> {
+        let entries = baseline.opaque.iter().filter_map(|path| self.entry(path)).collect_vec();
+        let differs = |(entry, blob): &(&&Committed, Option<Vec<u8>>)| {
+            let bytes = snapshot.file(&entry.path).and_then(|file| snapshot.bytes(file));
+            blob.as_ref().zip(bytes).is_none_or(|(blob, bytes)| !stands_for(blob, &bytes))
+        };
+        let edited = entries.iter().zip(self.blobs_at_hand(&entries)?).filter(differs);
+        baseline.opaque = edited.map(|(entry, _)| entry.path.clone()).collect();
+        Ok(())
+    }
+
     /// Adds the new files that are ignored, and that git tracks all the same.
     fn add_forced(&self, snapshot: &Snapshot<'_>, baseline: &mut Baseline) -> Result<(), Error> {
         for change in self.git()?.staged_changes(self.commit())? {
@@ -291,6 +310,7 @@ impl Revision {
         for (entry, present) in unread {
             match present {
                 Present::Gone => baseline.old_texts.push((entry.path.clone(), Some(String::new()))),
+                Present::Indexed => baseline.opaque.push(entry.path.clone()),
                 Present::Unchecked(why) if is_code(dialect_of(&entry.path)) => {
                     baseline.skipped.push(Skipped::new(&entry.path, why));
                     baseline

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use sextant_index::{File, Skipped, Snapshot};
 
 pub(crate) use self::edit::Edit;
+pub(crate) use self::moves::{Moves, Version};
 pub(crate) use self::source::{Source, View};
 
-use self::moves::Moves;
 use crate::baseline::is_code;
 
 pub(crate) struct Change<'s> {
@@ -37,10 +37,12 @@ impl<'s> Change<'s> {
             present.partition(|file| file.skip().is_none());
         files.sort_unstable();
         let added = files.iter().filter(|file| before.snapshot.file(file.path()).is_none()).count();
-        let moves = Moves::new(&deleted, added);
+        let version = |it: &Source<'s>| Version { path: it.file.path(), text: it.text };
+        let moves = Moves::new(&deleted.iter().map(version).collect::<Vec<_>>(), added);
         let edit = |file: &'s File| {
             let new = now.source(file)?;
-            Some(Edit::new(old_source(file.path()).or_else(|| moves.origin(new)), new))
+            let origin = || old_source(moves.origin(version(&new))?.path);
+            Some(Edit::new(old_source(file.path()).or_else(origin), new))
         };
         let edits = files.into_par_iter().filter_map(edit).collect();
         Self { now, before, with_unstaged: None, edits, deleted, unchecked }

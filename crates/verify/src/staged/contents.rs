@@ -157,8 +157,12 @@ impl Difference<'_> {
         for (part, entries) in &self.replaced {
             let (read, opaque): (Vec<_>, Vec<_>) =
                 entries.iter().copied().partition(|entry| skip_of(entry).is_none());
-            let gone = opaque.into_iter().filter(|entry| newer.file(&entry.path).is_none());
-            baseline.old_texts.extend(gone.map(|entry| (entry.path.clone(), Some(String::new()))));
+            for Committed { path, .. } in opaque {
+                match newer.file(path) {
+                    Some(_) => baseline.opaque.push(path.clone()),
+                    None => baseline.old_texts.push((path.clone(), Some(String::new()))),
+                }
+            }
             for (Committed { path, .. }, blob) in read.iter().zip(part.blobs(&read)?) {
                 let new = newer.file(path).and_then(|file| newer.text(file));
                 match part.checked_out(path, &blob) {

@@ -9,9 +9,11 @@ use sextant_index::git::Staged;
 use sextant_index::{Root, Skip, Skipped, Snapshot};
 
 use self::contents::Contents;
-use crate::baseline::is_code;
 use crate::baseline::revision::Revision;
+use crate::baseline::{Baseline, is_code};
 use crate::{Error, Finding, Report, Rule, check_with_unstaged};
+
+type Views<'i> = (Snapshot<'i>, Snapshot<'i>, Baseline);
 
 /// The commit that git would make now.
 pub(crate) struct NextCommit {
@@ -51,9 +53,29 @@ impl NextCommit {
         })
     }
 
+    /// A commit that is already made, as if it were the next after `base`.
+    pub(crate) fn made(root: &Root, base: Revision, commit: Revision) -> Self {
+        let (staged, base) = (Contents::new(root, commit), Contents::new(root, base));
+        Self { staged, base, merged: Vec::new(), bad_names: Vec::new() }
+    }
+
     pub(crate) fn check(&self, disk: &Snapshot<'_>, rules: &[Rule]) -> Result<Report, Error> {
+        self.own_faults(self.check_against(&self.base, disk, rules)?, disk, rules)
+    }
+
+    /// The tree with the commit's files, that without any others, and what its base held.
+    pub(crate) fn view<'i>(&self, disk: &Snapshot<'i>) -> Result<Views<'i>, Error> {
+        self.view_against(&self.base, disk)
+    }
+
+    /// A report against the base, less what is not this commit's doing.
+    pub(crate) fn own_faults(
+        &self,
+        mut report: Report,
+        disk: &Snapshot<'_>,
+        rules: &[Rule],
+    ) -> Result<Report, Error> {
         let root = disk.root();
-        let mut report = self.check_against(&self.base, disk, rules)?;
         // What a merge only brings along was committed before, and is not this commit's fault.
         for parent in &self.merged {
             if !report.findings.is_empty() {
@@ -77,12 +99,17 @@ impl NextCommit {
         disk: &Snapshot<'_>,
         rules: &[Rule],
     ) -> Result<Report, Error> {
+        let (with_unstaged, staged, baseline) = self.view_against(parent, disk)?;
+        Ok(check_with_unstaged(&staged, Some(&with_unstaged), baseline, rules))
+    }
+
+    fn view_against<'i>(&self, parent: &Contents, disk: &Snapshot<'i>) -> Result<Views<'i>, Error> {
         let difference = self.staged.difference_from(parent);
         let with_unstaged = disk.with(self.staged.overlays(disk, &difference)?);
         let staged = with_unstaged.with(self.staged.strangers(disk));
         let mut baseline = difference.baseline(&staged)?;
         baseline.skipped.extend(self.bad_names.iter().cloned());
-        Ok(check_with_unstaged(&staged, Some(&with_unstaged), baseline, rules))
+        Ok((with_unstaged, staged, baseline))
     }
 }
 
