@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use parking_lot::Mutex;
-use sextant_index::{Index, Root};
 use sextant_verify::Turn;
 use sextant_workspace::{Workspace, WorkspaceRequest};
 
@@ -20,8 +19,6 @@ use crate::{
 /// its own.
 pub struct Client {
     project: Arc<Project>,
-    /// The project's, as seen from the working folder.
-    index: Arc<Index>,
     settings: Settings,
     turn: Mutex<Turn>,
     withholding: Mutex<Withholding>,
@@ -29,27 +26,16 @@ pub struct Client {
 }
 
 impl Client {
-    /// The first client of the project that holds `folder`.
+    /// A client of the project that holds `folder`.
     pub fn open(folder: &Path, options: Options) -> Result<Self, Error> {
         let project = Project::open(folder, options)?;
-        Ok(Self::on(project.index.clone(), project))
-    }
-
-    /// Another client of the same project, at work in `folder`.
-    pub fn beside(&self, folder: &Path) -> Result<Self, Error> {
-        let elsewhere = || Error::new(format!("{} is in another project", folder.display()));
-        let index = self.index.seen_from(Root::find(folder)?).ok_or_else(elsewhere)?;
-        Ok(Self::on(Arc::new(index), self.project.clone()))
-    }
-
-    fn on(index: Arc<Index>, project: Arc<Project>) -> Self {
-        let workspace = workspace::open(&index);
+        let workspace = workspace::open(&project.index);
         workspace.recover(project.is_served()).into_iter().for_each(|it| project.warn(it));
         if project.is_served() {
             workspace::keep_sweeping(&workspace);
         }
         let (turn, withholding) = Default::default();
-        Self { project, index, settings: Settings::read(), turn, withholding, workspace }
+        Ok(Self { project, settings: Settings::read(), turn, withholding, workspace })
     }
 
     /// Answers a request. A panic ends that request and no other.
@@ -61,13 +47,13 @@ impl Client {
 
     /// Leaves the cache as useful as can be to the next process, and removes what has expired.
     pub fn finish(&self) {
-        self.turn.lock().suspend(&self.index);
-        self.index.save();
+        self.turn.lock().suspend(&self.project.index);
+        self.project.index.save();
         self.workspace.sweeper()();
     }
 
     fn dispatch(&self, request: Request) -> Result<Response, Error> {
-        let (index, settings) = (&*self.index, &self.settings);
+        let (index, settings) = (&*self.project.index, &self.settings);
         if let Some(message) = self.withholding.lock().refresh(index.root()) {
             self.project.warn(message);
         }
@@ -121,41 +107,5 @@ impl Client {
             }
             Request::CompareDisks(seen) => Response::CompareDisks(seen.proves_another_disk()),
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::{Value, json};
-
-    use super::*;
-
-    #[test]
-    fn two_clients_share_the_index_and_nothing_else() {
-        let project = sextant_fixture::Project::committed(
-            "=== shop/tax.py\ndef rate(): ...\n=== shop/bill.py\nfrom tax import rate\n",
-        );
-        let top = Client::open(project.path(), Options::default()).unwrap();
-        let shop = top.beside(&project.path().join("shop")).unwrap();
-        let ask = |client: &Client, method, params| {
-            let request = serde_json::from_value(json!({ "method": method, "params": params }));
-            serde_json::to_value(client.handle(request.unwrap()).unwrap()).unwrap()
-        };
-        let definition =
-            |client| ask(client, "def", json!({ "target": "rate" }))["text"].to_string();
-        assert!(definition(&top).starts_with("\"shop/tax.py:1: def rate"));
-        ask(&top, "withhold", json!({ "refused": [], "isOff": true }));
-        assert!(definition(&shop).starts_with("\"tax.py:1: def rate"));
-        assert_eq!(shop.index.status().parsed, top.index.status().parsed);
-
-        for client in [&top, &shop] {
-            ask(client, "beginTurn", json!({}));
-        }
-        let args = json!({ "command": "rm tax.py" });
-        ask(&shop, "toolStarted", json!({ "id": "1", "name": "bash", "args": args }));
-        project.remove("shop/tax.py");
-        let stop = |client| ask(client, "verifyTurn", json!({ "mayAsk": true, "timeoutMs": 1 }));
-        assert_eq!((stop(&top), &stop(&shop)["round"]), (Value::Null, &json!(1)));
-        assert!(top.beside(project.path().parent().unwrap()).is_err());
     }
 }

@@ -74,9 +74,9 @@ pub struct Status {
 /// The index of one root. It serves one caller at a time; the others wait.
 pub struct Index {
     root: Root,
-    state: Arc<Mutex<State>>,
+    state: Mutex<State>,
     /// Held during a batch, which a second thread would only repeat.
-    working: Arc<Mutex<()>>,
+    working: Mutex<()>,
 }
 
 struct State {
@@ -91,16 +91,9 @@ impl Index {
     pub fn new(root: Root, options: Options) -> Self {
         Self {
             root,
-            state: Arc::new(Mutex::new(State { options, live: None, warnings: Vec::new() })),
-            working: Arc::default(),
+            state: Mutex::new(State { options, live: None, warnings: Vec::new() }),
+            working: Mutex::default(),
         }
-    }
-
-    /// The same index, with the working folder and the withheld files of `root`. None if that is
-    /// the root of another tree.
-    pub fn seen_from(&self, root: Root) -> Option<Self> {
-        let (state, working) = (self.state.clone(), self.working.clone());
-        (root.path() == self.root.path()).then_some(Self { root, state, working })
     }
 
     /// The root, and the working folder.
