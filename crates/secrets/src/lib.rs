@@ -23,6 +23,7 @@ use sextant_facts::Span;
 
 pub use files::{SECRET_FILES, is_secret_file};
 pub use redactor::Redactor;
+pub use words::head;
 
 /// What stands where a secret was.
 pub const MASK: &str = "[redacted]";

@@ -104,7 +104,7 @@ pub(crate) fn range_in(text: &str, part: &str) -> Range<usize> {
 }
 
 /// No more than the first `bytes` of `text`.
-pub(crate) fn head(text: &str, bytes: usize) -> &str {
+pub fn head(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
 }
 

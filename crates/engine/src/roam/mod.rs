@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use sextant_index::Root;
 use sextant_index::process::{self, End, Limits, Output};
-use sextant_secrets::redact;
+use sextant_secrets::{head, redact};
 use sextant_workspace::find_program;
 
 pub(crate) use compile::compile;
@@ -71,9 +71,4 @@ fn run<Answer: DeserializeOwned>(
 fn is_withheld(root: &Root, place: &str) -> bool {
     let path = place.split(':').next().unwrap_or(place).trim_end_matches('.');
     root.withholds(path) && root.path().join(path).is_file()
-}
-
-/// The start of `text`, of at most `bytes`.
-fn head(text: &str, bytes: usize) -> &str {
-    &text[..text.floor_char_boundary(bytes)]
 }
