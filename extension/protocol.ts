@@ -127,7 +127,15 @@ recentFiles?: Array<string>,
 /**
  * The `keys` of earlier answers that are still in view, whose contents are not sent again.
  */
-seen?: Array<string>, };
+seen?: Array<string>,
+/**
+ * The text of the model's last message, which a short reply such as "yes" points into.
+ */
+lastAnswer?: string,
+/**
+ * The model asks in its own words and waits for the answer, so there always is one.
+ */
+explore?: boolean, };
 
 /**
  * The context for a prompt.
@@ -153,6 +161,10 @@ files: Array<RankedFile>,
  * The files that `text` quotes or lists, in order.
  */
 shown: Array<string>,
+/**
+ * Those of them whose code it quotes. The others are only listed.
+ */
+quoted: Array<QuotedFile>,
 /**
  * Stand for what `text` says, in a later request's `seen`.
  */
@@ -464,7 +476,53 @@ recentFiles?: Array<string>,
 /**
  * The `keys` of earlier answers that are still in view, whose contents are not sent again.
  */
-seen?: Array<string>, };
+seen?: Array<string>,
+/**
+ * The text of the model's last message, which a short reply such as "yes" points into.
+ */
+lastAnswer?: string,
+/**
+ * The model asks in its own words and waits for the answer, so there always is one.
+ */
+explore?: boolean, };
+
+/**
+ * A file whose code is quoted.
+ */
+export type QuotedFile = {
+/**
+ * Its path from the root.
+ */
+path: string,
+/**
+ * Its path from the working folder.
+ */
+localPath: string,
+/**
+ * Every line is there, and none is masked or clipped.
+ */
+whole: boolean,
+/**
+ * The lines that are there to the letter, white space included.
+ */
+verbatim: Array<QuotedLines>, };
+
+/**
+ * Lines that follow one another, in their file and in `text`.
+ */
+export type QuotedLines = {
+/**
+ * The number of the first.
+ */
+first: number,
+/**
+ * The number of the last.
+ */
+last: number,
+/**
+ * How many lines of `text` come before them.
+ */
+row: number, };
 
 /**
  * One file of the ranking.
@@ -648,6 +706,10 @@ message: string | null,
  * Which of the prompt's fix requests the message is, from 1; 0 if it is none.
  */
 round: number,
+/**
+ * How many fix requests a prompt may draw.
+ */
+maxRounds: number,
 /**
  * Whether the user should see the findings.
  */
@@ -933,6 +995,10 @@ message: string | null,
  * Which of the prompt's fix requests the message is, from 1; 0 if it is none.
  */
 round: number,
+/**
+ * How many fix requests a prompt may draw.
+ */
+maxRounds: number,
 /**
  * Whether the user should see the findings.
  */

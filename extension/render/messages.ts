@@ -7,7 +7,6 @@ import { cleanText, count, estimateTokens, FittedLines, inline } from "./text.ts
 
 export const INJECTION_ENTRY = "sextant-injection";
 export const VERIFY_REPORT = "sextant-verify";
-const MAX_FIX_ROUNDS = 3;
 const COLLAPSED_FINDINGS = 5;
 
 /** Stored in sessions: fields may be added, never changed. */
@@ -19,7 +18,7 @@ export interface Injection {
 }
 
 /** Stored in sessions: fields may be added, never changed. `round` is above 0 when a fix was asked for. */
-export type VerifyReport = Pick<Verdict, "findings" | "skipped" | "text"> & { round?: number };
+export type VerifyReport = Pick<Verdict, "findings" | "skipped" | "text"> & { round?: number; maxRounds?: number };
 
 export function registerMessageRenderers(pi: ExtensionAPI): void {
 	// Pi tells the renderer of an entry nothing about padding.
@@ -45,14 +44,16 @@ export function describeInjection({ text, files, ms, partial }: Injection): stri
 	return ["context", ...facts, partial && "index still partial", names].filter(Boolean).join(" · ");
 }
 
-export function describeReport({ findings, skipped, round }: VerifyReport): string {
+export function describeReport({ findings, skipped, round, maxRounds }: VerifyReport): string {
+	// Release 0.1.0 did not store the limit.
+	const progress = maxRounds ? `${round}/${maxRounds}` : `round ${round}`;
 	const errors = findings.filter(({ severity }) => severity === "error").length;
 	const warnings = findings.length - errors;
 	const facts = [
 		errors && count(errors, "error"),
 		warnings && count(warnings, "warning"),
 		skipped.length && `${count(skipped.length, "file")} not checked`,
-		errors && (round ? `asking for a fix (${round}/${MAX_FIX_ROUNDS})` : "left unfixed"),
+		errors && (round ? `asking for a fix (${progress})` : "left unfixed"),
 	];
 	return facts.filter(Boolean).join(" · ");
 }

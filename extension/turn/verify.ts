@@ -14,7 +14,9 @@ import type { Settings } from "../settings.ts";
 
 const READ_ONLY_TOOLS = ["read", "grep", "find", "ls", "rp_bind"];
 
-const reportOf = ({ findings, skipped, text, round }: Verdict): VerifyReport => ({ findings, skipped, text, round });
+function reportOf({ findings, skipped, text, round, maxRounds }: Verdict): VerifyReport {
+	return { findings, skipped, text, round, maxRounds };
+}
 
 export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health, settings: Settings) {
 	/** The process that holds the baseline; undefined while turns go unchecked. */

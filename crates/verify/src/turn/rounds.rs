@@ -9,13 +9,15 @@ use ts_rs::TS;
 const MAX_ROUNDS: u8 = 3;
 
 /// What the host is to do with the findings.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Reaction {
     /// A message for the model. At a stop it sends the turn back; at a prompt it goes with that.
     pub message: Option<String>,
     /// Which of the prompt's fix requests the message is, from 1; 0 if it is none.
     pub round: u8,
+    /// How many fix requests a prompt may draw.
+    pub max_rounds: u8,
     /// Whether the user should see the findings.
     pub is_shown: bool,
 }
@@ -84,10 +86,11 @@ impl Rounds {
             self.requested.clear();
         }
         if !self.is_awaiting_fix {
-            return Reaction { message: None, round: 0, is_shown };
+            return Reaction { message: None, round: 0, max_rounds: MAX_ROUNDS, is_shown };
         }
         self.count += 1;
         self.requested = due;
-        Reaction { message: Some(request(&self.standing)), round: self.count, is_shown }
+        let message = Some(request(&self.standing));
+        Reaction { message, round: self.count, max_rounds: MAX_ROUNDS, is_shown }
     }
 }
