@@ -41,6 +41,8 @@ pub struct CompileResponse {
     pub files: Vec<RankedFile>,
     /// The files that `text` quotes or lists, in order.
     pub shown: Vec<String>,
+    /// Those of them whose code it quotes. The others are only listed.
+    pub quoted: Vec<QuotedFile>,
     /// Stand for what `text` says, in a later request's `seen`.
     pub keys: Vec<String>,
     /// The index was still being built, so the answer may lack something.
@@ -49,6 +51,31 @@ pub struct CompileResponse {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub explanation: Option<String>,
+}
+
+/// A file whose code is quoted.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct QuotedFile {
+    /// Its path from the root.
+    pub path: String,
+    /// Its path from the working folder.
+    pub local_path: String,
+    /// Every line is there, and none is masked or clipped.
+    pub whole: bool,
+    /// The lines that are there to the letter, white space included.
+    pub verbatim: Vec<QuotedLines>,
+}
+
+/// Lines that follow one another, in their file and in `text`.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
+pub struct QuotedLines {
+    /// The number of the first.
+    pub first: u32,
+    /// The number of the last.
+    pub last: u32,
+    /// How many lines of `text` come before them.
+    pub row: u32,
 }
 
 /// One file of the ranking.

@@ -22,6 +22,7 @@ mod occurrences;
 mod paths;
 mod procedures;
 mod prompt;
+mod quotes;
 mod rank;
 mod relevance;
 mod source;
@@ -31,7 +32,9 @@ use sextant_index::Snapshot;
 use sextant_resolve::Resolver;
 
 use anchors::World;
-pub use api::{CompileRequest, CompileResponse, DEFAULT_BUDGET, Procedure, RankedFile};
+pub use api::{
+    CompileRequest, CompileResponse, DEFAULT_BUDGET, Procedure, QuotedFile, QuotedLines, RankedFile,
+};
 pub use draft::enclose;
 use draft::{Draft, Memory};
 use paths::Finder;
@@ -66,7 +69,7 @@ fn compile_from(
         .filter_map(|path| finder.exact(path.trim_start_matches('@')));
     let recent = recent.unique().take(MAX_RECENT_FILES).collect_vec();
     let world = World { snapshot, resolver: &resolver, prompt: &prompt, recent: &recent };
-    let memory = Memory::new(request.seen.as_deref().unwrap_or_default());
+    let memory = Memory::new(snapshot, request.seen.as_deref().unwrap_or_default());
     let question = prompt.question_beside_paste();
     let job = Job::choose(world, question.as_ref(), memory.subject.as_ref());
     let prompt = job.prompt;
@@ -108,6 +111,7 @@ fn compile_from(
             .filter(|file| text.contains(&draft.path(file.path())))
             .map(|file| file.path().to_owned())
             .collect(),
+        quoted: quotes::quoted_files(snapshot, &draft.shown, &text),
         keys: if inject { draft.memory.keys } else { Vec::new() },
         partial: snapshot.is_partial(),
         explanation: None,

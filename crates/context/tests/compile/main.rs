@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a broken fixture should fail its test")]
 
 mod conversation;
+mod held;
 mod history;
 mod naming;
 mod procedures;
