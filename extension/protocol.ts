@@ -293,6 +293,23 @@ total: number, } | { "event": "warning",
 message: string, };
 
 /**
+ * The question of Pi's `explore` tool, and the conversation around it.
+ */
+export type ExploreParams = {
+/**
+ * In the model's own words.
+ */
+question: string,
+/**
+ * The keys of what the model holds, oldest first.
+ */
+seen: Array<string>,
+/**
+ * The files just read or edited, newest first.
+ */
+recentFiles: Array<string>, };
+
+/**
  * One fault that the change brought in.
  */
 export type Finding = {
@@ -1033,7 +1050,11 @@ export type WorkspaceAction = { "kind": "exec",
 /**
  * Its parameters.
  */
-params: RpExecParams, } | { "kind": "bind",
+params: RpExecParams, } | { "kind": "explore",
+/**
+ * What it asks.
+ */
+params: ExploreParams, } | { "kind": "bind",
 /**
  * The window.
  */
@@ -1088,6 +1109,10 @@ blocked: Blocked | null,
  * Present if the line did nothing but read one file.
  */
 read: DeliveredRead | null,
+/**
+ * What `explore` found, less its text.
+ */
+explored: CompileResponse | null,
 /**
  * The binding from now on.
  */

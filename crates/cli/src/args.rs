@@ -59,6 +59,7 @@ pub(crate) enum Question {
     /// Print the code that a prompt is about, as a model would be given it
     #[command(after_help = "Examples:
   sextant compile 'what breaks if I change order_total?'
+  sextant compile --explore 'where are failed payments retried?'
   pytest 2>&1 | sextant compile -")]
     Compile {
         /// The prompt, or - to read it from standard input
@@ -70,6 +71,12 @@ pub(crate) enum Question {
         /// Also say how the prompt was read, and why each file was chosen
         #[arg(long)]
         explain: bool,
+        /// Always answer, as for a question that a model asks in its own words
+        #[arg(long)]
+        explore: bool,
+        /// The model's last message, which a prompt such as "yes" points into
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        last_answer: Option<OsString>,
     },
     /// Check what changed, untracked files included, for what it provably broke
     #[command(after_help = "Examples:

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use sextant_engine::{
-    Caller, Client, CompileRequest, Error, Event, Lookup, Options, Request, Response, VerifyRequest,
+    Client, CompileRequest, Error, Event, Lookup, Options, Request, Response, VerifyRequest,
 };
 
 use crate::args::{Args, Question};
@@ -25,6 +25,9 @@ pub(crate) fn run(args: &Args, question: &Question) -> Result<Outcome, Error> {
         _ if args.json => serde_json::to_string(&response).map_err(Error::new)?.into(),
         // A pipe gets a file's bytes as they are, but a terminal would obey them.
         Response::Exec(exec) if io::stdout().is_terminal() => exec.printable_text().into(),
+        _ if matches!(question, Question::Compile { explore: true, .. }) => {
+            client.text_for_model(&response)
+        }
         _ => response.text(),
     };
     if !output.is_empty() {
@@ -40,16 +43,20 @@ fn request(question: &Question, json: bool) -> Result<Request, Error> {
         |target: &String| Lookup { target: target.clone(), limit: (!json).then_some(usize::MAX) };
     Ok(match question {
         Question::Index => Request::Index {},
-        Question::Compile { prompt, budget, explain } => Request::Compile(CompileRequest {
-            prompt: if prompt == "-" {
-                stdio::read_all()?
-            } else {
-                prompt.to_string_lossy().into_owned()
-            },
-            budget: *budget,
-            explain: Some(*explain),
-            ..CompileRequest::default()
-        }),
+        Question::Compile { prompt, budget, explain, explore, last_answer } => {
+            Request::Compile(CompileRequest {
+                prompt: if prompt == "-" {
+                    stdio::read_all()?
+                } else {
+                    prompt.to_string_lossy().into_owned()
+                },
+                budget: *budget,
+                explain: Some(*explain),
+                explore: Some(*explore),
+                last_answer: last_answer.as_ref().map(|text| text.to_string_lossy().into_owned()),
+                ..CompileRequest::default()
+            })
+        }
         Question::Def { target } => Request::Def(lookup(target)),
         Question::Refs { target } => Request::Refs(lookup(target)),
         Question::Verify { base, staged, disable } => Request::Verify(VerifyRequest {
@@ -57,7 +64,7 @@ fn request(question: &Question, json: bool) -> Result<Request, Error> {
             staged: *staged,
             disabled_rules: disable.clone(),
         }),
-        Question::Exec(exec) => Request::Exec(exec.request(), Caller::CommandLine),
+        Question::Exec(exec) => Request::Exec(exec.request()),
         Question::Doctor => Request::Doctor {},
         Question::Cache { clear } => Request::Cache { clear: *clear },
     })

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    BeginTurn, CacheReport, Caller, CompileRequest, CompileResponse, Definitions, Diagnosis,
-    ExecRequest, ExecResponse, IndexReport, Lookup, Observation, Prompt, ReadGuards, References,
-    Report, Status, Stop, ToolCall, Verdict, WorkspaceRequest, WorkspaceStep,
+    BeginTurn, CacheReport, CompileRequest, CompileResponse, Definitions, Diagnosis, ExecRequest,
+    ExecResponse, IndexReport, Lookup, Observation, Prompt, ReadGuards, References, Report, Status,
+    Stop, ToolCall, Verdict, WorkspaceRequest, WorkspaceStep,
 };
 
 /// Something to ask of the engine.
@@ -65,13 +65,34 @@ pub enum Request {
     /// Run a line of workspace commands, writing to the disk. Pi uses `Workspace` instead, so that
     /// its own tools do the writing.
     #[serde(skip)]
-    Exec(ExecRequest, Caller),
+    Exec(ExecRequest),
+    /// The same for a model's tool call, whose output is bounded.
+    #[serde(skip)]
+    ExecCall(ExecCall),
     /// Take the next step of a workspace action inside Pi.
     Workspace(WorkspaceRequest),
     /// Quote no file that Pi's `read` may not show.
     Withhold(ReadGuards),
     /// Say whether one of Pi's tools plainly acted on another disk.
     CompareDisks(Observation),
+}
+
+/// A line of workspace commands, and how much of its output is wanted.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ExecCall {
+    /// The line and its gates.
+    #[serde(flatten)]
+    pub line: ExecRequest,
+    /// Where the output is cut; 40000 by default.
+    pub max_output_chars: Option<usize>,
+}
+
+impl ExecCall {
+    /// Some models fill in every optional parameter, with nothing.
+    pub(crate) fn room(&self) -> usize {
+        self.max_output_chars.filter(|&chars| chars > 0).unwrap_or(40_000)
+    }
 }
 
 /// What to check.

@@ -1,18 +1,19 @@
 //! One user of a project: a command, an MCP session or a Pi session.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use parking_lot::Mutex;
 use sextant_verify::Turn;
-use sextant_workspace::{Workspace, WorkspaceRequest};
+use sextant_workspace::{Caller, Workspace, WorkspaceRequest};
 
 use crate::settings::Settings;
 use crate::withholding::Withholding;
 use crate::{
-    Error, Options, Project, Request, Response, VerifyRequest, cache, doctor, error, navigate,
-    status, turn, workspace,
+    Error, Options, Project, Request, Response, VerifyRequest, cache, doctor, error, explore,
+    navigate, status, turn, workspace,
 };
 
 /// Answers requests from one working folder. Its turn, selection, settings and withheld files are
@@ -29,13 +30,14 @@ impl Client {
     /// A client of the project that holds `folder`.
     pub fn open(folder: &Path, options: Options) -> Result<Self, Error> {
         let project = Project::open(folder, options)?;
-        let workspace = workspace::open(&project.index);
+        let settings = Settings::read();
+        let workspace = workspace::open(&project.index, settings.context_budget);
         workspace.recover(project.is_served()).into_iter().for_each(|it| project.warn(it));
         if project.is_served() {
             workspace::keep_sweeping(&workspace);
         }
         let (turn, withholding) = Default::default();
-        Ok(Self { project, settings: Settings::read(), turn, withholding, workspace })
+        Ok(Self { project, settings, turn, withholding, workspace })
     }
 
     /// Answers a request. A panic ends that request and no other.
@@ -43,6 +45,17 @@ impl Client {
         let answer = error::contain_panic(|| self.dispatch(request));
         self.project.after_request();
         answer
+    }
+
+    /// Like [`Response::text`], for a model that asked, and would take silence for a fault.
+    pub fn text_for_model<'r>(&self, response: &'r Response) -> Cow<'r, str> {
+        match response {
+            Response::Compile(compiled) if !compiled.inject => {
+                let instead = explore::in_place_of_code(self.project.index.root(), compiled);
+                format!("{instead}\n\n{}", response.text()).trim_end().to_owned().into()
+            }
+            _ => response.text(),
+        }
     }
 
     /// Leaves the cache as useful as can be to the next process, and removes what has expired.
@@ -72,7 +85,10 @@ impl Client {
                     if staged { sextant_verify::verify_staged } else { sextant_verify::verify };
                 Response::Verify(verify(index, base.as_deref(), &disabled_rules)?)
             }
-            Request::Exec(request, caller) => Response::Exec(self.workspace.exec(&request, caller)),
+            Request::Exec(line) => Response::Exec(self.workspace.exec(&line, Caller::CommandLine)),
+            Request::ExecCall(call) => {
+                Response::Exec(self.workspace.exec(&call.line, Caller::Tool).cut_to(call.room()))
+            }
 
             Request::Context(prompt) => Response::Compile(turn::context(index, settings, prompt)?),
             Request::BeginTurn(prompt) => {

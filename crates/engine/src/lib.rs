@@ -13,6 +13,8 @@ mod cache;
 mod client;
 mod doctor;
 mod error;
+mod explore;
+mod home;
 mod log;
 mod navigate;
 mod progress;
@@ -26,7 +28,7 @@ mod turn;
 mod withholding;
 mod workspace;
 
-pub use api::{Event, Request, Response, VerifyRequest};
+pub use api::{Event, ExecCall, Request, Response, VerifyRequest};
 pub use cache::CacheReport;
 pub use client::Client;
 pub use doctor::Diagnosis;
@@ -39,7 +41,7 @@ pub use sextant_context::{CompileRequest, CompileResponse};
 pub use sextant_index::{parent_process_id, survive_file_size_limit};
 pub use sextant_verify::{Report, ToolCall, TurnReport};
 pub use sextant_workspace::{
-    Caller, ExecRequest, ExecResponse, Observation, WorkspaceRequest, WorkspaceStep,
+    ExecRequest, ExecResponse, Observation, WorkspaceRequest, WorkspaceStep,
 };
 pub use status::{IndexReport, Status};
 pub use turn::{BeginTurn, Prompt, Stop, Verdict};

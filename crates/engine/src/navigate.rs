@@ -9,6 +9,7 @@ use sextant_workspace::{Quote, Quotes};
 use ts_rs::TS;
 
 use crate::Error;
+use crate::home::Home;
 
 /// A model rarely needs more, and each line quoted may cost reading a file.
 const DEFAULT_LIMIT: usize = 100;
@@ -81,9 +82,14 @@ pub struct ReferenceSite {
 
 pub(crate) fn definitions(index: &Index, lookup: &Lookup) -> Result<Definitions, Error> {
     query(index, |snapshot, withheld| {
-        let found = Resolver::new(snapshot).find(&lookup.target).map_err(Error::new)?;
-        let rows = found.iter().map(|definition| {
-            let note = format!("{} {}", definition.kind().label(), definition.qualified_name());
+        let (resolver, home) = (Resolver::new(snapshot), Home::of(snapshot));
+        let found = resolver.find(&lookup.target).map_err(Error::new)?;
+        let (mut found, namesakes) = home.split(&resolver, found);
+        let own = found.len();
+        found.extend(namesakes);
+        let rows = found.iter().enumerate().map(|(at, definition)| {
+            let mut note = format!("{} {}", definition.kind().label(), definition.qualified_name());
+            note.extend((at >= own).then(|| format!(", {}", home.namesake_note())));
             (definition.file, definition.line(), Some(note))
         });
         let quotes = listing(snapshot, withheld, lookup, rows, "No definition of");
@@ -102,13 +108,23 @@ pub(crate) fn references(index: &Index, lookup: &Lookup) -> Result<References, E
         let resolver = Resolver::new(snapshot);
         let targets = resolver.find(&lookup.target).map_err(Error::new)?;
         let uses = resolver.uses_of_any(&targets);
+        let home = Home::of(snapshot);
+        let (own, namesakes) = home.split(&resolver, targets.clone());
+        let of_own = (!namesakes.is_empty()).then(|| resolver.uses_of_any(&own));
+        let of_own = of_own.map(|uses| home.places_of(&uses));
+        let is_of_namesake = |site: &Use<'_>| {
+            of_own.as_ref().is_some_and(|places| !places.contains(&(site.file.path(), site.line())))
+        };
         let mut lines: Vec<_> = uses.iter().collect();
         lines.dedup_by_key(|site| (site.file, site.line()));
-        // If the text is cut, let it be the guesses that go.
-        lines.sort_by_key(|site| !site.is_exact());
-        let rows = lines
-            .iter()
-            .map(|site| (site.file, site.line(), (!site.is_exact()).then(|| "likely".to_owned())));
+        // If the text is cut, let it be the namesakes and the guesses that go.
+        lines.sort_by_key(|site| (is_of_namesake(site), !site.is_exact(), !home.holds(site.file)));
+        let rows = lines.iter().map(|site| {
+            let likely = (!site.is_exact()).then(|| "likely".to_owned());
+            let notes =
+                likely.into_iter().chain(is_of_namesake(site).then(|| home.namesake_note()));
+            (site.file, site.line(), notes.reduce(|a, b| format!("{a}, {b}")))
+        });
         let quotes = listing(
             snapshot,
             withheld,

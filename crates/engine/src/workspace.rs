@@ -1,22 +1,24 @@
-//! Lends the workspace commands the ranker, `def` and `refs`.
+//! Lends the workspace commands the ranker, `compile`, `def` and `refs`.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
 
 use sextant_index::{Index, folders};
-use sextant_workspace::{Analysis, Quotes, SWEEP_INTERVAL, Workspace};
+use sextant_workspace::{Analysis, ExploreParams, Findings, Quotes, SWEEP_INTERVAL, Workspace};
 
-use crate::Error;
 use crate::cache::GIT_INDEXES;
 use crate::navigate::{self, Lookup};
+use crate::{Error, explore};
 
 /// How many files `builder` selects.
 const BUILDER_FILES: usize = 10;
 
-pub(crate) fn open(index: &Arc<Index>) -> Workspace {
+pub(crate) fn open(index: &Arc<Index>, context_budget: usize) -> Workspace {
     let folder = index.root().path().join(index.root().working_folder());
     let git_cache = folders::cache().map(|folder| folder.join(GIT_INDEXES));
-    Workspace::new(folder, folders::state(), git_cache, Arc::new(Services(index.clone())))
+    let services = Services { index: index.clone(), context_budget };
+    Workspace::new(folder, folders::state(), git_cache, Arc::new(services))
 }
 
 /// A server may run for weeks, and be killed at the end of them.
@@ -30,7 +32,10 @@ pub(crate) fn keep_sweeping(workspace: &Workspace) {
     });
 }
 
-struct Services(Arc<Index>);
+struct Services {
+    index: Arc<Index>,
+    context_budget: usize,
+}
 
 fn sentence(error: impl Into<Error>) -> String {
     let Error { message, hint } = error.into();
@@ -43,20 +48,24 @@ fn lookup(target: &str) -> Lookup {
 
 impl Analysis for Services {
     fn index(&self) -> Arc<Index> {
-        self.0.clone()
+        self.index.clone()
     }
 
     fn rank(&self, task: &str) -> Result<Vec<String>, String> {
-        self.0
+        self.index
             .query(|snapshot| sextant_context::rank(snapshot, task, BUILDER_FILES))
             .map_err(sentence)
     }
 
     fn definitions(&self, target: &str) -> Result<Quotes, String> {
-        Ok(navigate::definitions(&self.0, &lookup(target)).map_err(sentence)?.quotes)
+        Ok(navigate::definitions(&self.index, &lookup(target)).map_err(sentence)?.quotes)
     }
 
     fn references(&self, target: &str) -> Result<Quotes, String> {
-        Ok(navigate::references(&self.0, &lookup(target)).map_err(sentence)?.quotes)
+        Ok(navigate::references(&self.index, &lookup(target)).map_err(sentence)?.quotes)
+    }
+
+    fn explore(&self, params: &ExploreParams, without: &[PathBuf]) -> Result<Findings, String> {
+        explore::explore(&self.index, params, self.context_budget, without).map_err(sentence)
     }
 }

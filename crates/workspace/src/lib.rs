@@ -24,6 +24,7 @@ mod roots;
 mod selection;
 mod site;
 mod state;
+mod truncate;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -53,6 +54,22 @@ pub trait Analysis: Send + Sync {
     fn definitions(&self, target: &str) -> std::result::Result<Quotes, String>;
     /// Where `target` is used.
     fn references(&self, target: &str) -> std::result::Result<Quotes, String>;
+    /// The code that a question is about, with no part of it from the files `without`.
+    fn explore(
+        &self,
+        params: &ExploreParams,
+        without: &[PathBuf],
+    ) -> std::result::Result<Findings, String>;
+}
+
+/// An answer to `explore` that the guard has yet to pass.
+pub struct Findings {
+    /// What the model would read.
+    pub text: String,
+    /// The absolute path of each file that it quotes or lists.
+    pub files: Vec<PathBuf>,
+    /// Goes to the extension as it is.
+    pub details: serde_json::Value,
 }
 
 /// The commands, for one working folder.

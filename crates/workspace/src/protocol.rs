@@ -9,6 +9,8 @@ use serde_json::Value;
 use sextant_syntax::printable;
 use ts_rs::TS;
 
+use crate::truncate::truncate;
+
 /// Who is asking, which decides how a refusal names its override.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Caller {
@@ -67,6 +69,12 @@ pub struct ExecResponse {
 }
 
 impl ExecResponse {
+    /// Keeps the head of the text, with a note of what was cut and how to get it.
+    pub fn cut_to(self, max_chars: usize) -> Self {
+        let cut = truncate(&self.text, max_chars.max(1), !self.ok);
+        Self { text: cut.map_or(self.text, |cut| cut.text), ..self }
+    }
+
     /// The text for a terminal, which must not obey escapes that a file holds.
     pub fn printable_text(&self) -> String {
         self.text.lines().map(|line| printable(line) + "\n").collect()
@@ -96,6 +104,18 @@ pub struct RpExecParams {
     /// Another tab, for this call only.
     #[ts(optional)]
     pub tab: Option<String>,
+}
+
+/// The question of Pi's `explore` tool, and the conversation around it.
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ExploreParams {
+    /// In the model's own words.
+    pub question: String,
+    /// The keys of what the model holds, oldest first.
+    pub seen: Vec<String>,
+    /// The files just read or edited, newest first.
+    pub recent_files: Vec<String>,
 }
 
 /// Which backend the user asked for.
@@ -158,6 +178,11 @@ pub enum WorkspaceAction {
     Exec {
         /// Its parameters.
         params: RpExecParams,
+    },
+    /// `explore`.
+    Explore {
+        /// What it asks.
+        params: ExploreParams,
     },
     /// `rp_bind` or `/rpbind`.
     Bind {
@@ -431,6 +456,9 @@ pub struct WorkspaceReply {
     pub blocked: Option<Blocked>,
     /// Present if the line did nothing but read one file.
     pub read: Option<DeliveredRead>,
+    /// What `explore` found, less its text.
+    #[ts(type = "CompileResponse | null")]
+    pub explored: Option<Value>,
     /// The binding from now on.
     pub binding: Option<Binding>,
     /// What to append to the session.

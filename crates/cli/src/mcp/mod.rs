@@ -68,15 +68,16 @@ impl ServerHandler for Server {
         let request =
             tools::request(&call.name, call.arguments.unwrap_or_default()).ok_or_else(unknown)?;
         // Bad arguments are the tool's failure, not the protocol's, so that the model can retry.
-        let result = request.and_then(|request| result_of(&self.0.handle(request)?));
+        let result = request.and_then(|request| result_of(&self.0, &self.0.handle(request)?));
         Ok(result
             .unwrap_or_else(|error| CallToolResult::error(vec![ContentBlock::text(error.report())]))
             .into())
     }
 }
 
-fn result_of(response: &Response) -> Result<CallToolResult, Error> {
-    let mut result = CallToolResult::success(vec![ContentBlock::text(response.text())]);
+fn result_of(client: &Client, response: &Response) -> Result<CallToolResult, Error> {
+    let mut result =
+        CallToolResult::success(vec![ContentBlock::text(client.text_for_model(response))]);
     // A `verify` that finds errors has done its job.
     result.is_error = Some(matches!(response, Response::Exec(_)) && response.is_failure());
     result.structured_content = Some(serde_json::to_value(response).map_err(Error::new)?);

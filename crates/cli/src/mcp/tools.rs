@@ -7,7 +7,7 @@ use schemars::transform::RestrictFormats;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use sextant_engine::{
-    Caller, CompileRequest, CompileResponse, Definitions, Error, ExecRequest, ExecResponse, Lookup,
+    CompileRequest, CompileResponse, Definitions, Error, ExecCall, ExecResponse, Lookup,
     References, Report, Request, VerifyRequest,
 };
 
@@ -38,7 +38,7 @@ pub(super) fn list() -> Vec<Tool> {
              `likely` has the right name and a receiver of unknown type.",
             read_only(),
         ),
-        tool::<ExecRequest, ExecResponse>(
+        tool::<ExecCall, ExecResponse>(
             "exec",
             "Runs one line of workspace commands, joined by && or ;. It is not a shell. \
              `tree [DIR]`, `search PATTERN [DIR]`, `structure PATH` (signatures only), \
@@ -56,7 +56,7 @@ pub(super) fn request(tool: &str, arguments: JsonObject) -> Option<Result<Reques
         "def" => parse(arguments).map(Request::Def),
         "refs" => parse(arguments).map(Request::Refs),
         "verify" => parse(arguments).map(Request::Verify),
-        "exec" => parse(arguments).map(|request| Request::Exec(request, Caller::Tool)),
+        "exec" => parse(arguments).map(Request::ExecCall),
         _ => return None,
     })
 }

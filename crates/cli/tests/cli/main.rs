@@ -7,6 +7,7 @@ mod faults;
 #[cfg(unix)]
 mod git;
 mod logging;
+mod monorepo;
 mod servers;
 mod sharing;
 mod withholding;

@@ -27,6 +27,40 @@ fn every_mcp_tool_answers_with_json_and_text() {
 }
 
 #[test]
+fn compile_for_a_model_is_never_silent() {
+    let project = Project::new(SHOP);
+    let mut server = Server::mcp(&project);
+    let mut compile = |arguments| server.tool("compile", arguments)["result"].take();
+    let prompt = "show me vat_rate";
+    let seen = compile(json!({ "prompt": prompt }))["structuredContent"]["keys"].take();
+    let silences = [
+        (json!({ "prompt": "zzyzx", "lastAnswer": "Done." }), "Nothing"),
+        (json!({ "prompt": prompt, "seen": seen }), "shop/tax.py"),
+    ];
+    for (arguments, wanted) in silences {
+        let result = compile(arguments);
+        assert!(result["content"][0]["text"].as_str().unwrap().contains(wanted), "{result}");
+        assert_eq!(result["structuredContent"]["text"], "");
+    }
+    assert_eq!(run(&project, &["compile", "zzyzx", "--last-answer", "- Done."]).1, "");
+    assert_ne!(run(&project, &["compile", "zzyzx", "--explore"]).1, "");
+}
+
+#[test]
+fn mcp_exec_cuts_its_output_and_says_where_to_go_on() {
+    let project = Project::new(SHOP);
+    project.write("table.txt", "a row of the table\n".repeat(5000));
+    let mut server = Server::mcp(&project);
+    let cut = server.tool("exec", json!({ "cmd": "read table.txt" }))["result"].take();
+    let text = cut["content"][0]["text"].as_str().unwrap();
+    let next = text.matches("a row of the table").count() + 1;
+    assert!(text.len() < 41_000 && text.ends_with(&format!("start_line={next}]")), "{text}");
+    assert_eq!(cut["structuredContent"]["text"], text);
+    let all = server.tool("exec", json!({ "cmd": "read table.txt", "maxOutputChars": 200_000 }));
+    assert_eq!(all["result"]["content"][0]["text"].to_string().matches("a row").count(), 5000);
+}
+
+#[test]
 fn mcp_answers_bad_input_and_goes_on() {
     let project = Project::new(SHOP);
     let mut server = Server::mcp(&project);

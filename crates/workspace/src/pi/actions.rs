@@ -2,9 +2,9 @@
 
 use super::auto_select::add_read;
 use super::bridge::{self, Bridge};
+use super::explore::explore;
 use super::host::Host;
 use super::session::{Backend, Session};
-use super::truncate::truncate;
 use crate::app_state::{AppState, Window};
 use crate::embedded::{Context, Outcome, RunOptions};
 use crate::failure::{Result, fail, failure};
@@ -16,6 +16,7 @@ use crate::protocol::{
     DeliveredRead, RpExecParams, WorkspaceAction, WorkspaceBackend, WorkspaceReply,
 };
 use crate::roots::Roots;
+use crate::truncate::truncate;
 
 const ELSEWHERE: &str = "\n\nNote: Pi's tools act on another disk, and rp_exec sees only the local one. Use those tools.";
 
@@ -28,6 +29,10 @@ pub(super) fn perform(
     let is_exec = matches!(&action, WorkspaceAction::Exec { params } if !params.raw_json);
     let roots = Roots::new(&host.site.folder, &host.setup.extra_roots);
     let result = roots.and_then(|roots| {
+        // It has no part in the binding or the selection, which may be another extension's.
+        if let WorkspaceAction::Explore { params } = &action {
+            return explore(host, &roots, params).map(|found| reply = found);
+        }
         let program = (host.setup.backend != WorkspaceBackend::Embedded)
             .then(|| Some(find_program(REPOPROMPT_PROGRAMS)?.to_string_lossy().into_owned()))
             .flatten();
@@ -89,7 +94,8 @@ impl<'a> Action<'a> {
                 let workspace = binding.workspace_name.unwrap_or_default();
                 self.reply.text = bound_message(window_id, &binding.tab, &workspace);
             }
-            (WorkspaceAction::Restore, Backend::Embedded { .. }) => {}
+            (WorkspaceAction::Restore, Backend::Embedded { .. })
+            | (WorkspaceAction::Explore { .. }, _) => {}
             (WorkspaceAction::Restore, Backend::Bridge(link)) => {
                 self.reply.text = self.bridge(link).catch_up().unwrap_or_default();
             }

@@ -8,11 +8,11 @@ mod auto_select;
 mod bridge;
 mod checksum;
 mod elsewhere;
+mod explore;
 mod host;
 mod page;
 mod reads;
 mod session;
-mod truncate;
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};

@@ -11,12 +11,15 @@ mod redirects;
 mod selecting;
 
 use std::fs;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use proptest::test_runner::{Config, RngSeed};
 use sextant_fixture::Project;
 use sextant_index::{Index, Options, Root};
-use sextant_workspace::{Analysis, Caller, ExecRequest, ExecResponse, Quotes, Workspace};
+use sextant_workspace::{
+    Analysis, Caller, ExecRequest, ExecResponse, ExploreParams, Findings, Quotes, Workspace,
+};
 
 /// Ranks the files that define a word of the task.
 struct Names(Arc<Index>);
@@ -40,6 +43,10 @@ impl Analysis for Names {
 
     fn references(&self, target: &str) -> Result<Quotes, String> {
         Err(format!("no references of {target}"))
+    }
+
+    fn explore(&self, params: &ExploreParams, _: &[PathBuf]) -> Result<Findings, String> {
+        Err(format!("no answer to {}", params.question))
     }
 }
 

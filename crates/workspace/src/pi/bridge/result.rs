@@ -6,8 +6,8 @@ use crate::args::Args;
 use crate::embedded::Outcome;
 use crate::gates;
 use crate::language::{Call, Segment};
-use crate::pi::truncate::lines_field;
 use crate::protocol::{Caller, DeliveredRead, ProgramExit, RpExecParams};
+use crate::truncate::lines_field;
 
 const NOT_FOUND: &str = "search block not found";
 

@@ -2,20 +2,20 @@
 
 use crate::markdown::backticks;
 
-pub(super) struct Cut {
-    pub(super) text: String,
+pub(crate) struct Cut {
+    pub(crate) text: String,
     /// How many lines of the original are there in full.
-    pub(super) whole_lines: usize,
+    pub(crate) whole_lines: usize,
 }
 
 /// Reads `A–B of N` in the field that heads a read's lines, on either backend.
-pub(super) fn lines_field(line: &str) -> Option<(u32, u32, u32)> {
+pub(crate) fn lines_field(line: &str) -> Option<(u32, u32, u32)> {
     let (range, total) = line.strip_prefix("- **Lines**: ")?.split_once(" of ")?;
     let (first, last) = range.split_once(['–', '-'])?;
     Some((first.parse().ok()?, last.parse().ok()?, total.trim().parse().ok()?))
 }
 
-pub(super) fn truncate(text: &str, max_chars: usize, has_failed: bool) -> Option<Cut> {
+pub(crate) fn truncate(text: &str, max_chars: usize, has_failed: bool) -> Option<Cut> {
     let (limit, _) = text.char_indices().nth(max_chars)?;
     let line_start = text[..limit].rfind('\n').map_or(0, |end| end + 1);
     // A line that could never fit is cut in the middle, or asking for the rest would loop.
