@@ -12,6 +12,7 @@ import { recover } from "./engine/recover.ts";
 import { type Guards, registerGuards } from "./guards/index.ts";
 import { standAside } from "./predecessors.ts";
 import { registerReadCache } from "./readcache/index.ts";
+import type { LastRequest } from "./readcache/last-request.ts";
 import type { Settings } from "./settings.ts";
 import { registerContext } from "./turn/context.ts";
 import { registerVerify } from "./turn/verify.ts";
@@ -23,6 +24,7 @@ export interface Sextant {
 	/** Live: `/sextant` flips the switches in place. */
 	settings: Settings;
 	problems: string[];
+	lastRequest(): LastRequest | undefined;
 	startRun(event: BeforeAgentStartEvent, ctx: ExtensionContext): Promise<BeforeAgentStartEventResult | undefined>;
 	/** Follows `startRun`, as a handler can add only one message. */
 	remind(ctx: ExtensionContext): Promise<BeforeAgentStartEventResult | undefined>;
@@ -44,9 +46,10 @@ export function startFeatures(
 	if (settings.injectContext || settings.verify) engine.start();
 	else recovery = recover(ctx.cwd, (warning) => health.warn(ctx, warning));
 
-	const context = registerContext(pi, engine, health, settings);
+	const context = registerContext(pi, engine, health, settings, () => lastRequest());
 	const verify = registerVerify(pi, engine, health, settings);
-	registerReadCache(pi, settings);
+	// After the context, whose queued messages it must find unpacked.
+	const lastRequest = registerReadCache(pi, settings);
 
 	// Pi fires no `before_agent_start` for a steering or follow-up prompt, and `input` is too early: the
 	// text is unexpanded, and the tree may change for minutes yet. So it is met as it reaches the model.
@@ -72,5 +75,5 @@ export function startFeatures(
 		verify.beginTurn(ctx);
 		return message && { message };
 	};
-	return { engine, guards, health, settings, problems, startRun, remind: verify.remind };
+	return { engine, guards, health, settings, problems, lastRequest, startRun, remind: verify.remind };
 }

@@ -30,6 +30,13 @@ export async function readSmallFile(path: string): Promise<string | undefined> {
 	}
 }
 
+/** Git's id for the text with `\n` line ends, by which the engine knows a version of a file. */
+export async function blobIdOf(text: string): Promise<string> {
+	const { hash } = await import("node:crypto");
+	const plain = text.replaceAll("\r\n", "\n");
+	return hash("sha1", `blob ${Buffer.byteLength(plain)}\0${plain}`);
+}
+
 /** Each line keeps its line end. */
 export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 

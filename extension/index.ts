@@ -5,10 +5,11 @@
 
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { Engine } from "./engine/client.ts";
+import { registerExplore } from "./explore/index.ts";
 import type { Sextant } from "./features.ts";
 import { registerSessionId } from "./session-id.ts";
 import { loadSettings, type Settings } from "./settings.ts";
-import { registerWorkspace } from "./workspace/index.ts";
+import { lazyWorkspace, registerWorkspace } from "./workspace/index.ts";
 
 /** Long enough for Pi to draw its first screen before indexing competes with it. */
 const WARM_UP_DELAY_MS = 200;
@@ -36,6 +37,8 @@ export default async function (pi: ExtensionAPI): Promise<void> {
 		return loading;
 	}
 
+	const workspace = lazyWorkspace(pi, { engine, settings, guards: async (ctx) => (await features(ctx)).guards });
+
 	// After `/reload`, `/resume` and `/fork`, Pi draws the transcript before it fires `session_start`.
 	if (Reflect.get(globalThis, IN_TERMINAL)) await loadRendering();
 
@@ -45,12 +48,7 @@ export default async function (pi: ExtensionAPI): Promise<void> {
 		// Claiming pi-repoprompt-cli's names while it is installed would stop Pi from starting.
 		if (!pi.getAllTools().some(({ name }) => name === "rp_exec")) {
 			registerReadCacheCommands(pi, settings);
-			await registerWorkspace(
-				pi,
-				{ engine, settings, guards: async (ctx) => (await features(ctx)).guards },
-				event,
-				ctx,
-			);
+			await registerWorkspace(pi, workspace, event, ctx);
 		}
 		// A session that has messages needs our renderers at once, and a fork has its parent's refusals to save.
 		const hasMessages = ctx.sessionManager.getEntries().some(({ type }) => type === "message");
@@ -67,6 +65,7 @@ export default async function (pi: ExtensionAPI): Promise<void> {
 		await engine.close();
 	});
 
+	registerExplore(pi, features, workspace);
 	registerSessionId(pi);
 
 	pi.registerCommand("sextant", {

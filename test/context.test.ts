@@ -67,7 +67,9 @@ test("one line under the prompt says what was injected, and ctrl+o shows it, in 
 	box.model.script.push("Welcome.");
 	const terminal = new Terminal(box, "thanks");
 	const screen = await terminal.waitFor("Welcome.");
-	expect(screen).toMatch(/defined\?\s+◇ context · \d files? · \d+ tokens · \d+ ms · post\.py.*\s+\$ seq 3\s+→ ok/);
+	expect(screen).toMatch(
+		/defined\?\s+◇ context · \d quoted(, \d listed)? · \d+ tokens · \d+ ms · post\.py.*\s+\$ seq 3\s+→ ok/,
+	);
 	expect(screen).not.toContain(DEFINITION);
 	terminal.press("C-o");
 	await terminal.waitFor(DEFINITION);

@@ -3,6 +3,7 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Engine } from "../engine/client.ts";
 import type { Health } from "../engine/health.ts";
+import { toolOwner } from "../predecessors.ts";
 import type { Settings } from "../settings.ts";
 import { Calls } from "./calls.ts";
 import { Elsewhere } from "./elsewhere.ts";
@@ -43,7 +44,8 @@ export function registerGuards(
 
 	// Pi would store each call that we only asked leave for, and list its file when it compacts.
 	pi.on("message_end", ({ message }) => {
-		if (message.role !== "toolResult" || message.toolName !== "rp_exec" || !message.nestedCalls) return;
+		if (message.role !== "toolResult" || !message.nestedCalls) return;
+		if (message.toolName !== "rp_exec" && !toolOwner(pi, message.toolName)?.isOurs) return;
 		const { nestedCalls, ...rest } = message;
 		const kept = nestedCalls.calls.filter(({ name, error }) => name !== "read" && error !== "Operation aborted");
 		return { message: kept.length > 0 ? { ...rest, nestedCalls: { ...nestedCalls, calls: kept } } : rest };

@@ -5,6 +5,7 @@ import { buildSessionContext, type ExtensionAPI, type ExtensionContext } from "@
 import { toolPath } from "../files.ts";
 import { count, estimateTokens, inline } from "../render/text.ts";
 import type { Settings } from "../settings.ts";
+import { unpack } from "../turn/given.ts";
 import { Shortener } from "./shorten.ts";
 import { REFRESH_ENTRY, type Refresh } from "./stamp.ts";
 
@@ -20,7 +21,7 @@ export function describeSavings(ctx: ExtensionContext): string {
 	];
 	const saved = new Map<string, number>();
 	for (const end of ends) {
-		const { messages } = buildSessionContext(branch, end);
+		const messages = buildSessionContext(branch, end).messages.flatMap(unpack);
 		for (const { at, id, text, short } of new Shortener().judge(messages)) {
 			if (short) saved.set(`${id} ${messages[at]?.timestamp}`, text.length - short.length);
 		}

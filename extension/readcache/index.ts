@@ -2,10 +2,12 @@
 
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { Settings } from "../settings.ts";
+import { LastRequest } from "./last-request.ts";
 import { Outgoing } from "./outgoing.ts";
 import { stampRead } from "./stamp.ts";
 
-export function registerReadCache(pi: ExtensionAPI, settings: Settings): void {
+/** Returns a way to the last request. */
+export function registerReadCache(pi: ExtensionAPI, settings: Settings): () => LastRequest | undefined {
 	pi.on("tool_result", async (event, ctx) => {
 		// A nested call leaves no message, so the model may never see it.
 		if (event.parentToolCallId) return;
@@ -16,6 +18,14 @@ export function registerReadCache(pi: ExtensionAPI, settings: Settings): void {
 
 	// Not `context`: when that hook changes anything, Pi folds later system messages into the first.
 	const outgoing = new Outgoing();
-	pi.on("context_with_system", ({ messages }) => ({ messages: outgoing.shorten(messages) }));
-	pi.on("before_provider_request", ({ payload }) => outgoing.settle(payload));
+	let leafId: string | null = null;
+	let last: LastRequest | undefined;
+	pi.on("context_with_system", ({ messages }, ctx) => {
+		leafId = ctx.sessionManager.getLeafId();
+		return { messages: outgoing.shorten(messages) };
+	});
+	pi.on("before_provider_request", ({ payload }) => {
+		last = new LastRequest(payload, leafId, outgoing.settle(payload));
+	});
+	return () => last;
 }

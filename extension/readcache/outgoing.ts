@@ -4,18 +4,12 @@
  */
 
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
+import { type Slot, slotsOf } from "./last-request.ts";
 import { type Read, Shortener, withText } from "./shorten.ts";
 
 /** Payloads differ by provider and markers look alike, so each carries its number until it is sent. */
 const TAG = / \[read (\d+)\]/g;
 const tagged = ({ short, at }: Read) => `${short} [read ${at}]`;
-
-/** One string of the payload. */
-interface Slot {
-	holder: Record<string, unknown>;
-	key: string;
-	text: string;
-}
 
 export class Outgoing {
 	readonly #planned = new Shortener();
@@ -29,10 +23,13 @@ export class Outgoing {
 		return this.#planned.apply(messages, tagged);
 	}
 
-	/** Gives each marker its final form, in place: the whole text, if what it stood for is gone. */
-	settle(payload: unknown): void {
+	/**
+	 * Gives each marker its final form, in place: the whole text, if what it stood for is gone.
+	 * Returns the reads that stay short.
+	 */
+	settle(payload: unknown): AgentMessage[] {
 		const shortened = new Map(this.#planned.reads.filter(({ short }) => short).map((read) => [read.at, read]));
-		if (shortened.size === 0) return;
+		if (shortened.size === 0) return [];
 		const slots = slotsOf(payload);
 		const places = new Map<Read, number>();
 		slots.forEach(({ text }, place) => {
@@ -47,11 +44,12 @@ export class Outgoing {
 		// A read without its text counts as unseen, and so does all that came before it of that file.
 		const left = () => this.#messages.map((message, at) => (lost.has(at) ? withText(message, "") : message));
 		const reads = lost.size > 0 ? this.#afterPruning.judge(left()) : this.#planned.reads;
-		this.#planned.reads.forEach((read, n) => {
+		return this.#planned.reads.flatMap((read, n) => {
 			const slot = slots[places.get(read) ?? -1];
-			if (!slot) return;
+			if (!slot) return [];
 			slot.text = slot.text.replace(tagged(read), () => reads[n]?.short ?? read.text);
 			slot.holder[slot.key] = slot.text;
+			return reads[n]?.short ? [this.#messages[read.at] as AgentMessage] : [];
 		});
 	}
 
@@ -73,15 +71,4 @@ export class Outgoing {
 		}
 		return lost;
 	}
-}
-
-function slotsOf(value: unknown, slots: Slot[] = []): Slot[] {
-	if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return slots;
-	const holder = value as Record<string, unknown>;
-	for (const key of Object.keys(holder)) {
-		const text = holder[key];
-		if (typeof text === "string") slots.push({ holder, key, text });
-		else slotsOf(text, slots);
-	}
-	return slots;
 }

@@ -5,9 +5,13 @@
 
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { ToolResultMessage } from "@earendil-works/pi-ai";
+import { textOf } from "../render/text.ts";
+import { givenIn } from "../turn/given.ts";
+import { readsOfQuotes } from "./quotes.ts";
 import { SeenFile } from "./seen-file.ts";
 import { bodyOf, type ReadStamp, stampOf } from "./stamp.ts";
 
+/** A read, or some lines that a context or `explore` quoted. */
 export interface Read {
 	/** The message's place in the request. */
 	at: number;
@@ -16,6 +20,8 @@ export interface Read {
 	round: number;
 	stamp: ReadStamp;
 	text: string;
+	/** The file's own lines, if `text` sets them out otherwise. */
+	body?: () => string;
 	short?: string | undefined;
 }
 
@@ -65,7 +71,8 @@ export class Shortener {
 		}
 		const file = this.#files.get(path) ?? new SeenFile();
 		this.#files.set(path, file);
-		const short = file.read(bodyOf(read.text, lines), lines, hash, shorten && !this.#asksAgain(read));
+		const body = read.body?.() ?? bodyOf(read.text, lines);
+		const short = file.read(body, lines, hash, shorten && !this.#asksAgain(read));
 		return short && short.length < length ? short : undefined;
 	}
 
@@ -88,9 +95,13 @@ function readsIn(messages: AgentMessage[]): Read[] {
 	for (let at = 0; at < messages.length; at++) {
 		const message = messages[at] as AgentMessage;
 		if (message.role === "assistant") inRound = false;
+		if (message.role !== "toolResult" && message.role !== "custom") continue;
+		if (message.role === "toolResult" && !inRound) [round, inRound] = [round + 1, true];
+		const quotes = givenIn(message)?.quotes;
+		for (const read of quotes ? readsOfQuotes(textOf(message.content), quotes) : []) {
+			reads.push({ at, id: "", round, ...read });
+		}
 		if (message.role !== "toolResult") continue;
-		if (!inRound) round++;
-		inRound = true;
 		const stamp = stampOf(message);
 		if (!stamp) continue;
 		const block = message.content[0];

@@ -2,7 +2,7 @@
 
 import { basename } from "node:path";
 import type { SessionEntry, ToolResultEvent } from "@earendil-works/pi-coding-agent";
-import { readSmallFile, splitLines, toolPath } from "../files.ts";
+import { blobIdOf, readSmallFile, splitLines, toolPath } from "../files.ts";
 import type { DeliveredRead } from "../protocol.ts";
 
 export const REFRESH_ENTRY = "repoprompt-cli-readcache";
@@ -42,6 +42,8 @@ export interface ReadStamp {
 	length: number;
 	/** Of the whole file, when the disk agreed with the lines delivered. */
 	hash?: string;
+	/** The same version, as the engine names it. */
+	blob?: string;
 	shorten: boolean;
 }
 
@@ -61,6 +63,9 @@ export const stampOf = (message: { details?: unknown }): ReadStamp | undefined =
 export const bodyOf = (text: string, { span, unterminated }: DeliveredLines): string =>
 	text.slice(...span) + (unterminated ? "" : "\n");
 
+export const digestOf = async (file: string): Promise<string> =>
+	(await import("node:crypto")).hash("sha256", file, "base64url").slice(0, 22);
+
 /** Undefined when the result is not a successful read. */
 export async function stampRead(
 	result: ReadResult,
@@ -79,8 +84,8 @@ export async function stampRead(
 	const onDisk = splitLines(file ?? "");
 	const expected = onDisk.slice(lines.first - 1, lines.last).join("");
 	if (file && expected.replace(/\n$/, "") === text.slice(...lines.span)) {
-		const { hash } = await import("node:crypto");
-		stamp.hash = hash("sha256", file, "base64url").slice(0, 22);
+		stamp.hash = await digestOf(file);
+		stamp.blob = await blobIdOf(file);
 		// Pi counts an empty line after the final line end, and rp_exec does not show whether there is one.
 		lines.total = onDisk.length;
 		if (result.toolName !== "read" && !expected.endsWith("\n")) lines.unterminated = true;

@@ -3,6 +3,8 @@
 import type { ExtensionAPI, Theme } from "@earendil-works/pi-coding-agent";
 import { type Component, Container, Text } from "@earendil-works/pi-tui";
 import type { Verdict } from "../protocol.ts";
+import type { NamedFiles } from "../turn/given.ts";
+import { describeFiles } from "./named-files.ts";
 import { cleanText, count, estimateTokens, FittedLines, inline } from "./text.ts";
 
 export const INJECTION_ENTRY = "sextant-injection";
@@ -10,9 +12,8 @@ export const VERIFY_REPORT = "sextant-verify";
 const COLLAPSED_FINDINGS = 5;
 
 /** Stored in sessions: fields may be added, never changed. */
-export interface Injection {
+export interface Injection extends NamedFiles {
 	text: string;
-	files: string[];
 	ms: number;
 	partial: boolean;
 }
@@ -38,9 +39,9 @@ export function registerMessageRenderers(pi: ExtensionAPI): void {
 	);
 }
 
-export function describeInjection({ text, files, ms, partial }: Injection): string {
-	const names = inline(files.map((path) => path.slice(path.lastIndexOf("/") + 1)).join(", "));
-	const facts = [count(files.length, "file"), count(estimateTokens(text.length), "token"), `${ms} ms`];
+export function describeInjection({ text, ms, partial, ...named }: Injection): string {
+	const { counts, names } = describeFiles(named);
+	const facts = [counts, count(estimateTokens(text.length), "token"), `${ms} ms`];
 	return ["context", ...facts, partial && "index still partial", names].filter(Boolean).join(" · ");
 }
 

@@ -4,7 +4,9 @@ import { homedir } from "node:os";
 import { isAbsolute, relative } from "node:path";
 import { formatReadLineRange, type Theme } from "@earendil-works/pi-coding-agent";
 import type { ReadStamp } from "../readcache/stamp.ts";
-import { cleanLine, count, inline, type Line } from "./text.ts";
+import type { ExploreDetails } from "../turn/given.ts";
+import { describeFiles } from "./named-files.ts";
+import { cleanLine, count, estimateTokens, inline, type Line } from "./text.ts";
 
 /** Arguments are whatever the model sent, and are incomplete while they stream. */
 export type Arguments = Record<string, unknown>;
@@ -18,7 +20,7 @@ export interface Outcome {
 	text: string;
 	isError: boolean;
 	images?: number;
-	details?: {
+	details?: ExploreDetails & {
 		truncation?: { truncated: boolean; totalLines: number; content: string };
 		diff?: string;
 		lineChanges?: LineChanges;
@@ -166,7 +168,12 @@ function otherTool(name: string): Summary {
 			);
 			return `${title(theme, inline(name))} ${theme.fg("muted", inline(shown.join(" ")))}`;
 		},
-		result({ text, images }) {
+		result({ text, images, details }) {
+			// Known by its result, since its name may be another extension's.
+			if (details?.explored?.files?.length) {
+				const { counts, names } = describeFiles(details.explored);
+				return [counts, count(estimateTokens(text.length), "token"), names];
+			}
 			// Unlike a command's output, a tool's answer tends to lead with its point.
 			const lines = text.trim().split("\n");
 			const first = inline(lines.find((line) => /[\p{L}\p{N}]/u.test(line)) ?? text).replace(/^#+ /, "");

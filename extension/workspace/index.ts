@@ -45,15 +45,23 @@ export interface Services {
 	guards(ctx: ExtensionContext): Promise<Guards>;
 }
 
+export function lazyWorkspace(pi: ExtensionAPI, services: Services): () => Promise<Workspace> {
+	let loading: Promise<Workspace> | undefined;
+	return () => {
+		loading ??= import("./workspace.ts").then(({ Workspace }) => new Workspace(pi, services));
+		return loading;
+	};
+}
+
 export async function registerWorkspace(
 	pi: ExtensionAPI,
-	services: Services,
+	load: () => Promise<Workspace>,
 	start: SessionStartEvent,
 	startContext: ExtensionContext,
 ): Promise<void> {
 	let loading: Promise<Workspace> | undefined;
 	const workspace = () => {
-		loading ??= import("./workspace.ts").then(({ Workspace }) => new Workspace(pi, services));
+		loading ??= load().then((loaded) => loaded.withRenderers());
 		return loading;
 	};
 

@@ -11,6 +11,7 @@ import type { Guards } from "../guards/index.ts";
 import { replacedTools } from "../guards/tools.ts";
 import type {
 	Binding,
+	ExploreParams,
 	HostAnswer,
 	RpExecParams,
 	SessionEntry,
@@ -61,6 +62,7 @@ function toolResult<Details>({ ok, text }: WorkspaceReply, details: Details): Ag
 export class Workspace {
 	readonly #pi: ExtensionAPI;
 	readonly #engine: Engine;
+	readonly #settings: Services["settings"];
 	readonly #guards: Services["guards"];
 	/** Undefined until the engine has said. */
 	#binding: Binding | null | undefined;
@@ -74,8 +76,21 @@ export class Workspace {
 		this.#pi = pi;
 		this.#engine = engine;
 		this.#guards = guards;
-		const renderers = execRenderers(settings, () => this.#binding);
-		pi.registerToolRenderer((tool, next) => (tool === "rp_exec" ? renderers : next()));
+		this.#settings = settings;
+	}
+
+	/** For when `rp_exec` is ours. */
+	withRenderers(): this {
+		const renderers = execRenderers(this.#settings, () => this.#binding);
+		this.#pi.registerToolRenderer((tool, next) => (tool === "rp_exec" ? renderers : next()));
+		return this;
+	}
+
+	explore(params: ExploreParams, ctx: ExtensionToolContext, signal?: AbortSignal): Promise<WorkspaceReply> {
+		return this.#inTurn(() => {
+			signal?.throwIfAborted();
+			return this.#converse({ kind: "explore", params }, ctx, this.#settings.compileTimeoutMs, signal);
+		});
 	}
 
 	async exec(
@@ -194,7 +209,7 @@ export class Workspace {
 		while (step.step !== "done")
 			step = await send({ op: "resume", answer: await this.#answer(step, guards, ctx, signal) });
 		for (const { customType, data } of step.reply.entries) this.#pi.appendEntry(customType, data);
-		this.#binding = step.reply.binding;
+		if (action.kind !== "explore") this.#binding = step.reply.binding;
 		if (step.reply.isElsewhere) guards.elsewhere.standDown(ctx);
 		return step.reply;
 	}
@@ -212,7 +227,7 @@ export class Workspace {
 			}
 			case "run":
 				return runProgram(this.#pi, step, ctx.cwd, signal);
-			// Only `rp_exec` leads to these, and its context can call tools.
+			// Only a tool leads to these, and its context can call tools.
 			case "tool":
 				return callTool(ctx as ExtensionToolContext, calls, step, signal);
 			case "rehearse":
