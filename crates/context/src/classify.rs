@@ -8,7 +8,7 @@ use crate::prompt::{Cue, LOOKUP_CUES};
 use crate::relevance::fits_the_code;
 
 /// Questions about the whole repository, the most particular first.
-const SURVEYS: [(Cue, Procedure); 6] = [
+pub(crate) const SURVEYS: [(Cue, Procedure); 6] = [
     (Cue::Unused, Procedure::Unused),
     (Cue::Cycles, Procedure::Cycles),
     (Cue::MostUsed, Procedure::MostUsed),

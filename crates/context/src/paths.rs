@@ -51,7 +51,7 @@ fn is_tooling(file: &File) -> bool {
 #[rustfmt::skip]
 pub(crate) fn is_aside_folder(path: &str) -> bool {
     let top = path.split('/').next().unwrap_or(path);
-    matches!(top, "bin" | "tools" | "extras" | "release" | "ci" | ".github")
+    matches!(top, "bin" | "tools" | "extras" | "release" | "ci" | ".github" | "deps")
         // Directly beneath `src`, it is a feature of the product.
         || (path.split('/').any(|name| name == "benchmark") && !path.contains("src/benchmark"))
         || path.split('/').any(|name| matches!(
@@ -59,6 +59,7 @@ pub(crate) fn is_aside_folder(path: &str) -> bool {
             "doc" | "docs" | "scripts" | "example" | "examples" | "_examples" | "samples" | "demo" | "galleries" | "tutorials"
             | "bench" | "benches" | "benchmarks" | "asv_bench" | "extern" | "cextern"
             | "external" | "externals" | "vendor" | "_vendor" | "vendored" | "third_party"
+            | "third-party" | "thirdparty" | "3rdparty"
         ))
 }
 

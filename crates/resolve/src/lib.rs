@@ -4,6 +4,7 @@
 //! between languages is behind [`language::Rules`].
 
 mod calls;
+mod conformers;
 mod containers;
 mod conventions;
 mod definition;

@@ -61,8 +61,8 @@ pub(crate) fn committed(snapshot: &Snapshot<'_>, file: &File) -> Option<(String,
     if snapshot.root().withholds(file.path()) {
         return None;
     }
-    let bytes =
-        snapshot.root().git()?.run(&["cat-file", "blob", &format!("HEAD:{}", file.path())]).ok()?;
+    let (keeper, path) = snapshot.root().keeper_of(file.path());
+    let bytes = keeper.git()?.run(&["cat-file", "blob", &format!("HEAD:{path}")]).ok()?;
     let Overlay::Text(text) = Overlay::of(file.path(), &bytes) else { return None };
     let facts = sextant_syntax::analyze(file.dialect(), &text).facts;
     Some((text, facts))

@@ -1,5 +1,6 @@
 //! What a prompt names, found in the repository.
 
+mod changed_word;
 mod conversation;
 mod spelling;
 mod symbols;

@@ -5,6 +5,7 @@ use sextant_index::File;
 
 use super::symbols::is_prominent;
 use super::{Anchors, World, spelling};
+use crate::classify::SURVEYS;
 use crate::paths::{Finder, Part, is_within};
 use crate::prompt::{Cue, Name, Strength};
 
@@ -24,6 +25,7 @@ impl<'s> Anchors<'s> {
         if !wording.says("when to|whether to") {
             self.add_plain_words(world, names, topic);
         }
+        self.add_changed_word(world, names, topic);
         let asks_for_changes = wording.has(Cue::History)
             && wording.says("lately|recent*|chang*|touch*|modif*|edit*|commit*");
         if self.is_empty() && asks_for_changes && topic.len() <= 3 {
@@ -73,8 +75,12 @@ impl<'s> Anchors<'s> {
         let wants_a_name = wording.says("caller*|call site*|calls|called|calling|usages|references|defined|definition|declared|signature|renam*|blast radius");
         let is_asking =
             wording.is_lookup || wording.is_foreign || wants_a_name || wording.has(Cue::Edit);
+        // "Any dead code?" is a survey, even where something is called `dead`.
+        let unspent = wording.topic(&SURVEYS.map(|(cue, _)| cue));
+        let may_be_name = wants_a_name || wording.says("what does|how does");
         let is_topical = |name: &&&Name| {
-            topic.contains(&name.text.to_lowercase().as_str())
+            let word = name.text.to_lowercase();
+            (topic.contains(&&*word) && (may_be_name || unspent.contains(&&*word)))
                 || (wants_a_name && topic.is_empty() && !wording.has(Cue::Pronoun))
         };
         for name in names

@@ -1,9 +1,11 @@
 //! The commits that changed a file, a definition or the repository, and the files that change together.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use itertools::Itertools;
-use sextant_index::{File, History};
+use sextant_index::tree::join;
+use sextant_index::{File, History, Root};
 use sextant_resolve::Definition;
 
 use super::{Job, definition};
@@ -14,6 +16,31 @@ use crate::source::lines_of;
 
 const COMMITS: &str = "--max-count=6";
 const FORMAT: &str = "--format=%x01%h %ad %an: %s%x02%b%x02";
+
+/// A path, in the repository that keeps its history. That may be a clone or a submodule in ours.
+struct Place<'p> {
+    keeper: Root,
+    /// That repository's folder, from our root.
+    top: &'p str,
+    /// From that folder.
+    path: &'p str,
+    /// How to start git for it in the working folder, and how to name the path then.
+    git: String,
+    typed: String,
+}
+
+impl<'p> Place<'p> {
+    fn of(job: &Job<'_, '_>, draft: &Draft<'_>, whole: &'p str) -> Self {
+        let (keeper, path) = job.snapshot.root().keeper_of(whole);
+        let top = whole[..whole.len() - path.len()].trim_end_matches('/');
+        let path = if path.is_empty() { "." } else { path };
+        let (git, typed) = match top {
+            "" => ("git".to_owned(), draft.path(whole)),
+            _ => (format!("git -C {}", draft.path(top)), path.to_owned()),
+        };
+        Self { keeper, top, path, git, typed }
+    }
+}
 
 pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
     let anchors = &job.anchors;
@@ -37,27 +64,25 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
         companions(job, draft, file, false);
     }
     for folder in anchors.folders.iter().take(2) {
-        let path = draft.path(folder.path());
-        log(
-            job,
-            draft,
-            &format!("{path}/"),
-            &["--name-only", "--", folder.path()],
-            &format!("`git log -- {path}`"),
-        );
+        let (place, title) =
+            (Place::of(job, draft, folder.path()), draft.path(folder.path()) + "/");
+        let rest = format!("`{} log -- {}`", place.git, place.typed);
+        log(job, draft, &place, &title, &["--name-only", "--", place.path], &rest);
     }
     if anchors.subjects.is_empty()
         && anchors.spots.is_empty()
         && anchors.files.is_empty()
         && anchors.folders.is_empty()
     {
-        log(job, draft, "the repository", &["--name-only"], "`git log`");
+        let place = Place::of(job, draft, "");
+        log(job, draft, &place, "the repository", &["--name-only"], "`git log`");
     }
 }
 
 pub(super) fn of_file<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, file: &'s File) {
-    let path = draft.name(file);
-    log(job, draft, &path, &["--", file.path()], &format!("`git log -- {path}`"));
+    let (path, place) = (draft.name(file), Place::of(job, draft, file.path()));
+    let rest = format!("`{} log -- {}`", place.git, place.typed);
+    log(job, draft, &place, &path, &["--", place.path], &rest);
     if committed(job.snapshot, file)
         .is_some_and(|(old, _)| job.snapshot.text(file).is_some_and(|text| text != old))
     {
@@ -89,18 +114,21 @@ fn of_lines<'s>(
     last: u32,
     name: &str,
 ) {
-    let (path, range) = (draft.name(file), format!("-L{first},{last}:{}", file.path()));
-    log(
-        job,
-        draft,
-        &format!("{name} in {path}"),
-        &["--no-patch", &range],
-        &format!("`git log -L{first},{last}:{path}`"),
-    );
+    let (path, place) = (draft.name(file), Place::of(job, draft, file.path()));
+    let range = format!("-L{first},{last}:{}", place.path);
+    let rest = format!("`{} log -L{first},{last}:{}`", place.git, place.typed);
+    log(job, draft, &place, &format!("{name} in {path}"), &["--no-patch", &range], &rest);
 }
 
-fn log(job: &Job<'_, '_>, draft: &mut Draft<'_>, subject: &str, selection: &[&str], rest: &str) {
-    let Some(git) = job.snapshot.root().git() else {
+fn log(
+    job: &Job<'_, '_>,
+    draft: &mut Draft<'_>,
+    place: &Place<'_>,
+    subject: &str,
+    selection: &[&str],
+    rest: &str,
+) {
+    let Some(git) = place.keeper.git() else {
         return draft.note(if job.snapshot.root().uses_jj() {
             "This is a jj workspace without git: `jj log` has its history"
         } else {
@@ -144,9 +172,8 @@ fn log(job: &Job<'_, '_>, draft: &mut Draft<'_>, subject: &str, selection: &[&st
             .collect_vec();
         let more =
             if paths.len() > 3 { format!(" and {} more", paths.len() - 3) } else { String::new() };
-        lines.extend((!paths.is_empty()).then(|| {
-            format!("  in {}{more}", paths.iter().take(3).map(|path| draft.path(path)).join(", "))
-        }));
+        let named = paths.iter().take(3).map(|path| draft.path(&join(place.top, path))).join(", ");
+        lines.extend((!paths.is_empty()).then(|| format!("  in {named}{more}")));
     }
     let title = match (lines.is_empty(), is_whole) {
         (true, true) => format!("No commit of this repository has changed {subject}"),
@@ -163,8 +190,14 @@ pub(super) fn companions<'s>(
     file: &'s File,
     is_asked: bool,
 ) {
-    let history = job.snapshot.history();
-    let (commits, companions) = history.companions(file.path());
+    let place = Place::of(job, draft, file.path());
+    let history = match place.keeper.git().filter(|_| !place.top.is_empty()) {
+        // Nothing is stored of a nested repository, so reading it is worth the wait only if asked.
+        Some(git) if is_asked => Arc::new(History::read(git)),
+        Some(_) => return,
+        None => job.snapshot.history(),
+    };
+    let (commits, companions) = history.companions(place.path);
     let is_habit = |together: usize| {
         if is_asked {
             together > 1 || commits < 4
@@ -174,10 +207,11 @@ pub(super) fn companions<'s>(
     };
     let present = companions
         .into_iter()
-        .filter(|&(path, together)| is_habit(together) && job.snapshot.file(path).is_some());
+        .map(|(path, together)| (join(place.top, path), together))
+        .filter(|(path, together)| is_habit(*together) && job.snapshot.file(path).is_some());
     let lines = present
         .take(if is_asked { 12 } else { 3 })
-        .map(|(path, together)| format!("{} ({together} of {commits})", draft.path(path)))
+        .map(|(path, together)| format!("{} ({together} of {commits})", draft.path(&path)))
         .collect_vec();
     let path = draft.name(file);
     if !lines.is_empty() {

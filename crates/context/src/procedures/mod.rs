@@ -5,6 +5,7 @@ mod complexity;
 mod cycles;
 mod definition;
 mod entry_points;
+mod heirs;
 mod history;
 mod importers;
 mod literal;

@@ -1,5 +1,7 @@
 //! The tests of a definition, a file or a folder.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use sextant_facts::{Flags, Role};
 use sextant_index::{File, Folder};
@@ -95,23 +97,50 @@ pub(super) fn file<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, file: &'s File,
     ];
     let namesakes =
         spellings.iter().flat_map(|spelling| finder.with_stem(&spelling.replace("{}", name)));
-    let namesakes = namesakes.filter(|other| {
-        *other != file && is_test_path(other.path()) && other.language() == file.language()
-    });
-    let shared = |other: &File| {
-        other.folder().split('/').filter(|part| file.folder().split('/').contains(part)).count()
-    };
-    let namesakes = namesakes.max_set_by_key(|other| shared(other));
+    let is_kin = |other: &&File| *other != file && other.language() == file.language();
+    let rivals = finder.with_stem(name).into_iter().filter(is_kin);
+    let rivals = rivals.filter(|other| !is_test_path(other.path())).collect_vec();
+    let namesakes = namesakes.filter(is_kin).filter(|other| is_test_path(other.path()));
+    let namesakes = namesakes.filter(|test| is_named_after(job, test, file, &rivals));
+    let namesakes = namesakes.max_set_by_key(|test| nearness(test, file));
     let is_asked = job.has(Cue::Tests) && room > 500;
-    let importers = if is_asked { job.resolver.importers(file) } else { Vec::new() };
-    let importers =
-        importers.into_iter().map(|edge| edge.from).filter(|other| is_test_path(other.path()));
-    let homes =
-        std::iter::once(file).chain(namesakes.into_iter().take(3)).chain(importers).unique();
+    let users = if is_asked { users(job, file) } else { Vec::new() };
+    let users = users.into_iter().filter(|other| is_test_path(other.path()));
+    let homes = std::iter::once(file).chain(namesakes.into_iter().take(3)).chain(users).unique();
     let title = format!("Tests of {}", draft.path(file.path()));
     if !list(job, draft, &title, homes.collect(), room) && is_asked {
-        draft.note(&format!("No test is named after {} or imports it", draft.path(file.path())));
+        draft.note(&format!("No test is named after {} or uses it", draft.path(file.path())));
     }
+}
+
+/// Whether a test that bears the name of `file` means it, and not one of its `rivals`.
+fn is_named_after<'s>(job: &Job<'_, 's>, test: &'s File, file: &'s File, rivals: &[&File]) -> bool {
+    // Where a folder is one module, its tests lie in it.
+    if test.folder() == file.folder() || job.resolver.shares_module(file) {
+        return test.folder() == file.folder();
+    }
+    let imported = job.resolver.imports(test).into_iter().map(|edge| edge.to).collect_vec();
+    let is_meant =
+        |rival: &&File| imported.contains(rival) || nearness(test, rival) > nearness(test, file);
+    imported.contains(&file) || !rivals.iter().any(is_meant)
+}
+
+/// How many folders' names two paths share, and whether they share the folder itself.
+fn nearness(test: &File, file: &File) -> (usize, bool) {
+    let shared = test.folder().split('/').filter(|part| file.folder().split('/').contains(part));
+    (shared.count(), test.folder() == file.folder())
+}
+
+/// The files that import `file`. If it is only a part of its module, an import says too little,
+/// and its neighbours need none: then they are those that use what it defines, most uses first.
+fn users<'s>(job: &Job<'_, 's>, file: &'s File) -> Vec<&'s File> {
+    if !job.resolver.shares_module(file) {
+        return job.resolver.importers(file).into_iter().map(|edge| edge.from).collect();
+    }
+    let counts = uses::of_definitions_in(job, file).into_iter().counts_by(|used| used.file);
+    let order =
+        |&(user, uses): &(&'s File, usize)| (user.folder() != file.folder(), Reverse(uses), user);
+    counts.into_iter().sorted_by_key(order).map(|(user, _)| user).collect()
 }
 
 pub(super) fn folder<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, folder: &'s Folder) {

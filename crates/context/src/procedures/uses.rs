@@ -6,7 +6,7 @@ use sextant_index::File;
 use sextant_resolve::{Conventions, Definition, Dependent, Use};
 use sextant_syntax::counted;
 
-use super::{Job, definition};
+use super::{Job, definition, heirs};
 use crate::Procedure;
 use crate::anchors::Subject;
 use crate::draft::{Draft, Row};
@@ -23,6 +23,8 @@ pub(super) fn write<'s>(
     procedure: Procedure,
     room: usize,
 ) {
+    // Asked what implements it, the other uses matter less.
+    let room = if heirs::write(job, draft, subject) { room / 4 } else { room };
     if room == 0 {
         return;
     }
@@ -80,16 +82,7 @@ fn list<'s>(
     uses.dedup_by_key(|used| (used.file, used.line()));
     let (imports, mut uses): (Vec<_>, Vec<_>) =
         uses.into_iter().partition(|used| used.role() == Role::Import);
-    let wants_heirs = job.prompt.wording.says("subclass*|implement*|inherit*|extends")
-        && uses.iter().any(|used| used.role() == Role::Inherit);
-    uses.sort_by_cached_key(|used| {
-        (
-            wants_heirs && used.role() != Role::Inherit,
-            used.is_test(),
-            !used.is_exact(),
-            Part::of(used.file),
-        )
-    });
+    uses.sort_by_cached_key(|used| (used.is_test(), !used.is_exact(), Part::of(used.file)));
     let target = if definitions.iter().map(|one| one.file).all_equal() {
         definition::target(draft, definitions[0])
     } else {
@@ -192,7 +185,7 @@ fn further<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, subject: Definition<'s>
 }
 
 /// The uses, in other files, of what a file defines at its top level.
-pub(super) fn of_file<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, file: &'s File, room: usize) {
+pub(super) fn of_definitions_in<'s>(job: &Job<'_, 's>, file: &'s File) -> Vec<Use<'s>> {
     let facts = job.snapshot.facts(file);
     let offered = facts.outline().into_iter().map(|(id, _)| id).filter(|&id| {
         let symbol = &facts[id];
@@ -203,6 +196,11 @@ pub(super) fn of_file<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, file: &'s Fi
     let definitions = offered.take(80).map(|id| job.resolver.definition(file, id)).collect_vec();
     let mut uses = job.resolver.uses_of_any(&definitions);
     uses.retain(|used| used.file != file && used.role() != Role::Import && used.is_exact());
+    uses
+}
+
+pub(super) fn of_file<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, file: &'s File, room: usize) {
+    let mut uses = of_definitions_in(job, file);
     uses.sort_by_cached_key(|used| (Part::of(used.file), used.file, used.at()));
     uses.dedup_by_key(|used| (used.file, used.line()));
     let title = format!("Uses of what {} defines", draft.path(file.path()));

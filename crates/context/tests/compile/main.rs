@@ -10,6 +10,7 @@ mod procedures;
 mod quoting;
 mod ranking;
 mod safety;
+mod surveys;
 mod withheld;
 
 use sextant_context::{CompileRequest, CompileResponse, compile};
