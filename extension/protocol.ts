@@ -443,7 +443,7 @@ planned: string, };
 /**
  * What a prompt asks for.
  */
-export type Procedure = "none" | "definition" | "callers" | "impact" | "importers" | "tests" | "outline" | "call_path" | "stack_trace" | "history" | "co_change" | "literal" | "entry_points" | "overview" | "edit" | "unused" | "cycles" | "complexity" | "most_used" | "compare" | "search";
+export type Procedure = "none" | "definition" | "callers" | "impact" | "importers" | "tests" | "outline" | "call_path" | "stack_trace" | "history" | "co_change" | "literal" | "entry_points" | "overview" | "edit" | "unused" | "cycles" | "complexity" | "most_used" | "compare" | "review" | "search";
 
 /**
  * How a program ended.

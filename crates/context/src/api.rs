@@ -134,6 +134,8 @@ pub enum Procedure {
     MostUsed,
     /// Two things side by side.
     Compare,
+    /// What a change touches and breaks, and the callers that it leaves alone.
+    Review,
     /// Whatever best fits the prompt's words.
     Search,
 }

@@ -39,6 +39,7 @@ pub use draft::enclose;
 use draft::{Draft, Memory};
 use paths::Finder;
 use procedures::Job;
+pub use procedures::review::review;
 use prompt::Prompt;
 pub use prompt::own_words;
 pub use rank::FEATURE_NAMES;

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use sextant_verify::Turn;
 use sextant_workspace::{Caller, Workspace, WorkspaceRequest};
 
+use crate::compile::compile;
 use crate::settings::Settings;
 use crate::withholding::Withholding;
 use crate::{
@@ -77,9 +78,7 @@ impl Client {
             Request::Cache { clear } => Response::Cache(cache::report(clear)?),
             Request::Def(lookup) => Response::Def(navigate::definitions(index, &lookup)?),
             Request::Refs(lookup) => Response::Refs(navigate::references(index, &lookup)?),
-            Request::Compile(request) => Response::Compile(
-                index.query(|snapshot| sextant_context::compile(snapshot, &request))?,
-            ),
+            Request::Compile(request) => Response::Compile(compile(index, settings, &request)?),
             Request::Verify(VerifyRequest { base, staged, disabled_rules }) => {
                 let verify =
                     if staged { sextant_verify::verify_staged } else { sextant_verify::verify };

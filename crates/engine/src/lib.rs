@@ -11,6 +11,7 @@ mod api;
 mod background;
 mod cache;
 mod client;
+mod compile;
 mod doctor;
 mod error;
 mod explore;

@@ -66,7 +66,7 @@ pub(crate) fn context(
         return roam::compile(index.root(), &request.prompt, budget, for_roam(timeout_ms));
     }
     let request = CompileRequest { budget: Some(budget), ..request };
-    Ok(index.query(|snapshot| sextant_context::compile(snapshot, &request))?)
+    crate::compile::compile(index, settings, &request)
 }
 
 pub(crate) fn begin(

@@ -4,6 +4,7 @@
 //! characters are spelled out and the envelope is protected.
 
 mod code;
+mod diff;
 mod memory;
 mod rows;
 
@@ -16,6 +17,7 @@ use sextant_secrets::{MASK, MASK_NOTE, Redactor, redact};
 use sextant_syntax::{counted, printable};
 
 pub(crate) use code::Excerpt;
+pub(crate) use diff::{DiffLine, Passage, Versions};
 pub(crate) use memory::Memory;
 pub(crate) use rows::Row;
 

@@ -12,6 +12,7 @@ mod literal;
 mod most_used;
 mod outline;
 mod overview;
+pub(crate) mod review;
 mod search;
 mod stack_trace;
 mod tests_of;

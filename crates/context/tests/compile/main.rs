@@ -9,6 +9,7 @@ mod naming;
 mod procedures;
 mod quoting;
 mod ranking;
+mod review;
 mod safety;
 mod surveys;
 mod withheld;
