@@ -35,10 +35,39 @@ test.each([
 	["a hook masks", { extensions: [MASK] }],
 ])("a file that %s is left out, and the rest is given", async (_, options) => {
 	const { box, session } = await start(options);
-	await session.prompt("thanks", CALLERS, explore(ASK_PAY));
+	await session.prompt("thanks", CALLERS, explore(ASK_PAY), explore("explain private/pay.py"));
+	expect(session.toolEnds.filter(({ isError }) => isError)).toEqual([]);
 	expect(box.model.results[0]).toContain("price + postage_for(grams)");
 	expect(box.model.results[0]).toMatch(/with(holds|held)/);
 	expect(sent(box)).not.toContain(SECRET);
+});
+
+test.each([["a README that it cites", "how is this project organised?"]])(
+	"the hooks are asked about %s",
+	async (_, question) => {
+		const files = { "README.md": `# Shop\n\nThe code of the door is ${SECRET}, and the shop prices parcels.\n` };
+		const ask = async (extensions) => {
+			const { box, session } = await start({ files, extensions });
+			box.git("rm", "private/pay.py");
+			await session.prompt("thanks", explore(question));
+			expect(session.toolEnds).toMatchObject([{ isError: false }]);
+			return sent(box);
+		};
+		expect(await ask([])).toContain(SECRET);
+		expect(await ask([denyReads(), denyReads("README")])).not.toContain(SECRET);
+	},
+);
+
+test("a hook that asks about every file costs three dialogs, and those files are given", async () => {
+	const asking = extension(`pi.on("tool_call", async ({ toolName }, ctx) => {
+		if (toolName === "read") await ctx.ui.confirm("Read?", "", { timeout: 1 });
+	});`);
+	const files = Object.fromEntries(Array.from({ length: 6 }, (_, n) => [`shop/pay_${n}.py`, PAY]));
+	const { box, session } = await start({ files, extensions: [asking] });
+	await session.prompt("thanks", CALLERS);
+	expect(session.events.filter(({ method }) => method === "confirm")).toHaveLength(3);
+	expect(box.model.results[0]).toContain(DEFINITION);
+	expect(box.model.results[0]).toContain("may each need the user's leave");
 });
 
 test("it still answers when a hook refuses file after file", async () => {

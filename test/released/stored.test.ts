@@ -37,6 +37,8 @@ test("settings are accepted, and take effect", async () => {
 
 test("a session keeps its binding, selection, prompt, context and reads", async () => {
 	const box = await resumed();
+	// As the session's edits left it.
+	box.write("shop/post.py", `${DEFINITION}\n    try:\n        return grams * 2\n    except:\n        pass\n`);
 	const session = new Session(box);
 	await session.prompt(QUESTION, rpExec("context"), read("notes.txt"), "Shown.");
 	const [context, repeated] = box.model.results.slice(-2);

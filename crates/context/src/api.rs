@@ -43,6 +43,9 @@ pub struct CompileResponse {
     pub shown: Vec<String>,
     /// Those of them whose code it quotes. The others are only listed.
     pub quoted: Vec<QuotedFile>,
+    /// Every file that `text` may hold words of, which a guard must pass.
+    #[serde(skip)]
+    pub sources: Vec<String>,
     /// Stand for what `text` says, in a later request's `seen`.
     pub keys: Vec<String>,
     /// The index was still being built, so the answer may lack something.

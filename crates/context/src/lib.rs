@@ -113,6 +113,7 @@ fn compile_from(
             .map(|file| file.path().to_owned())
             .collect(),
         quoted: quotes::quoted_files(snapshot, &draft.shown, &text),
+        sources: draft.sources(&text),
         keys: if inject { draft.memory.keys } else { Vec::new() },
         partial: snapshot.is_partial(),
         explanation: None,

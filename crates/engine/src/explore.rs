@@ -37,7 +37,11 @@ pub(crate) fn explore(
         true => std::mem::take(&mut response.text),
         false => in_place_of_code(root, &response),
     };
-    let files = response.shown.iter().map(|path| root.path().join(path)).collect();
+    // Best first, since the user is asked about only a few.
+    let others = response.sources.iter().filter(|path| !response.shown.contains(path));
+    // A withheld file may be named, and has given nothing else.
+    let files = response.shown.iter().chain(others).filter(|path| !root.withholds(path));
+    let files = files.map(|path| root.path().join(path)).collect();
     Ok(Findings { text, files, details: serde_json::to_value(response).map_err(Error::new)? })
 }
 

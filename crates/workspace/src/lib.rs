@@ -66,7 +66,7 @@ pub trait Analysis: Send + Sync {
 pub struct Findings {
     /// What the model would read.
     pub text: String,
-    /// The absolute path of each file that it quotes or lists.
+    /// The absolute path of each file that it may draw on.
     pub files: Vec<PathBuf>,
     /// Goes to the extension as it is.
     pub details: serde_json::Value,

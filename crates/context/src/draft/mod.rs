@@ -11,6 +11,7 @@ mod rows;
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use sextant_index::{File, Snapshot};
 use sextant_secrets::{MASK, MASK_NOTE, Redactor, redact};
@@ -38,6 +39,8 @@ pub(crate) struct Draft<'s> {
     /// Whether some files could not be looked into, so that absence proves nothing.
     pub(crate) has_withheld: bool,
     body: String,
+    /// Each path that was spelled out, whether or not its section fitted.
+    spelled: RefCell<Vec<String>>,
     /// By path, so that each file is laid out once.
     redactors: RefCell<FxHashMap<String, Redactor<'s>>>,
     /// Whether a secret has been masked. A file may also hold the mask as its own text.
@@ -75,6 +78,7 @@ impl<'s> Draft<'s> {
             caveats,
             has_withheld,
             body: String::new(),
+            spelled: RefCell::default(),
             redactors: RefCell::default(),
             has_masked: Cell::new(false),
             left,
@@ -96,8 +100,16 @@ impl<'s> Draft<'s> {
 
     /// A path that opens from the working folder.
     pub(crate) fn path(&self, path: &str) -> String {
+        self.spelled.borrow_mut().push(path.to_owned());
         let shown = self.snapshot.root().display(path);
         safe(if shown.is_empty() { "." } else { &shown })
+    }
+
+    /// Every file that `text` names, shown or not, and deleted ones too.
+    pub(crate) fn sources(&self, text: &str) -> Vec<String> {
+        let paths = self.spelled.take().into_iter().unique();
+        let files = paths.filter(|path| self.snapshot.folder(path).is_none());
+        files.filter(|path| text.contains(&self.path(path))).collect()
     }
 
     /// Like [`Self::path`], and counts the file as shown.

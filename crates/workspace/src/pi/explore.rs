@@ -40,7 +40,7 @@ pub(super) fn explore(
             }
         }
         if attempt == OPEN_ATTEMPTS {
-            without = all_but(host, &passed)?;
+            without.extend(all_but(host, &passed)?);
         }
     }
     fail!("the user's guards keep back the files that fit this question; use `read`")

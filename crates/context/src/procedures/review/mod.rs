@@ -94,6 +94,7 @@ fn respond(
             files: shown.iter().take(crate::RANKED_FILES).map(ranked).collect(),
             shown,
             quoted,
+            sources: draft.sources(&text),
             keys: draft.memory.keys,
             partial: snapshot.is_partial(),
             explanation: explains
