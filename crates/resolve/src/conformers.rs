@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use sextant_facts::{Flags, Kind, Role};
+use sextant_facts::{Flags, Kind, Span};
 
 use super::calls::arity;
 use super::meaning::Space;
@@ -32,7 +32,7 @@ impl<'s> Resolver<'s> {
             let mut walk = Walk::new(self);
             wanted.iter().all(|&method| {
                 let own = walk.in_type(*of, method.name(), Space::Call);
-                own.definitions().iter().any(|&it| can_serve_as(it, method))
+                own.definitions().iter().any(|&it| self.can_serve_as(it, method))
             })
         };
         let (mut found, partial): (Vec<_>, Vec<_>) = owners.into_par_iter().partition(fits);
@@ -40,6 +40,39 @@ impl<'s> Resolver<'s> {
         let heirs: Vec<_> = bases.into_par_iter().flat_map(|&it| self.subtypes(it)).collect();
         found.extend(heirs.into_iter().filter(is_concrete).filter(fits));
         found.into_iter().sorted().dedup().collect()
+    }
+
+    fn can_serve_as(&self, method: Definition<'s>, declared: Definition<'s>) -> bool {
+        let (ours, theirs) = (arity(method), arity(declared));
+        if declared.semantics().conformance != Conformance::Structural {
+            return ours.start() <= theirs.end();
+        }
+        let is_generic = declared
+            .owner()
+            .is_some_and(|owner| owner.children_of_kind(Kind::TypeParameter).next().is_some());
+        ours == theirs && (is_generic || self.spell_same_types(method, declared))
+    }
+
+    /// Built-in types leave no facts, so signatures are compared by their words. One side may have
+    /// more, as in a comment or the name of a result.
+    fn spell_same_types(&self, method: Definition<'s>, declared: Definition<'s>) -> bool {
+        let words = |it: Definition<'s>| {
+            let signature = Span::new(it.symbol().at, it.symbol().header_end);
+            let signature = signature.of(self.snapshot.text(it.file).unwrap_or_default());
+            let paths = signature.split(|c: char| !c.is_alphanumeric() && !"_.".contains(c));
+            let names = paths.filter_map(|path| path.rsplit('.').next());
+            let is_type = |name: &&str| !name.is_empty() && *name != "_";
+            let mut words = names.filter(is_type).collect_vec();
+            // A parameter may bear the name of a type, which then stands there twice.
+            for parameter in it.children() {
+                if let Some(at) = words.iter().position(|&word| word == parameter.name()) {
+                    words.remove(at);
+                }
+            }
+            words.into_iter().collect::<FxHashSet<_>>()
+        };
+        let (own, wanted) = (words(method), words(declared));
+        own.is_subset(&wanted) || wanted.is_subset(&own)
     }
 }
 
@@ -67,25 +100,4 @@ impl<'s> Walk<'_, 's> {
         };
         methods.filter(is_required).unique_by(|it| it.name()).collect()
     }
-}
-
-fn can_serve_as(method: Definition<'_>, declared: Definition<'_>) -> bool {
-    let (ours, theirs) = (arity(method), arity(declared));
-    if declared.semantics().conformance != Conformance::Structural {
-        return ours.start() <= theirs.end();
-    }
-    let is_generic = declared
-        .owner()
-        .is_some_and(|owner| owner.children_of_kind(Kind::TypeParameter).next().is_some());
-    // One side may name a type that the other spells out, as `any` for `interface{}`.
-    let (own, wanted) = (named_types(method), named_types(declared));
-    ours == theirs && (is_generic || own.is_subset(&wanted) || wanted.is_subset(&own))
-}
-
-/// The types in a signature, by their last names.
-fn named_types(method: Definition<'_>) -> FxHashSet<&str> {
-    let (facts, symbol) = (method.facts, method.symbol());
-    let in_signature = |at| (symbol.at..symbol.header_end).contains(&at);
-    let types = facts.references.iter().filter(|it| it.role == Role::Type && in_signature(it.at));
-    types.map(|it| &facts[it.name]).collect()
 }

@@ -1,7 +1,7 @@
 //! What implements an interface, extends a class or overrides a method.
 
 use itertools::Itertools;
-use sextant_facts::{Expr, Flags, Kind, Role};
+use sextant_facts::{Expr, Kind, Node};
 use sextant_resolve::Definition;
 use sextant_syntax::counted;
 
@@ -28,13 +28,15 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, subject: &Subj
     // Of several things with the name, those that something implements are meant.
     let all = definition::distinct(subject).into_iter().chain(subject.rivals.iter().copied());
     let all = all.filter(|it| it.kind().is_type() || it.kind().is_callable());
-    let found = all.take(MAX_NAMESAKES).map(|it| (it, heirs(job, it)));
-    let found = found.filter(|(_, rows)| !rows.is_empty()).collect_vec();
-    for (base, rows) in &found {
-        let target = definition::target(draft, *base);
-        let count = counted(rows.len(), "implementation");
-        let title = format!("{count} of {} ({target})", definition::title(*base));
-        draft.rows(&title, rows, &format!("`refs {target}`"), (ROOM / found.len()).max(ROOM / 4));
+    let found = all.take(MAX_NAMESAKES).map(|it| (it, heirs(job, it), values(job, it)));
+    let found = found.filter(|(_, heirs, values)| heirs.len() + values.len() > 0).collect_vec();
+    let room = (ROOM / found.len().max(1)).max(ROOM / 4);
+    for (base, heirs, values) in &found {
+        let (target, name) = (definition::target(draft, *base), definition::title(*base));
+        let (count, rest) = (counted(heirs.len(), "implementation"), format!("`refs {target}`"));
+        draft.rows(&format!("{count} of {name} ({target})"), heirs, &rest, room);
+        let title = format!("Declared to be, or to return, the {name} ({target})");
+        draft.rows(&title, values, &rest, if heirs.is_empty() { room } else { room / 3 });
     }
     !found.is_empty()
 }
@@ -55,26 +57,20 @@ fn heirs<'s>(job: &Job<'_, 's>, base: Definition<'s>) -> Vec<Row<'s>> {
         }
     }
     let fitting = resolver.conformers(base).into_iter().map(|it| (it, "has its methods".into()));
-    let values = values(job, base).into_iter().map(|it| (it, "is or returns one".into()));
-    let is_contract = base.kind() == Kind::Interface;
-    let all = found.into_iter().chain(fitting).chain(values.filter(|_| is_contract));
-    in_order(all.unique_by(|&(heir, _)| heir).skip(1))
+    in_order(found.into_iter().chain(fitting).unique_by(|&(heir, _)| heir).skip(1))
 }
 
-/// Where an object literal can implement an interface, no type need do so: a constant is declared
-/// to be one, or a function to return one.
-fn values<'s>(job: &Job<'_, 's>, interface: Definition<'s>) -> Vec<Definition<'s>> {
-    let uses = job.resolver.uses(interface).into_iter().filter(|it| it.role() == Role::Type);
-    let declared = uses.filter_map(|used| {
+/// An object literal implements an interface with no type of its own. All that shows is a constant
+/// that is declared to be one, or a function to return one.
+fn values<'s>(job: &Job<'_, 's>, base: Definition<'s>) -> Vec<Row<'s>> {
+    let uses = if base.kind() == Kind::Interface { job.resolver.uses(base) } else { Vec::new() };
+    in_order(uses.into_iter().filter_map(|used| {
         let holder = used.enclosing().filter(|it| it.parent().is_none() && !it.kind().is_type())?;
-        let (facts, symbol) = (holder.facts, holder.symbol());
-        let is_typed = facts.without_arguments(symbol.value) == Expr::Reference(used.reference);
-        let has_literal = || {
-            facts.references.iter().any(|it| it.role == Role::Key && symbol.span.contains(it.at))
-        };
-        (is_typed && holder.has(Flags::ANNOTATED) && has_literal()).then_some(holder)
-    });
-    declared.collect()
+        let Expr::Node(value) = holder.symbol().value else { return None };
+        let Node::Instance(declared) = holder.facts[value] else { return None };
+        let declared = holder.facts.without_arguments(declared);
+        (declared == Expr::Reference(used.reference)).then(|| (holder, String::new()))
+    }))
 }
 
 /// The product's first, and those in tests last.

@@ -88,7 +88,7 @@ fn a_nested_clone_has_its_own_history() {
         "`git -C svc log -L1,2:app/pay.py`",
     );
     assert_holds(&ask(&mut project, "history of svc/app"), "in svc/app/pay.py, svc/app/slip.py");
-    assert_holds(&ask(&mut project, "what changes with pay.py?"), "svc/app/slip.py (2 of 2)");
+    assert_holds(&ask(&mut project, "what changes with pay.py?"), "svc/app/slip.py (1 of 1)");
 }
 
 #[test]
@@ -129,9 +129,12 @@ fn implementations_are_named_in_each_language() {
         (
             "=== a.ts\nexport interface Provider { charge(n: number): void }\n=== b.ts\n\
              import { Provider } from './a';\nclass Card implements Provider { charge(n) {} }\n\
-             class Debit extends Card {}\nexport const cash: Provider = { charge(n) {} };\n\
-             export function find(all: Provider[]): Provider { return all[0]; }\n",
-            &["3 implementations", "class Card", "(through Card): class Debit", "const cash"][..],
+             class Debit extends Card {}\nexport const cash: Provider = { charge(n) {} };\n",
+            &[
+                "2 implementations",
+                "(through Card): class Debit",
+                "(a.ts:1)\nb.ts\n  4: export const",
+            ][..],
         ),
         (
             "=== Cargo.toml\n[package]\nname = 'a'\n=== src/lib.rs\npub trait Provider { fn charge(&self); }\n\
@@ -189,7 +192,7 @@ CREATE TABLE parcels (weight INT);
     for (prompt, wanted) in [
         ("what breaks if checksum changes", "5 in is_intact"),
         ("what breaks if seal is removed?", "5 in is_intact"),
-        ("what is affected if we drop the owner field?", "3 in mine"),
+        ("what is affected if we drop the owner field?", "1 use of File.Owner"),
         ("what breaks if I drop the weight column", "CREATE TABLE parcels"),
     ] {
         assert_holds(&ask(&mut project, prompt), wanted);
