@@ -54,6 +54,16 @@ impl Passage<'_> {
 }
 
 impl<'s> Draft<'s> {
+    /// The bytes that are still free.
+    pub(crate) fn free(&self) -> usize {
+        self.left
+    }
+
+    /// The `wanted` room that comes to `bytes` under this budget.
+    pub(crate) fn wanting(&self, bytes: usize) -> usize {
+        (bytes as f32 / self.scale) as usize
+    }
+
     /// As many of `lines` as fit in `bytes`, if any do. They are some of `total`.
     pub(crate) fn passage(
         &self,

@@ -10,7 +10,6 @@ use sextant_syntax::counted;
 
 use super::code::Placed;
 use super::pieces::Fate;
-use crate::DEFAULT_BUDGET;
 use crate::draft::{DiffLine, Draft};
 use crate::paths::Part;
 use crate::procedures::{definition, uses};
@@ -18,9 +17,10 @@ use crate::procedures::{definition, uses};
 const MAX_DEFINITIONS: usize = 12;
 /// A name in more files than this takes too long to resolve.
 const MAX_HOLDERS: usize = 300;
-/// What all the lists, and what one of them, may take of the default budget.
-const ROOM: usize = DEFAULT_BUDGET / 5;
-const MAX_LIST_ROOM: usize = DEFAULT_BUDGET / 8;
+/// Code may take all but one part in this many of the room.
+const SHARE: usize = 4;
+/// A list needs this much to say anything, and says enough in this much.
+const LIST_BYTES: (usize, usize) = (300, 2500);
 /// About what a list's heading takes, and each of its rows.
 const ROW_BYTES: usize = 160;
 
@@ -64,12 +64,15 @@ impl<'s> Callers<'s> {
     /// The bytes to keep free for the lists.
     pub(super) fn room(&self, draft: &Draft<'_>) -> usize {
         let rows: usize = self.0.iter().map(|(_, uses)| 1 + uses.len()).sum();
-        draft.room(ROOM).min(rows * ROW_BYTES)
+        (draft.free() / SHARE).min(rows * ROW_BYTES)
     }
 
-    pub(super) fn write(&self, draft: &mut Draft<'s>) {
-        let room = (ROOM / self.0.len().max(1)).clamp(ROOM / 6, MAX_LIST_ROOM);
-        for (changed, uses) in &self.0 {
+    /// Leaves `spare` bytes free.
+    pub(super) fn write(&self, draft: &mut Draft<'s>, spare: usize) {
+        for (index, (changed, uses)) in self.0.iter().enumerate() {
+            let free = draft.free().saturating_sub(spare);
+            let bytes = (free / (self.0.len() - index)).clamp(LIST_BYTES.0, LIST_BYTES.1);
+            let room = draft.wanting(bytes.min(free));
             let (count, name) = (counted(uses.len(), "use"), changed.qualified_name());
             let rest = format!("`refs {}`", definition::target(draft, *changed));
             let title = format!("{count} of {name} that the change does not touch");

@@ -8,20 +8,22 @@ use rustc_hash::FxHashSet;
 use sextant_facts::Facts;
 use sextant_index::comparison::FileDiff;
 use sextant_index::{File, Snapshot};
+use sextant_resolve::is_test_path;
 use sextant_secrets::Redactor;
 use sextant_syntax::{analyze, counted, dialect_of};
 
 use super::callers::Callers;
 use super::pieces::{self, Fate, Piece, Side};
-use crate::DEFAULT_BUDGET;
 use crate::draft::{DiffLine, Draft, Passage, Versions};
 use crate::paths::Part;
 use crate::source::is_test;
 
 /// No budget has room for pieces of more files than this, so no more are parsed.
 const MAX_FILES: usize = 80;
-/// What the names of the pieces that are left out may take of the default budget.
-const OMITTED_ROOM: usize = DEFAULT_BUDGET / 12;
+/// The names of the pieces that are left out take one part in this many of the room.
+const OMITTED_SHARE: usize = 10;
+/// A definition is shown whole at once if that takes no more lines than this beyond its changes.
+const MAX_SPARED_LINES: usize = 5;
 /// Until the others have had their turn, a piece takes no more than one part in this many.
 const FIRST_SHARE: usize = 5;
 /// A smaller passage is little but its heading.
@@ -65,7 +67,7 @@ pub(super) fn write<'s>(
         let is_named = definition.is_some_and(|(facts, id)| words.contains(&facts[facts[id].name]));
         let part = match definition {
             Some((facts, id)) if is_test(facts, id) => Part::Test,
-            _ => file.map_or(Part::Other, Part::of),
+            _ => part_of(now, diff),
         };
         // New code is as much in need of review as edited code, and imports are less so.
         let urgency = match piece.fate {
@@ -79,10 +81,11 @@ pub(super) fn write<'s>(
     });
 
     let callers = Callers::find(now, &all);
-    let room = draft.room(usize::MAX).saturating_sub(callers.room(draft));
+    let room = draft.free().saturating_sub(callers.room(draft));
     let mut passages = share(draft, &all, room);
-    if passages.iter().any(Option::is_none) {
-        passages = share(draft, &all, room.saturating_sub(draft.room(OMITTED_ROOM)));
+    let spare = if passages.iter().any(Option::is_none) { draft.free() / OMITTED_SHARE } else { 0 };
+    if spare > 0 {
+        passages = share(draft, &all, room.saturating_sub(spare));
     }
     let (shown, omitted): (Vec<_>, Vec<_>) =
         all.iter().zip(passages).partition(|it| it.1.is_some());
@@ -93,11 +96,20 @@ pub(super) fn write<'s>(
     };
     let shown = shown.into_iter().sorted_by_cached_key(|(it, _)| order(it));
     shown.filter_map(|(_, passage)| passage).for_each(|passage| draft.add_passage(passage));
-    callers.write(draft);
+    callers.write(draft, spare);
     if !omitted.is_empty() {
         let lines = omitted.iter().map(|(it, _)| it.title(draft)).collect_vec();
         let title = format!("No room for {}: see {command}", counted(lines.len(), "more change"));
-        draft.lines(&title, &lines, "", OMITTED_ROOM);
+        draft.lines(&title, &lines, "", draft.wanting(spare));
+    }
+}
+
+/// Deleted source ranks below the product that remains, and above its tests.
+pub(super) fn part_of(now: &Snapshot<'_>, diff: &FileDiff) -> Part {
+    match now.file(&diff.path) {
+        Some(file) => Part::of(file),
+        None if dialect_of(&diff.path).is_source() && !is_test_path(&diff.path) => Part::Aside,
+        None => Part::Other,
     }
 }
 
@@ -123,9 +135,14 @@ fn share<'s>(draft: &Draft<'s>, all: &[Placed<'_, 's>], room: usize) -> Vec<Opti
     let (mut left, first) = (room, (room / FIRST_SHARE).max(2 * MIN_PASSAGE_BYTES));
     let mut passages = Vec::new();
     for it in all {
-        let bytes = first.min(left);
-        passages
-            .push(it.passage(draft, &it.piece.brief, bytes).filter(|_| bytes >= MIN_PASSAGE_BYTES));
+        let (Piece { whole, brief, .. }, bytes) = (&it.piece, first.min(left));
+        let quote = |lines| it.passage(draft, lines, bytes);
+        let is_short = whole.len() <= brief.len() + MAX_SPARED_LINES;
+        let passage = || {
+            let whole = is_short.then(|| quote(whole)).flatten();
+            whole.filter(|it| it.is_whole).or_else(|| quote(brief))
+        };
+        passages.push((bytes >= MIN_PASSAGE_BYTES).then(passage).flatten());
         left -= passages.last().map_or(0, size);
     }
     // Whole definitions first. What is left then goes to those that are too long for that.

@@ -20,14 +20,15 @@ use sextant_syntax::counted;
 use self::choice::{Choice, Fork, short};
 use self::request::{Request, Scope};
 use crate::draft::{Draft, Memory};
-use crate::paths::Part;
 use crate::quotes::quoted_files;
 use crate::{CompileRequest, CompileResponse, DEFAULT_BUDGET, Procedure, RankedFile, own_words};
 
-/// What each list may take of the default budget. The code has the rest.
-const FILES_ROOM: usize = DEFAULT_BUDGET / 7;
-const FINDINGS_ROOM: usize = DEFAULT_BUDGET / 6;
-const COMMITS_ROOM: usize = DEFAULT_BUDGET / 14;
+/// Each list may take one part in this many of the room that is left. The code has the rest.
+const FILES_SHARE: usize = 8;
+const COMMITS_SHARE: usize = 14;
+const FINDINGS_SHARE: usize = 5;
+/// Any list may take this much, which holds a few lines.
+const MIN_LIST_BYTES: usize = 400;
 
 /// No list has room for more files.
 const MAX_NAMED: usize = 200;
@@ -131,7 +132,7 @@ impl Review<'_, '_> {
             self.comparison.files.iter().partition(|diff| is_withheld(root, diff));
         open.sort_by_cached_key(|diff| {
             let (added, removed) = line_counts(diff);
-            let part = now.file(&diff.path).map_or(Part::Other, Part::of);
+            let part = code::part_of(now, diff);
             (!self.singles_out(diff), added + removed == 0, part, Reverse(added + removed))
         });
         let (added, removed) = open
@@ -144,12 +145,12 @@ impl Review<'_, '_> {
         }
         lines.extend(withheld.iter().map(|diff| format!("{} (withheld)", draft.path(&diff.path))));
         let title = format!("{title}: {}, +{added} -{removed}", counted(lines.len(), "file"));
-        draft.lines(&title, &lines, &self.choice.command(), FILES_ROOM);
+        draft.lines(&title, &lines, &self.choice.command(), share(draft, FILES_SHARE));
 
         if between.base.as_deref() != Some("HEAD") {
             let commits = self.choice.log(self.git);
             if !commits.is_empty() {
-                draft.lines("Its commits, newest first", &commits, "", COMMITS_ROOM);
+                draft.lines("Its commits, newest first", &commits, "", share(draft, COMMITS_SHARE));
             }
         } else if self.asked.scope == Scope::Latest
             && let Some(fork) = Fork::of(self.git, "HEAD")
@@ -157,14 +158,14 @@ impl Review<'_, '_> {
             draft.note(&fork.reminder());
         }
         self.findings(draft);
-        draft.note(&match &between.tip {
-            Tip::Disk => "Below, `-` marks a removed line".to_owned(),
-            Tip::Staged => "Below, files are as staged, which the disk may not be; `-` marks a removed line".to_owned(),
-            Tip::Commit(commit) => format!(
-                "Below, files are as of commit {}, which the disk may not be; `-` marks a removed line",
-                short(commit)
-            ),
-        });
+        let state = match &between.tip {
+            Tip::Disk => String::new(),
+            Tip::Staged => " and files are as staged, whatever is on disk".to_owned(),
+            Tip::Commit(it) => format!(" and files are as in {}, whatever is on disk", short(it)),
+        };
+        if added + removed > 0 {
+            draft.note(&format!("Below, `-` marks a removed line{state}"));
+        }
         let is_wanted = |diff: &FileDiff| self.singles_out(diff);
         code::write(now, draft, &open, self.prompt, &is_wanted, &self.choice.command());
     }
@@ -179,7 +180,7 @@ impl Review<'_, '_> {
         };
         match &self.comparison.findings {
             Ok(findings) if findings.is_empty() => {
-                draft.note("Verify finds no broken name, import or call. It does not check types or behaviour");
+                draft.note("Verify has no findings. It does not check types or behaviour");
             }
             Ok(findings) => {
                 let line = |Remark { path, line, text }: &Remark| {
@@ -187,12 +188,16 @@ impl Review<'_, '_> {
                 };
                 let lines = findings.iter().map(line).collect_vec();
                 let title = format!("Verify has {}", counted(lines.len(), "finding"));
-                draft.lines(&title, &lines, &command, FINDINGS_ROOM);
+                draft.lines(&title, &lines, &command, share(draft, FINDINGS_SHARE));
             }
             Err(why) if command.is_empty() => draft.note(&format!("Not verified: {why}")),
             Err(why) => draft.note(&format!("Not verified: {why}. Try {command}")),
         }
     }
+}
+
+fn share(draft: &Draft<'_>, parts: usize) -> usize {
+    draft.wanting((draft.free() / parts).max(MIN_LIST_BYTES))
 }
 
 fn is_withheld(root: &Root, diff: &FileDiff) -> bool {
