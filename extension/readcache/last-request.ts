@@ -38,18 +38,18 @@ export class LastRequest {
 		this.#shortened = new Set(shortened.map(nameOf));
 	}
 
-	/** Whether `text`, which belongs to `message`, went out or was stood for. */
-	held(message: AgentMessage, text: string): boolean {
+	/** Whether `text`, which belongs to `message` or to its call, went out or was stood for. */
+	held(message: AgentMessage, text: string, isArgument = false): boolean {
 		if (this.#shortened.has(nameOf(message))) return true;
 		this.#slots ??= slotsOf(this.#payload);
 		const [slots, plain] = [this.#slots, text.trim()];
 		// Some providers take a call's arguments as one string of JSON.
-		const escaped = JSON.stringify(plain).slice(1, -1);
+		const spellings = isArgument ? [plain, JSON.stringify(plain).slice(1, -1)] : [plain];
 		// Texts are asked about in order, so each is near the last.
 		for (let step = 0; step < 2 * slots.length; step++) {
 			const place = this.#lastFound + (step % 2 ? (step + 1) / 2 : -step / 2);
 			const slot = slots[place]?.text;
-			if (!slot || !(slot.includes(plain) || slot.includes(escaped))) continue;
+			if (!slot || !spellings.some((spelling) => slot.includes(spelling))) continue;
 			this.#lastFound = place;
 			return true;
 		}

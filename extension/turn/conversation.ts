@@ -13,7 +13,7 @@ const RECENT_FILES = 20;
 const LAST_ANSWER_CHARS = 6000;
 
 type Arguments = Record<string, unknown>;
-type IsInView = (text: string) => boolean;
+type IsInView = (text: string, isArgument?: boolean) => boolean;
 
 export async function conversation({ sessionManager, cwd }: ExtensionContext, last: LastRequest | undefined) {
 	const { entries, messages } = sessionManager.buildSessionProjection();
@@ -24,7 +24,7 @@ export async function conversation({ sessionManager, cwd }: ExtensionContext, la
 	const seen: string[] = [];
 	for (const [at, entry] of entries.entries()) {
 		for (const message of entry.messages.flatMap(unpack)) {
-			const isInView: IsInView = (text) => at > sentUpTo || !last || last.held(message, text);
+			const isInView: IsInView = (...asked) => at > sentUpTo || !last || last.held(message, ...asked);
 			if (message.role === "assistant") {
 				for (const block of message.content) if (block.type === "toolCall") calls.set(block.id, block.arguments);
 			}
@@ -60,14 +60,14 @@ async function keyOfChange(
 	const args = calls.get(toolCallId) ?? {};
 	if (typeof args.path !== "string") return;
 	const path = toolPath(args.path.replace(/^@/, ""), cwd);
-	if (toolName === "write" && typeof args.content === "string" && isInView(args.content)) {
+	if (toolName === "write" && typeof args.content === "string" && isInView(args.content, true)) {
 		return `read:${await blobIdOf(args.content)}:1-${splitLines(args.content).length}:${path}`;
 	}
 	const patch = (details as { patch?: unknown } | undefined)?.patch;
 	if (toolName !== "edit" || typeof patch !== "string") return;
 	// Pi takes the edits as a list, as one, or beside the path.
 	const edits = [args.edits ?? args].flat() as Arguments[];
-	const isHeld = edits.every((edit) => typeof edit?.newText !== "string" || isInView(edit.newText));
+	const isHeld = edits.every((edit) => typeof edit?.newText !== "string" || isInView(edit.newText, true));
 	return isHeld ? `edit:${path}\0${patch}` : undefined;
 }
 
