@@ -42,21 +42,21 @@ test.each([
 	expect(sent(box)).not.toContain(SECRET);
 });
 
-test.each([["a README that it cites", "how is this project organised?"]])(
-	"the hooks are asked about %s",
-	async (_, question) => {
-		const files = { "README.md": `# Shop\n\nThe code of the door is ${SECRET}, and the shop prices parcels.\n` };
-		const ask = async (extensions) => {
-			const { box, session } = await start({ files, extensions });
-			box.git("rm", "private/pay.py");
-			await session.prompt("thanks", explore(question));
-			expect(session.toolEnds).toMatchObject([{ isError: false }]);
-			return sent(box);
-		};
-		expect(await ask([])).toContain(SECRET);
-		expect(await ask([denyReads(), denyReads("README")])).not.toContain(SECRET);
-	},
-);
+test.each([
+	["a README that it cites", "how is this project organised?"],
+	["a deleted file", "review my changes"],
+])("the hooks are asked about %s", async (_, question) => {
+	const files = { "README.md": `# Shop\n\nThe code of the door is ${SECRET}, and the shop prices parcels.\n` };
+	const ask = async (extensions) => {
+		const { box, session } = await start({ files, extensions });
+		box.git("rm", "private/pay.py");
+		await session.prompt("thanks", explore(question));
+		expect(session.toolEnds).toMatchObject([{ isError: false }]);
+		return sent(box);
+	};
+	expect(await ask([])).toContain(SECRET);
+	expect(await ask([denyReads(), denyReads("README")])).not.toContain(SECRET);
+});
 
 test("a hook that asks about every file costs three dialogs, and those files are given", async () => {
 	const asking = extension(`pi.on("tool_call", async ({ toolName }, ctx) => {

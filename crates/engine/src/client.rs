@@ -32,7 +32,7 @@ impl Client {
     pub fn open(folder: &Path, options: Options) -> Result<Self, Error> {
         let project = Project::open(folder, options)?;
         let settings = Settings::read();
-        let workspace = workspace::open(&project.index, settings.context_budget);
+        let workspace = workspace::open(&project.index, settings.clone());
         workspace.recover(project.is_served()).into_iter().for_each(|it| project.warn(it));
         if project.is_served() {
             workspace::keep_sweeping(&workspace);

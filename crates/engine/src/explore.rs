@@ -9,27 +9,29 @@ use sextant_syntax::printable;
 use sextant_workspace::{ExploreParams, Findings};
 
 use crate::Error;
+use crate::compile::compile;
+use crate::settings::Settings;
 
 const UNASKED: &str = "it was not passed for this answer";
 
 /// The answer to Pi's `explore`, made as if the files `without` were withheld too.
 pub(crate) fn explore(
     index: &Index,
+    settings: &Settings,
     params: &ExploreParams,
-    budget: usize,
     without: &[PathBuf],
 ) -> Result<Findings, Error> {
     let root = index.root();
     let _narrowed = (!without.is_empty()).then(|| Narrowed::new(root, without));
     let request = CompileRequest {
         prompt: params.question.clone(),
-        budget: Some(budget),
+        budget: Some(settings.context_budget),
         recent_files: Some(params.recent_files.clone()),
         seen: Some(params.seen.clone()),
         explore: Some(true),
         ..CompileRequest::default()
     };
-    let mut response = index.query(|snapshot| sextant_context::compile(snapshot, &request))?;
+    let mut response = compile(index, settings, &request)?;
     if !response.inject {
         response.shown = response.files.iter().map(|file| file.path.clone()).collect();
     }

@@ -9,15 +9,16 @@ use sextant_workspace::{Analysis, ExploreParams, Findings, Quotes, SWEEP_INTERVA
 
 use crate::cache::GIT_INDEXES;
 use crate::navigate::{self, Lookup};
+use crate::settings::Settings;
 use crate::{Error, explore};
 
 /// How many files `builder` selects.
 const BUILDER_FILES: usize = 10;
 
-pub(crate) fn open(index: &Arc<Index>, context_budget: usize) -> Workspace {
+pub(crate) fn open(index: &Arc<Index>, settings: Settings) -> Workspace {
     let folder = index.root().path().join(index.root().working_folder());
     let git_cache = folders::cache().map(|folder| folder.join(GIT_INDEXES));
-    let services = Services { index: index.clone(), context_budget };
+    let services = Services { index: index.clone(), settings };
     Workspace::new(folder, folders::state(), git_cache, Arc::new(services))
 }
 
@@ -34,7 +35,7 @@ pub(crate) fn keep_sweeping(workspace: &Workspace) {
 
 struct Services {
     index: Arc<Index>,
-    context_budget: usize,
+    settings: Settings,
 }
 
 fn sentence(error: impl Into<Error>) -> String {
@@ -66,6 +67,6 @@ impl Analysis for Services {
     }
 
     fn explore(&self, params: &ExploreParams, without: &[PathBuf]) -> Result<Findings, String> {
-        explore::explore(&self.index, params, self.context_budget, without).map_err(sentence)
+        explore::explore(&self.index, &self.settings, params, without).map_err(sentence)
     }
 }

@@ -33,16 +33,13 @@ fn compile_for_a_model_is_never_silent() {
     let mut compile = |arguments| server.tool("compile", arguments)["result"].take();
     let prompt = "show me vat_rate";
     let seen = compile(json!({ "prompt": prompt }))["structuredContent"]["keys"].take();
-    let silences = [
-        (json!({ "prompt": "zzyzx", "lastAnswer": "Done." }), "Nothing"),
-        (json!({ "prompt": prompt, "seen": seen }), "shop/tax.py"),
-    ];
-    for (arguments, wanted) in silences {
-        let result = compile(arguments);
-        assert!(result["content"][0]["text"].as_str().unwrap().contains(wanted), "{result}");
-        assert_eq!(result["structuredContent"]["text"], "");
-    }
-    assert_eq!(run(&project, &["compile", "zzyzx", "--last-answer", "- Done."]).1, "");
+    let thanks = compile(json!({ "prompt": "thanks", "lastAnswer": "Done." }));
+    assert_ne!(thanks["content"][0]["text"], "");
+    assert_eq!(thanks["structuredContent"]["text"], "");
+    let again = compile(json!({ "prompt": prompt, "seen": seen }));
+    assert!(again["content"][0]["text"].as_str().unwrap().contains("shop/tax.py"), "{again}");
+    let (status, text, _) = run(&project, &["compile", "thanks", "--last-answer", "- Done."]);
+    assert_eq!((status, &*text), (0, ""));
     assert_ne!(run(&project, &["compile", "zzyzx", "--explore"]).1, "");
 }
 
