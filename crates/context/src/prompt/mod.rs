@@ -4,6 +4,7 @@ mod cues;
 mod lexicon;
 mod names;
 mod places;
+pub(crate) mod review;
 mod skill;
 mod wording;
 

@@ -106,6 +106,13 @@ fn a_branch_is_compared_with_its_merge_base() {
         assert_holds(&response, "What feature/x adds to main: 1 file");
         assert_holds(&response, "15\t    return 'GST'");
     }
+    for (ends, files) in [
+        ("main and feature/x", "What feature/x adds to main"),
+        ("main and this branch", "adds to main: 2 files"),
+        ("this branch and feature/x", "adds to feature/x: 2 files"),
+    ] {
+        assert_holds(&ask(&shop, &format!("review the diff between {ends}")), files);
+    }
     assert_holds(&ask(&shop, "review the last commit"), "The last commit: 1 file, +1 -1\nbill.py");
     assert_holds(&ask(&shop, "review the last 2 commits"), "2 files, +2 -2");
     assert_holds(&ask(&shop, "review HEAD~1"), "1 file, +1 -1\ntax.py");
@@ -201,7 +208,8 @@ fn a_review_is_asked_for_in_many_ways() {
         review my rate limit changes|review the changes to tax.py|what have we changed so far?|\
         show me the diff|any uncommitted stuff?|anything wrong with my changes?|review this PR|\
         what's in this branch?|summarize the changes on this branch|check what is staged|\
-        look at the changes I made|revisa mis cambios|revise as minhas alterações|\
+        look at the changes I made|review the code I just wrote|\
+        revisa mis cambios|revise as minhas alterações|\
         peux-tu relire mes modifications ?|kannst du meine Änderungen prüfen?|проверь мои изменения|\
         帮我审查一下我的改动|review 一下我的修改|我改了什么|変更をレビューしてください|내 변경사항 리뷰해줘";
     let missed = prompts.split('|').filter(|it| reviewed(&shop, &request(it)).is_none());
@@ -222,6 +230,7 @@ fn the_words_alone_ask_for_none() {
         which branch is this?|what changed recently?|what should I change?|review the plan|\
         review the password change|review the changes requested by Sam|check out the topic branch|\
         review my changes to bill.py|review the code|check the else branch|review rate|\
+        Review: the button is off|review, rating and comment need an index|\
         review this diff:\n@@ -1 +1 @@|検査の変更を追加して|检查修改密码的页面|revisa el formulario";
     let fired = prompts.split('|').filter(|it| reviewed(&shop, &request(it)).is_some());
     assert_eq!(fired.collect::<Vec<_>>(), [""; 0]);

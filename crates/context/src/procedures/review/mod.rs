@@ -7,7 +7,6 @@ mod choice;
 mod code;
 mod pieces;
 mod request;
-mod words;
 
 use std::cmp::Reverse;
 

@@ -6,8 +6,8 @@
 use itertools::Itertools;
 use sextant_index::Snapshot;
 
-use super::words::{Tag, Verb, Word, tagged};
 use crate::paths::Finder;
+use crate::prompt::review::{Tag, Verb, Word, tagged};
 use crate::prompt::{Cue, Prompt};
 
 /// A request that comes later than this is one step of a longer brief.
@@ -58,7 +58,10 @@ impl Request {
             if words.first().is_some_and(|word| word.tag == Tag::Later) {
                 return None;
             }
-            if let Some(request) = Clause::parse(words).and_then(|it| it.request(snapshot)) {
+            // "Review: the button is off" and "review, rating and comment" use a noun.
+            let is_label = words.len() == 1 && !prompt[read + clause.len()..].trim().is_empty();
+            let parsed = Clause::parse(words).filter(|_| !is_label);
+            if let Some(request) = parsed.and_then(|it| it.request(snapshot)) {
                 // After an order to change something, the review is of changes yet to be made.
                 let is_sequel = read > 0 && Prompt::new(&prompt[..read]).wording.has(Cue::Edit);
                 return (!is_sequel).then_some(request);
@@ -109,6 +112,7 @@ impl<'p> Clause<'p> {
         words.remove(at);
         // "Check what is staged" has one verb that counts.
         words.retain(|word| word.tag != Tag::Verb(Verb::Ask));
+        reword_between(&mut words);
         let end = words.iter().position(|word| matches!(word.tag, Tag::Stop | Tag::Later));
         words.truncate(end.unwrap_or(words.len()));
         Some(Self { verb, object: words, goes_on: end.is_some() || points_back })
@@ -258,6 +262,19 @@ impl<'p> Clause<'p> {
         } else {
             Scope::Latest
         }
+    }
+}
+
+/// "Between main and topic" is "in topic against main". "This branch" is never the base.
+fn reword_between(words: &mut [Word<'_>]) {
+    let Some(start) = words.iter().position(|word| word.tag == Tag::Between) else { return };
+    let pair = &mut words[start..];
+    let Some(and) = pair.iter().position(|word| word.tag == Tag::Stop) else { return };
+    (pair[0].tag, pair[and].tag) = (Tag::Within, Tag::Against);
+    if pair[1..and].iter().any(|word| word.tag == Tag::Unknown) {
+        let is_name = |word: &&Word<'_>| matches!(word.tag, Tag::Unknown | Tag::Branch);
+        let end = and + pair[and + 1..].iter().take_while(is_name).count();
+        pair[1..=end].reverse();
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 /// How surely a verb asks for a review, and so how plain its object must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verb {
+pub(crate) enum Verb {
     /// "Review".
     Review,
     /// "Check", which is done to much else.
@@ -18,7 +18,7 @@ pub(super) enum Verb {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Tag {
+pub(crate) enum Tag {
     Verb(Verb),
     /// A verb that follows its object, as in German and Japanese.
     FinalVerb(Verb),
@@ -41,6 +41,7 @@ pub(super) enum Tag {
     Count(usize),
     /// Comes before the base: "against".
     Against,
+    Between,
     /// Comes before the place of a change: "in".
     Within,
     /// Any other preposition.
@@ -101,10 +102,11 @@ const PHRASES: &[(Tag, &str)] = &[
         have you changed|i changed|we changed|you changed|i ve changed|we ve changed|\
         you ve changed|i have changed|i just changed|did i just change|did i modify|did i edit|\
         did i touch|i modified|i edited|changes i|changes we|changes you|changes that i|\
-        changes that we|changes that you|did i break|cambié|he cambiado|eu mudei|eu alterei|\
+        changes that we|changes that you|did i break|code i wrote|code i just wrote|\
+        code you wrote|code you just wrote|cambié|he cambiado|eu mudei|eu alterei|\
         j ai changé|j ai modifié|ai je changé|ai je modifié|ich geändert|ho cambiato|\
         ho modificato|я изменил|я изменила|я поменял|我改了|我修改了"),
-    (Tag::Work, "code|work|código|travail|codice|код|代码|代碼|程式碼|コード|코드"),
+    (Tag::Work, "code|work|implementation|código|travail|codice|код|代码|代碼|程式碼|コード|코드"),
     (Tag::Uncommitted, "\
         uncommitted|uncommited|unstaged|not committed|local changes|pending changes|working tree|\
         working copy|working changes|staged and unstaged|unstaged and staged|sin commitear|\
@@ -129,6 +131,7 @@ const PHRASES: &[(Tag, &str)] = &[
     (Tag::Against, "\
         against|vs|versus|since|compared to|compared with|relative to|contra|respecto a|\
         par rapport à|gegen|gegenüber|rispetto a|относительно|相对于|相對於|对比|對比"),
+    (Tag::Between, "between|entre|zwischen|между"),
     (Tag::Within, "in|on|of|from|en|de|del|em|na|no|nesta|neste|dans|sur|auf|im|nel|в|на"),
     (Tag::Link, "to|for|with|about|under|across|para|pour|für|per"),
     (Tag::Stop, "\
@@ -142,13 +145,13 @@ const MAX_PHRASE: usize = 6;
 
 /// A phrase of a clause. `text` is as written only for a single word.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Word<'p> {
-    pub(super) tag: Tag,
-    pub(super) text: &'p str,
+pub(crate) struct Word<'p> {
+    pub(crate) tag: Tag,
+    pub(crate) text: &'p str,
 }
 
 /// The words of a clause, each the longest phrase that fits.
-pub(super) fn tagged(clause: &str) -> Vec<Word<'_>> {
+pub(crate) fn tagged(clause: &str) -> Vec<Word<'_>> {
     static TAGS: LazyLock<FxHashMap<Vec<String>, Tag>> = LazyLock::new(|| {
         let phrases =
             PHRASES.iter().flat_map(|&(tag, all)| all.split('|').map(move |it| (it, tag)));
