@@ -19,6 +19,7 @@ mod meaning;
 mod members;
 mod names;
 mod paths;
+mod promotion;
 mod proof;
 mod rules;
 mod semantics;

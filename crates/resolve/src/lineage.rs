@@ -13,7 +13,7 @@ use super::value::{Bindings, Value, Values, bound};
 use super::walk::{Question, Walk};
 
 /// Real hierarchies have a few dozen at most.
-const MAX_ANCESTORS: usize = 128;
+pub(crate) const MAX_ANCESTORS: usize = 128;
 
 impl<'s> Walk<'_, 's> {
     /// Instances of everything that a type inherits from, in the order they are searched.
@@ -55,7 +55,7 @@ impl<'s> Walk<'_, 's> {
         }
     }
 
-    fn bases(&mut self, of: Definition<'s>) -> Vec<Value<'s>> {
+    pub(crate) fn bases(&mut self, of: Definition<'s>) -> Vec<Value<'s>> {
         let symbol = of.symbol();
         let mut bases = self.written_bases(of);
         match symbol.kind {

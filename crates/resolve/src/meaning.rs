@@ -30,7 +30,8 @@ pub enum Meaning<'s> {
     Found(Definition<'s>),
     /// Each of these: the members of a union, or a type and a value imported under one name.
     All(Arc<[Definition<'s>]>),
-    /// One of these, but which takes a type checker: two traits' methods of one name.
+    /// One of these, but which takes a type checker: two traits' methods of one name. If
+    /// there is only one, a library's member may hide it.
     OneOf(Arc<[Definition<'s>]>),
     /// A module of the project.
     Module(Module<'s>),

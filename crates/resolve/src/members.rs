@@ -88,6 +88,9 @@ impl<'s> Walk<'_, 's> {
             if own.as_ref().is_some_and(|own| !is_only_assigned(own)) {
                 return own.unwrap_or_default();
             }
+            if of.semantics().promotes_by_depth {
+                return walk.promoted(of, name, space);
+            }
             // `self.x = 1` declares nothing new if a base has an `x`.
             let ancestors = walk.ancestors(of);
             walk.among(&ancestors, name, space).or(own).unwrap_or(Meaning::Absent(of))

@@ -22,6 +22,8 @@ pub struct Semantics {
     pub is_duck_typed: bool,
     /// A library's base class that is listed first may hide a method of a later base.
     pub library_bases_may_hide_members: bool,
+    /// Of the members that a type gets from those that it embeds, the shallowest wins.
+    pub promotes_by_depth: bool,
     /// How a type gets members from outside its declaration.
     pub extension: Extension,
     /// How a type comes to implement an interface.

@@ -67,6 +67,7 @@ static SEMANTICS: Semantics = Semantics {
     statics_need_their_type: false,
     is_duck_typed: true,
     library_bases_may_hide_members: true,
+    promotes_by_depth: false,
     extension: Extension::Closed,
     conformance: Conformance::Inherited,
     variables_change_type: true,

@@ -99,3 +99,69 @@ func Open() { prepare() }
 ",
     );
 }
+
+#[test]
+fn the_shallowest_embedded_member_wins() {
+    check_change(
+        r#"
+=== go.mod
+module shop
+=== a.go (after)
+package shop
+import "database/sql"
+type deep struct{ Size int }
+func (deep) Write() {}
+func (deep) Exec() Line { return Line{} }
+func (deep) reset() {}
+type Line struct{ Net int }
+type mid struct{ deep }
+type top struct{}
+func (top) Write(n int) {}
+type alias = top
+type Writer interface{ Write(n int) }
+type Stream interface{ Writer }
+type Own struct { mid; alias }
+type Streamed struct { mid; Stream }
+type Repo struct { mid; *sql.DB }
+type Level struct { *sql.DB; deep }
+func Run(own Own, streamed Streamed, repo Repo, level Level) {
+    own.Write(1); streamed.Write(1); repo.Exec("x").RowsAffected()
+    own.Write()
+//^ error call-mismatch: `top.Write`
+    repo.reset(1)
+//^ error call-mismatch
+    level.Write(1)
+//^ error call-mismatch
+}
+"#,
+    );
+}
+
+#[test]
+fn a_defined_type_keeps_fields_and_promoted_methods_only() {
+    check_change(
+        "
+=== go.mod
+module shop
+=== a.go (after)
+package shop
+type inner struct{}
+func (inner) Close() {}
+type File struct { inner; Size int }
+func (File) Close(n int) {}
+func (File) Sync() {}
+type Copy File
+type Same = File
+type Closer interface{ Close() }
+type Named Closer
+func Run(c Copy, s Same, n Named) int {
+    c.Close(); s.Close(1); s.Sync(); n.Close(); File(c).Sync()
+    c.Close(1)
+//^ error call-mismatch: `inner.Close`
+    c.Sync()
+//^ error missing-name
+    return c.Size
+}
+",
+    );
+}

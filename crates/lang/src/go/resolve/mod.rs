@@ -31,6 +31,7 @@ static SEMANTICS: Semantics = Semantics {
     statics_need_their_type: false,
     is_duck_typed: false,
     library_bases_may_hide_members: false,
+    promotes_by_depth: true,
     extension: Extension::ByBlocks,
     conformance: Conformance::Structural,
     variables_change_type: false,

@@ -30,6 +30,7 @@ static SEMANTICS: Semantics = Semantics {
     statics_need_their_type: true,
     is_duck_typed: false,
     library_bases_may_hide_members: false,
+    promotes_by_depth: false,
     extension: Extension::ByBlocks,
     conformance: Conformance::PerBlock,
     variables_change_type: false,

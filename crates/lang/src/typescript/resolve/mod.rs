@@ -35,6 +35,7 @@ static SEMANTICS: Semantics = Semantics {
     statics_need_their_type: true,
     is_duck_typed: true,
     library_bases_may_hide_members: true,
+    promotes_by_depth: false,
     extension: Extension::ByMerging,
     conformance: Conformance::Inherited,
     variables_change_type: true,
