@@ -31,10 +31,10 @@ impl<'s> Resolver<'s> {
         let id = source.facts.called(&source.facts[call])?;
         let mut walk = Walk::new(self);
         let Meaning::Found(named) = walk.reference(source, id) else { return None };
-        if named
-            .bindings()
-            .any(|other| other != named && other.is_same(named) && !other.has(Flags::OVERLOAD))
-        {
+        // Overloads and their one implementation are a single function.
+        let mut bodies =
+            named.bindings().filter(|it| it.is_same(named) && !it.has(Flags::OVERLOAD));
+        if bodies.next().is_some_and(|it| it.kind() != named.kind()) || bodies.next().is_some() {
             return None;
         }
         let receiver = match source.facts[id].origin {

@@ -25,7 +25,7 @@ impl<'s> Mismatch<'s> {
         name: &'s Reference,
     ) -> Option<Self> {
         let callee = tree.callee(caller.file, id)?;
-        let function = callee.function;
+        let function = overload_hiding(callee.function).unwrap_or(callee.function);
         let call = ResolvedCall { tree, caller, name, function, is_bound: callee.is_bound };
         let language = checks::of(caller.file);
         let is_bound = language.supplies_receiver(call)?;
@@ -47,7 +47,10 @@ impl<'s> Mismatch<'s> {
             log_dropped(Rule::CallMismatch, caller, name.at, why);
             return None;
         }
-        Some(Self { function, complaint })
+        let has_others = function.has(Flags::OVERLOAD)
+            && alternatives(tree, function).any(|it| it.has(Flags::OVERLOAD));
+        let others = if has_others { ", and fits no other overload" } else { "" };
+        Some(Self { function, complaint: complaint + others })
     }
 
     pub(crate) fn function(&self) -> Definition<'s> {
@@ -58,6 +61,20 @@ impl<'s> Mismatch<'s> {
     pub(crate) fn complaint(&self) -> &str {
         &self.complaint
     }
+}
+
+/// The first overload of an implementation that callers do not meet.
+fn overload_hiding(function: Definition<'_>) -> Option<Definition<'_>> {
+    if function.has(Flags::OVERLOAD) || !checks::of(function.file).overloads_hide_implementation() {
+        return None;
+    }
+    function.source().named(function.name()).find(|it| {
+        it.kind() == function.kind()
+            && it.symbol().scope == function.symbol().scope
+            && it.has(Flags::OVERLOAD)
+            && !it.has(Flags::PROPERTY)
+            && it.has(Flags::STATIC) == function.has(Flags::STATIC)
+    })
 }
 
 /// What else a call of `function` may reach.
@@ -76,6 +93,7 @@ fn alternatives<'s>(
     let twins = elsewhere.chain(in_scope).filter(move |&other| {
         other != function
             && merged_name(other) == qualified
+            && overload_hiding(other).is_none()
             && (language.may_stand_in(function, other)
                 || (other.kind().is_callable() && augmentation_around(other).is_some()))
     });

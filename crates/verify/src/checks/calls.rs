@@ -62,6 +62,9 @@ pub trait CallChecks {
     /// overload, or its twin for another build.
     fn may_stand_in(&self, function: Definition<'_>, namesake: Definition<'_>) -> bool;
 
+    /// Whether callers meet only the overloads of a function that has some, and not its body.
+    fn overloads_hide_implementation(&self) -> bool;
+
     /// Whether a call of a method may be meant for an override that takes other arguments.
     fn overrides_may_differ(&self, method: Definition<'_>) -> bool;
 }

@@ -46,6 +46,10 @@ impl CallChecks for Go {
         false
     }
 
+    fn overloads_hide_implementation(&self) -> bool {
+        false
+    }
+
     fn overrides_may_differ(&self, _: Definition<'_>) -> bool {
         false
     }

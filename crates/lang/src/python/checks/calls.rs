@@ -12,6 +12,7 @@ use super::dataclass_constructor;
 use super::names::is_fallback;
 use crate::python::Python;
 use crate::python::imported::source_of_decorator;
+use crate::python::resolve::is_standard_python_module;
 
 /// Whether the decorator of this module and name is known to pass its arguments on.
 fn is_transparent(decorator: (&str, &str)) -> bool {
@@ -36,7 +37,9 @@ impl CallChecks for Python {
             // pytest passes the last two the class itself, with or without `@classmethod`.
             (Kind::Method, "__new__" | "setup_class" | "teardown_class") => false,
             // Something that we cannot see may make it a class method.
-            (Kind::Method, _) if !is_bound => receiver_name(function) != Some("cls"),
+            (Kind::Method, _) if !is_bound => {
+                receiver_name(function) != Some("cls") && !may_be_on_instance(call)
+            }
             (Kind::Method, _) => {
                 function.symbol().flags.contains(Flags::STATIC) || has_usual_receivers(function)
             }
@@ -75,9 +78,30 @@ impl CallChecks for Python {
         namesake.file == function.file
     }
 
+    fn overloads_hide_implementation(&self) -> bool {
+        false
+    }
+
     fn overrides_may_differ(&self, method: Definition<'_>) -> bool {
         method.name() != "__init__"
     }
+}
+
+/// Whether the class in `Class.method()` has a decorator that may put an instance in its place.
+fn may_be_on_instance(call: ResolvedCall<'_, '_>) -> bool {
+    let may_be_replaced = |class: Definition<'_>| {
+        class.facts.decorators_of(class.symbol()).iter().any(|it| {
+            let module = source_of_decorator(class.facts, it).map(|(module, _)| module);
+            it.may_rewrite && !module.is_some_and(is_standard_python_module)
+        })
+    };
+    let written = match call.name.origin {
+        Origin::Member(Expr::Reference(base)) => call.tree.definition(call.caller.file, base),
+        _ => None,
+    };
+    // A variable leads to some class that has the method, which we take for its own.
+    let class = written.filter(|it| it.kind() == Kind::Class).or(call.function.parent());
+    class.is_some_and(may_be_replaced)
 }
 
 fn receiver_name(method: Definition<'_>) -> Option<&str> {

@@ -1,7 +1,7 @@
 //! How far the inferred type of a receiver can be trusted.
 
 use sextant_facts::{
-    Expr, Facts, Kind, MarkKind, Node, Origin, ReceiverForm, Reference, Role, SymbolId,
+    Expr, Facts, Flags, Kind, MarkKind, Node, Origin, ReceiverForm, Reference, Role, SymbolId,
 };
 use sextant_resolve::Resolution;
 use sextant_verify::names::{Dangling, sees_glob, spelling};
@@ -27,6 +27,16 @@ pub(super) fn has_plain_receiver(facts: &Facts, used: &Reference) -> bool {
 /// Whether a method may belong to a wrapper around the type that it was resolved on.
 pub(super) fn may_be_wrappers(facts: &Facts, used: &Reference) -> bool {
     !has_plain_receiver(facts, used) && Provider::Wrapper.has(&facts[used.name])
+}
+
+/// Whether the receiver is `self`, in a method that takes `&self` or `&mut self`.
+pub(super) fn is_on_borrowed_self(facts: &Facts, used: &Reference) -> bool {
+    let method = || facts.innermost(used.at, |id| facts[id].kind == Kind::Method);
+    let borrows = |flags: Flags| {
+        flags.contains(Flags::RECEIVER | Flags::BY_REFERENCE) && !flags.contains(Flags::ANNOTATED)
+    };
+    used.receiver == ReceiverForm::Own
+        && method().is_some_and(|id| facts.children(id).any(|(_, it)| borrows(it.flags)))
 }
 
 /// Whether the receiver is a parameter whose type is written as `owner` or a reference to it, in a

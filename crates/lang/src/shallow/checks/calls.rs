@@ -41,6 +41,10 @@ impl CallChecks for Shallow {
         false
     }
 
+    fn overloads_hide_implementation(&self) -> bool {
+        false
+    }
+
     fn overrides_may_differ(&self, _: Definition<'_>) -> bool {
         false
     }

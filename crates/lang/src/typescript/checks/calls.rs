@@ -77,6 +77,10 @@ impl CallChecks for TypeScript {
             && (namesake.file == function.file || function.symbol().flags.contains(Flags::OVERLOAD))
     }
 
+    fn overloads_hide_implementation(&self) -> bool {
+        true
+    }
+
     fn overrides_may_differ(&self, method: Definition<'_>) -> bool {
         method.name() != "constructor"
     }
