@@ -31,7 +31,7 @@ pub enum MentionKind {
     Declared,
     /// In the condition of a build: `#[cfg(kani)]`.
     Condition,
-    /// As the name of a file whose text is pasted in: `include!("table.rs")`.
+    /// As the name of a file whose text may be pasted in: `include!("table.rs")`.
     Included,
     /// As an instruction to some tool: `//go:generate`, `/* eslint-env */`.
     Directive,

@@ -15,6 +15,15 @@ pub struct Scope {
     pub owner: Option<SymbolId>,
     /// It may hold names that we cannot see: made by a macro, `__getattr__`, `eval` or the like.
     pub is_open: bool,
+    /// It is open to attributes alone, as through `__getattr__`, and to no bare name.
+    pub gains_only_attributes: bool,
+}
+
+impl Scope {
+    /// One that is not open.
+    pub fn new(kind: ScopeKind, parent: Option<ScopeId>, owner: Option<SymbolId>) -> Self {
+        Self { kind, parent, owner, is_open: false, gains_only_attributes: false }
+    }
 }
 
 /// How a [`Scope`] takes part in lookups.

@@ -12,7 +12,7 @@ fn decorators_are_named_and_tied_to_what_they_are_on() {
     for (dialect, text, expected) in [
         (
             Dialect::Python,
-            "@x\ndef g(): ...\n@a.retry('@b')  # @c\n@final\ndef f(): ...",
+            "from typing import final\n@x\ndef g(): ...\n@a.retry('@b')  # @c\n@final\ndef f(): ...",
             "retry! final",
         ),
         (Dialect::TypeScript, "@x class A { @a.log('@b') @bound f(@c d) {} }", "log! bound!"),

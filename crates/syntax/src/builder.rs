@@ -52,7 +52,7 @@ pub struct Builder<'t> {
 impl<'t> Builder<'t> {
     /// Starts in the file's own scope.
     pub fn new(text: &'t str) -> Self {
-        let file = Scope { kind: ScopeKind::Module, parent: None, owner: None, is_open: false };
+        let file = Scope::new(ScopeKind::Module, None, None);
         Self {
             facts: Facts { lines: Lines::new(text), scopes: vec![file], ..Facts::default() },
             interned: FxHashMap::default(),
@@ -86,7 +86,7 @@ impl<'t> Builder<'t> {
         let parent = self.scope;
         let owner = owner.or(self.facts[parent].owner);
         self.scope = ScopeId::new(self.facts.scopes.len());
-        self.facts.scopes.push(Scope { kind, parent: Some(parent), owner, is_open: false });
+        self.facts.scopes.push(Scope::new(kind, Some(parent), owner));
         self.is_local.push(kind == ScopeKind::Function || self.is_local[parent.index()]);
         self.scope
     }

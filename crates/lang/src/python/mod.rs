@@ -1,6 +1,7 @@
 //! Python.
 
 mod checks;
+mod directives;
 mod extract;
 mod imported;
 pub(crate) mod resolve;

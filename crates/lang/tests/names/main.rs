@@ -2,5 +2,6 @@
 
 mod go;
 mod python;
+mod python_globals;
 mod rust;
 mod typescript;

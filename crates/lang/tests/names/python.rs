@@ -72,7 +72,7 @@ PY3 = sys.version_info[0] == 3
 ask = input if PY3 else raw_input
 === a.py (after)
 text = unicode(1)
-#^ warning undefined-name
+#^ error undefined-name
 ",
     );
 }
@@ -225,10 +225,10 @@ fn a_stub_of_built_ins_declares_names_for_the_folders_below_it() {
 logger: object
 === engines/web/search.py (after)
 def search(): print(logger, tracer)
-#^ warning undefined-name: `tracer`
+#^ error undefined-name: `tracer`
 === app.py (after)
 def run(): print(logger)
-#^ warning undefined-name: `logger`
+#^ error undefined-name: `logger`
 ",
     );
 }
@@ -251,111 +251,21 @@ if __name__ == '__main__': print(SimpleNamespace)
 }
 
 #[test]
-fn a_script_may_get_names_from_the_program_that_runs_it() {
-    check_change(
-        r#"
-=== shop/__init__.py
-=== shop/settings.py
-from IPython.display import display
-import gdb
-def get_config(): ...
-=== hub_config.py (after)
-c = get_config()
-#^ warning undefined-name
-=== notebook.py (after)
-def show(table): display(table)
-#^ warning undefined-name
-=== printers.py (after)
-gdb.execute("bt")
-#^ warning undefined-name
-=== build.py (after)
-sources = glob(["*.c"])
-#^ warning undefined-name
-for target in targets: print(target)
-#^ warning undefined-name
-environment = Environment()
-#^ warning undefined-name
-=== tests/lit.cfg.py (after)
-config.name = "shop"
-#^ warning undefined-name
-=== analyse.py (after)
-if __name__ == "__main__":
-    print(program)
-#^ warning undefined-name
-    print(monitor)
-#^ warning undefined-name
-=== shop/plugin.py (before)
-register(1)
-=== shop/plugin.py (after)
-register(1)
-unregister(2)
-#^ warning undefined-name
-"#,
-    );
-}
-
-#[test]
-fn no_host_explains_a_slip_a_lost_binding_or_a_forgotten_import() {
-    check_change(
-        r#"
-=== tax.py
-from pathlib import Path
-def rate(): ...
-=== build.py (before)
-import yaml
-Import("env")
-yaml.dump(1)
-=== build.py (after)
-Import("env")
-yaml.dump(1)
-#^ error undefined-name: `yaml`
-flags = os.environ
-#^ error undefined-name: `os`
-print(flgas)
-#^ error undefined-name: `flgas`
-pritn(flags)
-#^ error undefined-name: `pritn`
-=== report.py (after)
-rate()
-#^ error undefined-name: `rate`
-Path()
-#^ error undefined-name: `Path`
-"#,
-    );
-}
-
-#[test]
-fn a_module_a_test_and_a_program_have_no_host() {
-    check_change(
-        r#"
-=== shop/__init__.py
-=== shop/views.py (after)
-render(1)
-#^ error undefined-name
-redirect(1)
-#^ error undefined-name
-=== tax.py (after)
-def rate(): return lookup()
-#^ error undefined-name
-=== main.py (after)
-import tax
-if __name__ == "__main__": serve(tax)
-#^ error undefined-name
-=== test_tax.py (after)
-def test_rate(): approx(1)
-#^ error undefined-name
-"#,
-    );
-}
-
-#[test]
 fn a_test_that_expects_one_error_still_fails_on_another() {
     check_change(
         r#"
 === test_a.py (after)
 import pytest
-from lib import Refused, run, translating
+from json import JSONDecodeError
+from lib import Failures, run, translating
+class Refused(Exception): ...
+Expected = (TypeError, NameError)
 def test_all(error):
+    with pytest.raises(JSONDecodeError): load(1)
+#^ error undefined-name
+    with pytest.raises(Expected): six()
+    with pytest.raises(Failures): seven()
+    with pytest.raises(DefinedBelow): eight()
     with pytest.raises((ValueError, Refused)):
         parse(1)
 #^ error undefined-name
@@ -365,6 +275,7 @@ def test_all(error):
     with pytest.raises(Refused):
         with translating(): four()
     with pytest.raises(Refused): run(lambda: five())
+DefinedBelow = NameError
 "#,
     );
 }
@@ -391,6 +302,14 @@ def compiled(a): ...
 compiled(1, 2)
 class Line:
     def net(self): ...
+    @variant
+    def split(self, a): ...
+    @variant
+    def split(self, a, b, c): ...
+    def split(self, a, b=0, c=0): ...
+Line().split(1, 2)
+Line().split()
+#^ error call-mismatch
 class Cart:
     @getter_of
     def first(self) -> Line: ...
@@ -400,5 +319,77 @@ Cart().first.nett()
 #^ error missing-name
 Cart().last.connect()
 "#,
+    );
+}
+
+#[test]
+fn a_decorator_of_the_project_may_do_anything_whatever_its_name() {
+    check_change(
+        r#"
+=== own.py
+def final(f): ...
+def override(f): ...
+def cached_property(f): ...
+def getter(f): ...
+def singleton(c): return c()
+=== starred.py (after)
+from own import *
+@final
+def close(x): ...
+close(1, force=True)
+=== a.py (after)
+import abc, own, typing
+from dataclasses import dataclass
+from django.utils.functional import cached_property
+from own import override, singleton
+class Line:
+    def net(self): ...
+class Cart:
+    @override
+    def add(self): ...
+    @own.cached_property
+    def first(self) -> Line: ...
+    @cached_property
+    def last(self) -> Line: ...
+    @own.getter
+    def middle(self) -> Line: ...
+    @typing.final
+    @abc.abstractmethod
+    def close(self): ...
+Cart().add(1), Cart().first.clear(), Cart().middle.clear()
+Cart().last.nett()
+#^ error missing-name
+Cart().close(1)
+#^ error call-mismatch
+class Store:
+    def put(self, x): ...
+@singleton
+class Registry(Store):
+    def add(self, x): ...
+alias = Registry
+Registry.add(1), Registry.put(1), alias.add(1)
+@dataclass
+class Point:
+    def move(self, x): ...
+Point.move(1)
+#^ error call-mismatch
+"#,
+    );
+}
+
+#[test]
+fn a_hook_for_attributes_gives_no_bare_name_but_reflection_may() {
+    check_change(
+        "
+=== lazy.py (after)
+def __getattr__(name): return table[name]
+#^ error undefined-name
+=== filled.py (after)
+import enum
+@enum.global_enum
+class Colour(enum.Enum):
+    RED = 1
+def __getattr__(name): return RED
+",
     );
 }

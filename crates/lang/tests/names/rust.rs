@@ -209,3 +209,78 @@ pub fn bill(tax: &tax::Tax) {
 ",
     );
 }
+
+#[test]
+fn a_traits_method_may_come_before_a_types_own() {
+    check_change(
+        r#"
+=== Cargo.toml
+[package]
+name = 'shop'
+edition = '2021'
+=== src/lib.rs (after)
+use std::{rc::Rc, sync::Arc};
+pub struct Git;
+pub trait Shared { fn fetch(&self) {} }
+impl Shared for Arc<Git> {}
+pub trait Unrelated { fn pull(&self) {} }
+impl Git {
+    pub fn clone(&self, _url: &str) {}
+    pub fn fetch(&self, _url: &str) {}
+    pub fn pull(&self, _url: &str) {}
+    pub fn count(&self, _kind: u8) {}
+    pub fn share(self: Arc<Self>) -> Arc<Self> { self.clone() }
+    pub fn again(&self) { self.clone() }
+//^ error call-mismatch
+}
+impl Iterator for Git { type Item = u8; fn next(&mut self) -> Option<u8> { None } }
+pub fn run(one: Arc<Git>, other: Rc<Git>, own: Git) {
+    let _ = (one.clone(), other.clone(), one.fetch(), own.count());
+    one.pull();
+//^ error call-mismatch
+}
+mod file {
+    pub struct File;
+    impl File { fn write_str(&self) {} }
+    impl std::fmt::Write for File { fn write_str(&mut self, _: &str) -> std::fmt::Result { Ok(()) } }
+    pub struct Lock;
+    impl Lock { fn release(&self) {} fn inside(&self) { self.release(1) } }
+//^ error call-mismatch
+    pub trait Guard { fn release(&self, _: u8) {} }
+    impl Guard for Lock {}
+}
+use {file::Guard, std::fmt::Write};
+pub fn close(mut file: file::File, lock: &file::Lock) {
+    let _ = file.write_str("end");
+    lock.release(1);
+    file::Lock::release(lock, 1);
+}
+"#,
+    );
+}
+
+#[test]
+fn an_inline_module_keeps_its_private_items() {
+    check_change(
+        r#"
+=== Cargo.toml
+[package]
+name = 'shop'
+edition = '2021'
+=== src/lib.rs (after)
+mod tax {
+    fn rate() {}
+    pub(crate) fn levy() {}
+    mod inner { fn total() { super::rate(); crate::tax::rate() } }
+}
+mod duty { pub fn rate() {} }
+mod both { pub use super::{duty::*, tax::*}; }
+pub fn bill() {
+    tax::levy();
+    both::rate();
+    tax::rate();
+//^ error missing-name: `tax` does not export `rate`
+}
+"#,
+    );
+}

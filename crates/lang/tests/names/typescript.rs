@@ -415,3 +415,80 @@ export async function run() {
 ",
     );
 }
+
+#[test]
+fn a_library_may_be_loaded_by_a_page_that_is_not_in_the_project() {
+    check_change(
+        "
+=== script.js (after)
+function show(moments, axis) {
+    axios.get(axis);
+//^ warning undefined-name
+    return moments.map((it) => moment(it));
+//^ warning undefined-name
+}
+=== module.js (after)
+export function show(moments, item) {
+    console.log(items, item);
+//^ error undefined-name
+    return moment.max(moments);
+//^ warning undefined-name
+}
+",
+    );
+}
+
+#[test]
+fn a_namespace_in_a_module_has_only_what_its_blocks_declare() {
+    check_change(
+        r#"
+=== log.ts
+export function log() {}
+export namespace log { export function warn() {} }
+export namespace log { export const level = 1; }
+export namespace text { export function pad() {} export import loud = log.warn; }
+export enum Colour { Red }
+export namespace Colour { export function parse() {} }
+=== more.ts
+export {};
+declare module "./log" { namespace text { function trim(): void } }
+=== script.ts
+namespace Shared { export const one = 1; }
+=== a.ts (after)
+import { log, text, Colour } from "./log";
+log.warn(); log.call(null); text.trim(); text.loud(); text.toString(); Colour.parse();
+console.log(log.level, log.name, Colour.Red, Shared.two);
+log.wran();
+//^ error missing-name: `log` has no `wran`
+text.pda();
+//^ error missing-name: `text` has no `pda`
+"#,
+    );
+}
+
+#[test]
+fn a_call_must_fit_an_overload_and_not_their_implementation() {
+    check_change(
+        "
+=== a.ts (after)
+export function pad(a: string): void;
+export function pad(a: string, b: number, c: number): void;
+export function pad(a: string, b?: number, c?: number) {}
+export class Cart {
+    constructor();
+    constructor(a: number, b: number);
+    constructor(...all: number[]) {}
+    add(a: string): void;
+    add(a: string, b: number, c: number): void;
+    add(...all: unknown[]) {}
+}
+pad('a'); pad('a', 1, 2); new Cart(1, 2).add('a', 1, 2);
+pad('a', 1);
+//^ error call-mismatch: fits no other overload
+new Cart().add('a', 1);
+//^ error call-mismatch
+new Cart(1);
+//^ error call-mismatch
+",
+    );
+}

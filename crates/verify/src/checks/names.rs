@@ -21,12 +21,18 @@ pub trait NameChecks: Sync + ReachChecks + RemovalChecks {
     /// What speaks against a bare name that no scope binds, though the resolver proved nothing.
     fn examine_bare_name(&self, used: &Candidate<'_, '_>) -> Option<Evidence>;
 
+    /// What speaks against a member, though the resolver has no answer or takes it for a library's.
+    fn examine_member(&self, used: &Candidate<'_, '_>) -> Option<Evidence>;
+
     /// What speaks against a use, though it resolves to `found`.
     fn examine_resolved<'s>(
         &self,
         used: &Candidate<'_, 's>,
         found: Definition<'s>,
     ) -> Option<Evidence>;
+
+    /// Whether each global that the use could mean needs a declaration, and all those can be read.
+    fn sees_every_global(&self, used: &Candidate<'_, '_>) -> bool;
 
     /// The last word on a bare name that is new, or has lost its binding.
     fn judge_undefined(&self, used: &Dangling<'_, '_>) -> Result<Evidence, Doubt>;

@@ -88,17 +88,7 @@ impl<'s> Candidate<'_, 's> {
 
     /// A name that does exist where the use looks, and is spelled much like it.
     pub fn similar_name(&self) -> Option<&'s str> {
-        self.nearest_of(self.tree.names_near(self.source.file, self.id))
-    }
-
-    /// The one of `names` that it is most likely a slip for, if any is close.
-    pub fn nearest_of(&self, names: impl IntoIterator<Item = &'s str>) -> Option<&'s str> {
-        near_miss(self.name(), names)
-    }
-
-    /// Whether one letter, added, dropped, changed or swapped, turns it into `other`, case aside.
-    pub fn is_one_letter_from(&self, other: &str) -> bool {
-        strsim::osa_distance(&self.name().to_lowercase(), &other.to_lowercase()) <= 1
+        near_miss(self.name(), self.tree.names_near(self.source.file, self.id))
     }
 
     /// Whether a bare name may come from an import of every name.
@@ -114,16 +104,18 @@ impl<'s> Candidate<'_, 's> {
 
     /// Looks it up. Where that proves nothing, its language may know better.
     pub(super) fn evidence(&self, checks: &dyn NameChecks) -> Lookup {
+        let examine_member = || checks.examine_member(self).map(Lookup::Against);
         match self.tree.reference(self.source.file, self.id) {
             Resolution::Missing(proof) => Lookup::Against(Proof::lookup(proof).into()),
             Resolution::Unknown if self.free_scope().is_some() && !self.tree.is_partial() => {
                 checks.examine_bare_name(self).map_or(Lookup::Unknown, Lookup::Against)
             }
-            Resolution::Unknown => Lookup::Unknown,
+            Resolution::Unknown => examine_member().unwrap_or(Lookup::Unknown),
             Resolution::Found(found) => {
                 checks.examine_resolved(self, found).map_or(Lookup::Sound, Lookup::Against)
             }
-            Resolution::Module(_) | Resolution::External => Lookup::Sound,
+            Resolution::External => examine_member().unwrap_or(Lookup::Sound),
+            Resolution::Module(_) => Lookup::Sound,
         }
     }
 
@@ -165,6 +157,11 @@ impl<'s> Dangling<'_, 's> {
     /// Its evidence, if that is a proof.
     pub fn proof(&self) -> Option<Proof> {
         if let Evidence::Proof(proof) = self.evidence { Some(proof) } else { None }
+    }
+
+    /// Whether it is a bare name that its scopes are known not to bind.
+    pub(super) fn is_unbound(&self) -> bool {
+        self.free_scope().is_some() && self.evidence != Suspicion::Disturbed.into()
     }
 
     /// Whether it is new, or meant nothing of the project's before.

@@ -1,8 +1,9 @@
 //! What speaks against a use, and what may still excuse it.
 
-use sextant_resolve::Definition;
+use sextant_facts::{Flags, Kind, ScopeId, ScopeKind};
+use sextant_resolve::{Definition, Resolution};
 
-use super::{Candidate, Dangling, Outcome, Removal, Was};
+use super::{Candidate, Dangling, Outcome, Removal, Slip, Was};
 
 /// What speaks against a use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,23 +37,49 @@ impl Proof {
         Self { argument: "every place that could declare it was searched" }
     }
 
-    /// The use ends at an item that the language does not let its file reach.
+    /// The use ends at an item that the language does not let it reach.
     pub fn private_item<'s>(used: &Candidate<'_, 's>, item: Definition<'s>) -> Option<Self> {
+        let is_shut_in = item.file == used.source.file
+            && !item.has(Flags::EXPORTED)
+            && item.facts[item.symbol().scope].kind == ScopeKind::Module
+            && item.parent().is_some_and(|it| !it.symbol().span.contains(used.reference().at));
         let argument = "it is private to another module";
-        (!used.tree.can_reach(used.source.file, item)).then_some(Self { argument })
+        (is_shut_in || !used.tree.can_reach(used.source.file, item)).then_some(Self { argument })
     }
 
-    /// No scope binds a bare name. The resolver held back only for a scope that may gain
-    /// attributes, as through `__getattr__`, and an attribute is never a bare name.
+    /// No scope binds a bare name, and none that it sees can gain one. The resolver holds back for
+    /// a scope that may gain attributes, as through `__getattr__`, but those are not bare names.
     pub fn open_to_attributes_only(used: &Candidate<'_, '_>) -> Option<Self> {
-        let argument = "its scopes may gain attributes, but no bare names";
-        used.free_scope().map(|_| Self { argument })
+        let (facts, innermost) = (used.source.facts, used.free_scope()?);
+        let is_seen = |&id: &ScopeId| id == innermost || facts[id].kind != ScopeKind::Class;
+        let is_closed = |id: ScopeId| !facts[id].is_open || facts[id].gains_only_attributes;
+        let holds = facts.scope_chain(innermost).filter(is_seen).all(is_closed)
+            && !used.sees_glob()
+            && !facts.has_syntax_errors;
+        holds.then_some(Self { argument: "its scopes may gain attributes, but no bare names" })
     }
 
     /// No scope binds a bare name, the compiler demands a declaration of each global, and neither
     /// the project nor what is installed has one.
     pub fn undeclared_global(used: &Dangling<'_, '_>) -> Option<Self> {
-        used.free_scope().map(|_| Self { argument: "no declaration makes it a global" })
+        let holds = used.is_unbound()
+            && used.checks.sees_every_global(used)
+            && used.checks.rule_out_global(used).is_ok();
+        holds.then_some(Self { argument: "no declaration makes it a global" })
+    }
+
+    /// The use looks in a namespace, and no block of that name in the project declares the member.
+    /// The resolver holds back because such blocks merge.
+    pub fn undeclared_in_namespace(used: &Candidate<'_, '_>) -> Option<Self> {
+        let Resolution::Found(base) = used.base()? else { return None };
+        let is_in_block =
+            |it: &Definition<'_>| it.parent().is_some_and(|it| it.name() == base.name());
+        let holds = base.source().named(base.name()).any(|it| it.kind() == Kind::Module)
+            && base.source().is_whole()
+            && !used.tree.is_partial()
+            && !base.source().named(used.name()).any(|it| is_in_block(&it))
+            && !used.tree.named(used.name()).iter().any(is_in_block);
+        holds.then_some(Self { argument: "no block of its namespace declares it" })
     }
 
     /// The file bound the name itself until this change, so it counted on nothing else for it.
@@ -77,11 +104,12 @@ impl Proof {
         (binding.name() == used.name() && !used.is_member()).then_some(Self { argument })
     }
 
-    /// No scope binds a bare name, nothing declares it a global, and it is a slip for `meant`,
-    /// which is in scope.
+    /// No scope binds a bare name, and it is a slip for `meant`, which is in scope.
     pub fn misspelled_binding(used: &Dangling<'_, '_>, meant: &str) -> Option<Self> {
-        let is_in_scope = used.tree.names_near(used.source.file, used.id).contains(&meant);
-        is_in_scope.then_some(Self { argument: "it misspells a name in scope" })
+        let holds = used.is_unbound()
+            && Slip::between(used.name(), meant).is_some()
+            && used.tree.names_near(used.source.file, used.id).contains(&meant);
+        holds.then_some(Self { argument: "it misspells a name in scope" })
     }
 
     /// The argument in words, for the log.

@@ -11,6 +11,7 @@ mod evidence;
 pub mod members;
 mod removal;
 pub(crate) mod review;
+mod slip;
 pub(crate) mod stranded;
 
 use sextant_facts::{Expr, Facts, Origin, Reference, ScopeId};
@@ -19,6 +20,7 @@ pub use dangling::{Candidate, Dangling};
 pub use earlier::Was;
 pub use evidence::{Doubt, Evidence, Proof, Suspicion, doubt_if};
 pub use removal::{Outcome, Removal};
+pub use slip::Slip;
 
 /// The last name, or the specifier, by which an expression names something.
 pub fn spelling(facts: &Facts, expr: Expr) -> &str {

@@ -29,7 +29,10 @@ fn judge<'s>(used: &Dangling<'_, 's>, found: &mut Found<'s>) -> Result<(), Doubt
     used.checks.rule_out_other_builds(used)?;
     let message = match used.tree.definition(used.source.file, used.id) {
         Some(private) => {
-            format!("{} does not export `{}`", used.change.shown(private.file.path()), used.name())
+            let file = || used.change.shown(private.file.path());
+            let home = private.parent().filter(|it| it.kind() == Kind::Module);
+            let home = home.map_or_else(file, |module| format!("`{}`", module.name()));
+            format!("{home} does not export `{}`", used.name())
         }
         None => format!("{} has no `{}`", owner(used)?, used.name()),
     };

@@ -6,8 +6,8 @@
 //! ```
 //!
 //! A star import of a library, a macro, or code that writes to `globals()` could define any name,
-//! and silences the rule. Where a page's script, or the program that runs the file, could define
-//! it, the finding is a warning, unless the name is evidently the project's own.
+//! and silences the rule. Where a page's script could define it, or the file shows signs of a host
+//! that supplies globals, the finding is a warning, unless the name is evidently a mistake.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;

@@ -24,8 +24,16 @@ impl NameChecks for Go {
         None
     }
 
+    fn examine_member(&self, _: &Candidate<'_, '_>) -> Option<Evidence> {
+        None
+    }
+
     fn examine_resolved<'s>(&self, _: &Candidate<'_, 's>, _: Definition<'s>) -> Option<Evidence> {
         None
+    }
+
+    fn sees_every_global(&self, _: &Candidate<'_, '_>) -> bool {
+        false
     }
 
     fn judge_undefined(&self, used: &Dangling<'_, '_>) -> Result<Evidence, Doubt> {

@@ -2,7 +2,6 @@
 
 use sextant_facts::{
     Call, Dialect, Facts, Flags, Import, Kind, MentionKind, Origin, ReceiverForm, Reference, Role,
-    ScopeId,
 };
 use sextant_index::{File, Folder};
 use sextant_resolve::language::{Words, ancestors};
@@ -14,7 +13,7 @@ use sextant_verify::names::{
     Candidate, Dangling, Doubt, Evidence, Proof, Suspicion, base_name, doubt_if,
 };
 
-use super::hosts;
+use super::globals;
 use crate::python::Python;
 use crate::python::imported::source_of;
 use crate::python::resolve::bases::ENUMERATIONS;
@@ -32,13 +31,20 @@ impl NameChecks for Python {
     }
 
     fn examine_bare_name(&self, used: &Candidate<'_, '_>) -> Option<Evidence> {
-        let is_closed = is_open_to_attributes_only(used.source.facts, used.free_scope()?);
         let proof = Proof::open_to_attributes_only(used);
-        proof.filter(|_| is_closed && !is_loaded_submodule(used)).map(Evidence::from)
+        proof.filter(|_| !is_loaded_submodule(used)).map(Evidence::from)
+    }
+
+    fn examine_member(&self, _: &Candidate<'_, '_>) -> Option<Evidence> {
+        None
     }
 
     fn examine_resolved<'s>(&self, _: &Candidate<'_, 's>, _: Definition<'s>) -> Option<Evidence> {
         None
+    }
+
+    fn sees_every_global(&self, _: &Candidate<'_, '_>) -> bool {
+        false
     }
 
     fn judge_undefined(&self, used: &Dangling<'_, '_>) -> Result<Evidence, Doubt> {
@@ -48,7 +54,7 @@ impl NameChecks for Python {
             is_for_python_2(used),
             "it is a built-in of Python 2, which the code provides for",
         )?;
-        Ok(if hosts::may_supply(used) { Suspicion::Unbound.into() } else { proof.into() })
+        Ok(if globals::may_be_supplied(used)? { Suspicion::Unbound.into() } else { proof.into() })
     }
 
     fn rule_out_other_builds(&self, _: &Dangling<'_, '_>) -> Result<(), Doubt> {
@@ -109,20 +115,6 @@ impl NameChecks for Python {
     }
 }
 
-/// `__getattr__` and `setattr` add attributes to a module or class, but no bare names.
-fn is_open_to_attributes_only(facts: &Facts, scope: ScopeId) -> bool {
-    let reflects = || {
-        ["globals", "locals", "vars", "exec", "setattr", "modules"]
-            .iter()
-            .any(|name| facts.names.find(name).is_some())
-    };
-    let has_hook =
-        || facts.symbols_named("__getattr__").any(|(_, hook)| hook.scope == ScopeId::FILE);
-    facts.globs.is_empty()
-        && (scope == ScopeId::FILE || !facts[scope].is_open)
-        && (!facts[ScopeId::FILE].is_open || (has_hook() && !reflects()))
-}
-
 /// In a package's `__init__.py`, `from .tax import rate` binds `tax` too.
 fn is_loaded_submodule(used: &Candidate<'_, '_>) -> bool {
     let (file, facts, name) = (used.source.file, used.source.facts, used.name());
@@ -134,7 +126,7 @@ fn is_loaded_submodule(used: &Candidate<'_, '_>) -> bool {
         && used.tree.folder(file.folder()).is_some_and(has_it)
 }
 
-/// Whether the project, or a tool that runs the file, puts the name among the built-ins.
+/// Whether the project puts the name among the built-ins.
 fn is_injected(used: &Dangling<'_, '_>) -> bool {
     let (name, tree) = (used.name(), used.tree);
     let installs_gettext = |file: &&File| {
@@ -165,9 +157,7 @@ fn is_injected(used: &Dangling<'_, '_>) -> bool {
         let stub = tree.folder(folder).and_then(|it| it.file("__builtins__.pyi"));
         stub.is_some_and(|it| tree.facts(it).symbols_named(name).any(|(_, it)| it.parent.is_none()))
     };
-    // Sphinx gives `tags` to its settings file.
-    (name == "tags" && used.source.file.name() == "conf.py")
-        || ancestors(used.source.file.folder()).any(has_stub)
+    ancestors(used.source.file.folder()).any(has_stub)
         || (used.is_new() && tree.files_using("gettext").iter().any(installs_gettext))
         || ["builtins", "__builtins__"]
             .iter()

@@ -8,6 +8,7 @@ use sextant_verify::names::classes::rule_out_inherited_method;
 use sextant_verify::names::{Dangling, Doubt, Removal, doubt_if};
 use sextant_verify::view::EditFacts;
 
+use super::globals;
 use crate::python::Python;
 use crate::python::resolve::bases::STANDARD_MEMBERS;
 
@@ -30,8 +31,8 @@ impl RemovalChecks for Python {
         STANDARD_MEMBERS.contains(name)
     }
 
-    fn rule_out_global(&self, _: &Dangling<'_, '_>) -> Result<(), Doubt> {
-        Ok(())
+    fn rule_out_global(&self, used: &Dangling<'_, '_>) -> Result<(), Doubt> {
+        doubt_if(globals::may_be_supplied(used)?, "a host or a loader may supply it in its place")
     }
 
     /// The resolver allows for a submodule that a build supplies, which a definition was not.

@@ -31,7 +31,7 @@ impl Extractor<'_> {
             _ => kind,
         };
         if scope_kind != ScopeKind::Function && matches!(name, "__getattr__" | "__getattribute__") {
-            self.open(scope);
+            self.open_to_attributes(scope);
         }
         self.b.define_in(scope, word, kind, span, flags)
     }

@@ -4,8 +4,8 @@ use ruff_python_ast::{self as ast, Stmt};
 use sextant_facts::{Expr, Flags, Kind, Node, Role, ScopeId, ScopeKind, Span, SymbolId};
 use smallvec::SmallVec;
 
-use super::imports::Original;
 use super::{Extractor, Frame, last_name, span};
+use crate::python::resolve::library::is_library_property;
 use sextant_syntax::builder::Word;
 
 /// A parameter, evaluated in the scope around its function and not yet bound inside it.
@@ -234,28 +234,41 @@ impl Extractor<'_> {
                 _ => self.used_as(expression, Role::Decorator),
             };
             let name = last_name(expression);
-            let Original { name: original, is_standard } = self.original(expression);
-            let own = match original.as_str() {
-                // Libraries give these two words meanings of their own.
-                "property" | "overload" if !is_standard => Flags::DECORATED,
-                "staticmethod" | "classmethod" | "abstractmethod" | "override" | "final" => {
-                    Flags::empty()
-                }
-                "property" | "cached_property" | "abstractproperty" => Flags::PROPERTY,
-                "classproperty" => Flags::PROPERTY | Flags::DECORATED,
-                "setter" | "getter" | "deleter" => Flags::PROPERTY | Flags::OVERLOAD,
-                "overload" => Flags::OVERLOAD,
-                "global_enum" => {
-                    self.open(ScopeId::FILE);
-                    Flags::DECORATED
-                }
-                _ => Flags::DECORATED,
-            };
+            let own = self.effect_of(expression);
             let (at, may_rewrite) = (span(decorator), own.contains(Flags::DECORATED));
             self.b.decorator(name.to_owned(), at.of(self.text), at, value, may_rewrite);
             flags |= own;
         }
         flags
+    }
+
+    /// What a decorator makes of a definition, going by what its name is bound to.
+    fn effect_of(&mut self, decorator: &ast::Expr) -> Flags {
+        let original = self.original(decorator);
+        match original.name.as_str() {
+            "setter" | "getter" | "deleter" if self.is_on_property(decorator) => {
+                Flags::PROPERTY | Flags::OVERLOAD
+            }
+            // Whoever defines it, this can only raise a doubt.
+            "global_enum" => {
+                self.open(ScopeId::FILE);
+                Flags::DECORATED
+            }
+            name if is_library_property(&original.package, name) => Flags::PROPERTY,
+            _ if !original.is_standard() => Flags::DECORATED,
+            "staticmethod" | "classmethod" | "abstractmethod" | "override" | "final" => {
+                Flags::empty()
+            }
+            "property" | "cached_property" | "abstractproperty" => Flags::PROPERTY,
+            "overload" => Flags::OVERLOAD,
+            _ => Flags::DECORATED,
+        }
+    }
+
+    fn is_on_property(&mut self, accessor: &ast::Expr) -> bool {
+        let base = accessor.as_attribute_expr().and_then(|it| it.value.as_name_expr());
+        base.and_then(|it| self.binding_so_far(it))
+            .is_some_and(|it| it.flags.contains(Flags::PROPERTY))
     }
 
     fn after_colon(&self, from: u32) -> u32 {

@@ -5,6 +5,7 @@ use ruff_python_ast::visitor::{Visitor, walk_expr};
 use sextant_facts::{Call, Expr, Flags, MarkKind, Node, Role, ScopeId, ScopeKind};
 use smallvec::SmallVec;
 
+use super::directives::note_path;
 use super::{Extractor, last_name, span};
 use sextant_syntax::builder::Narrows;
 
@@ -71,6 +72,11 @@ impl Extractor<'_> {
                     self.b.mark(MarkKind::MultilineString, span(expr));
                 } else if let Some(string) = expr.as_string_literal_expr() {
                     self.b.quoted(string.value.to_str(), span(expr).start);
+                    note_path(&mut self.b, string.value.to_str(), span(expr).start);
+                } else if expr.is_f_string_expr() {
+                    let written = span(expr).of(self.text).trim_end_matches(['"', '\'']);
+                    let path = written.rsplit(['"', '\'']).next().unwrap_or_default();
+                    note_path(&mut self.b, path, span(expr).start);
                 }
                 walk_expr(self, expr);
                 Expr::Builtin

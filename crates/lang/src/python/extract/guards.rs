@@ -1,7 +1,7 @@
 //! Code that asks whether a name exists, may never run here, or is expected to fail.
 
 use ruff_python_ast::{self as ast, helpers::any_over_expr};
-use sextant_facts::{MarkKind, MentionKind, ScopeId};
+use sextant_facts::{Kind, MarkKind, MentionKind, ScopeId};
 
 use super::{Extractor, last_name, span};
 
@@ -49,6 +49,37 @@ impl Extractor<'_> {
         }
     }
 
+    /// Whether `with raises(..)` would fail on a missing name or a wrong call in its body: it names
+    /// classes of other errors, and no block or callee in between can turn one error into another.
+    pub(super) fn fails_on_mistakes(
+        &mut self,
+        with: &ast::StmtWith,
+        raises: &ast::ExprCall,
+    ) -> bool {
+        let runs_at_once = |statement: &ast::Stmt| match statement {
+            ast::Stmt::Expr(ast::StmtExpr { value, .. })
+            | ast::Stmt::Assign(ast::StmtAssign { value, .. }) => {
+                !any_over_expr(value, |it| it.is_lambda_expr() || it.is_generator_expr())
+            }
+            _ => false,
+        };
+        let expects_others = raises.arguments.args.first().is_some_and(|errors| match errors {
+            ast::Expr::Tuple(several) => several.iter().all(|it| self.is_other_error(it)),
+            one => self.is_other_error(one),
+        });
+        expects_others && with.items.len() == 1 && with.body.iter().all(runs_at_once)
+    }
+
+    /// A variable, or a name from a module that we do not know, may stand for any errors.
+    fn is_other_error(&mut self, error: &ast::Expr) -> bool {
+        let (binding, original) =
+            (error.as_name_expr().and_then(|it| self.binding_so_far(it)), self.original(error));
+        binding.is_some_and(|it| it.kind == Kind::Class && it.previous.is_none())
+            || (original.is_standard()
+                && !error.is_call_expr()
+                && !ERRORS_OF_MISTAKES.contains(&original.name.as_str()))
+    }
+
     /// Whether a condition asks if a module that `body` imports is there.
     pub(super) fn tests_presence(&self, test: &ast::Expr, body: &[ast::Stmt]) -> bool {
         match test {
@@ -87,28 +118,4 @@ impl Extractor<'_> {
 pub(super) fn expects_error(helper: &str) -> bool {
     matches!(helper, "raises" | "assert_raises" | "assert_raises_regex")
         || helper.starts_with("assertRaises")
-}
-
-/// Whether `with raises(..)` would fail on a missing name or a wrong call in its body: it names
-/// classes of other errors, and no block or callee in between can turn one error into another.
-pub(super) fn fails_on_mistakes(with: &ast::StmtWith, raises: &ast::ExprCall) -> bool {
-    let is_other_class = |error: &ast::Expr| {
-        let name = last_name(error);
-        !error.is_call_expr()
-            && name.starts_with(char::is_uppercase)
-            && name.contains(char::is_lowercase)
-            && !ERRORS_OF_MISTAKES.contains(&name)
-    };
-    let runs_at_once = |statement: &ast::Stmt| match statement {
-        ast::Stmt::Expr(ast::StmtExpr { value, .. })
-        | ast::Stmt::Assign(ast::StmtAssign { value, .. }) => {
-            !any_over_expr(value, |it| it.is_lambda_expr() || it.is_generator_expr())
-        }
-        _ => false,
-    };
-    let expects_others = raises.arguments.args.first().is_some_and(|errors| match errors {
-        ast::Expr::Tuple(several) => several.iter().all(is_other_class),
-        one => is_other_class(one),
-    });
-    expects_others && with.items.len() == 1 && with.body.iter().all(runs_at_once)
 }

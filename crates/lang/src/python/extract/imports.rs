@@ -6,39 +6,63 @@ use sextant_facts::{Expr, Flags, ImportKind, Kind, Role, ScopeKind, Span, Symbol
 use super::{Extractor, last_name, span};
 use crate::python::imported::source_of_import;
 use crate::python::resolve::is_standard_python_module;
+use crate::python::resolve::library::BUILTINS;
 
 /// What a name is called where it comes from.
 pub(super) struct Original {
     pub(super) name: String,
+    /// The top-level package that it comes from. Empty if that is unknown, or the file defines it.
+    pub(super) package: String,
+}
+
+impl Original {
     /// Whether it is a built-in, or comes from the standard library.
-    pub(super) is_standard: bool,
+    pub(super) fn is_standard(&self) -> bool {
+        is_standard_python_module(&self.package)
+    }
 }
 
 impl Extractor<'_> {
     /// Follows `name` or `module.name`, called or not, through the imports so far.
     pub(super) fn original(&mut self, written: &ast::Expr) -> Original {
-        let (name, is_standard) = match written {
+        let (module, name) = match written {
             ast::Expr::Call(call) => return self.original(&call.func),
             ast::Expr::Name(name) => match self.binding_so_far(name) {
-                None => (name.id.as_str(), true),
-                Some(binding) => match source_of_import(&self.b.facts, &binding) {
-                    Some((module, name)) => (name, is_standard_python_module(module)),
-                    None => (name.id.as_str(), false),
-                },
+                None if BUILTINS.contains(&name.id) => ("builtins", name.id.as_str()),
+                None => (self.globbed_module(), name.id.as_str()),
+                Some(binding) => {
+                    source_of_import(&self.b.facts, &binding).unwrap_or(("", name.id.as_str()))
+                }
             },
             ast::Expr::Attribute(member) => {
                 let base = member.value.as_name_expr().and_then(|it| self.binding_so_far(it));
-                let facts = &self.b.facts;
-                let is_standard = matches!(base.map(|it| it.value), Some(Expr::Module(import))
-                    if is_standard_python_module(&facts[facts[import].specifier]));
-                (member.attr.as_str(), is_standard)
+                let module = base.filter(|it| it.kind == Kind::Import).map_or("", |it| {
+                    let imported = source_of_import(&self.b.facts, &it);
+                    imported.map_or(self.specifier(it.value), |(package, _)| package)
+                });
+                (module, member.attr.as_str())
             }
-            _ => (last_name(written), false),
+            _ => ("", last_name(written)),
         };
-        Original { name: name.to_owned(), is_standard }
+        let package = module.split('.').next().unwrap_or_default();
+        Original { name: name.to_owned(), package: package.to_owned() }
     }
 
-    fn binding_so_far(&mut self, name: &ast::ExprName) -> Option<Symbol> {
+    /// The last module that was imported with `*`, if all such are standard.
+    fn globbed_module(&self) -> &str {
+        let modules = || self.b.facts.globs.iter().map(|it| self.specifier(it.source));
+        modules()
+            .next_back()
+            .filter(|_| modules().all(is_standard_python_module))
+            .unwrap_or_default()
+    }
+
+    fn specifier(&self, module: Expr) -> &str {
+        let facts = &self.b.facts;
+        if let Expr::Module(import) = module { &facts[facts[import].specifier] } else { "" }
+    }
+
+    pub(super) fn binding_so_far(&mut self, name: &ast::ExprName) -> Option<Symbol> {
         let (name, start) = (self.word(name).name, self.b.scope());
         let facts = &self.b.facts;
         let scopes = facts

@@ -5,6 +5,7 @@ mod bindings;
 mod checks;
 mod conditions;
 mod definitions;
+mod directives;
 mod encoding;
 mod expressions;
 mod guards;
@@ -43,6 +44,7 @@ pub(super) fn extract(dialect: Dialect, text: &str) -> Facts {
     let mut b = extractor.b;
     for comment in parsed.tokens().iter().filter(|token| token.kind() == TokenKind::Comment) {
         b.mark(MarkKind::Comment, span(comment));
+        directives::note_comment(&mut b, text, span(comment));
     }
     b.facts.has_syntax_errors = parsed.has_invalid_syntax();
     let mut facts = b.finish();
@@ -169,6 +171,13 @@ impl Extractor<'_> {
 
     fn open(&mut self, scope: ScopeId) {
         self.b.facts[scope].is_open = true;
+        self.b.facts[scope].gains_only_attributes = false;
+    }
+
+    fn open_to_attributes(&mut self, scope: ScopeId) {
+        let scope = &mut self.b.facts[scope];
+        scope.gains_only_attributes |= !scope.is_open;
+        scope.is_open = true;
     }
 }
 

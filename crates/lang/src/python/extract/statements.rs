@@ -3,7 +3,7 @@
 use ruff_python_ast::{self as ast, Stmt};
 use sextant_facts::{Expr, Flags, Kind, MarkKind, Node, Role, ScopeId, ScopeKind, Span};
 
-use super::guards::{expects_error, fails_on_mistakes};
+use super::guards::expects_error;
 use super::{Extractor, last_name, span};
 
 impl Extractor<'_> {
@@ -226,7 +226,7 @@ impl Extractor<'_> {
         for item in &with.items {
             if let ast::Expr::Call(call) = &item.context_expr {
                 let name = last_name(&call.func);
-                if expects_error(name) && !fails_on_mistakes(with, call) {
+                if expects_error(name) && !self.fails_on_mistakes(with, call) {
                     self.b.mark(MarkKind::Guarded, span(with));
                 }
                 if name == "suppress" || expects_error(name) {

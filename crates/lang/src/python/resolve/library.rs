@@ -130,6 +130,15 @@ fn function(of: Foreign<'_>) -> Option<Shape> {
     })
 }
 
+/// Whether a decorator from outside the standard library makes a method read like a field.
+pub(crate) fn is_library_property(package: &str, name: &str) -> bool {
+    matches!(
+        (package, name),
+        ("django" | "werkzeug" | "kombu" | "propcache" | "cached_property", "cached_property")
+            | ("django" | "astropy", "classproperty")
+    )
+}
+
 /// Those of every version of Python 3, up to 3.15.
 pub(crate) static BUILTINS: Words = Words::new(
     "\

@@ -9,7 +9,7 @@ use sextant_resolve::{Definition, Module, Resolution};
 use sextant_verify::checks::NameChecks;
 use sextant_verify::names::members::rule_out_other_types;
 use sextant_verify::names::{
-    Candidate, Dangling, Doubt, Evidence, Proof, Suspicion, Was, base_name, doubt_if,
+    Candidate, Dangling, Doubt, Evidence, Proof, Slip, Suspicion, Was, base_name, doubt_if,
 };
 use sextant_verify::view::{FileFacts, TreeFacts};
 
@@ -35,6 +35,10 @@ impl NameChecks for Rust {
         misspelled_local(used).map(|_| Suspicion::Unbound.into())
     }
 
+    fn examine_member(&self, _: &Candidate<'_, '_>) -> Option<Evidence> {
+        None
+    }
+
     fn examine_resolved<'s>(
         &self,
         used: &Candidate<'_, 's>,
@@ -46,6 +50,10 @@ impl NameChecks for Rust {
         }
         let proof = has_plain_privacy(used, found).then(|| Proof::private_item(used, found))?;
         proof.map(Evidence::from)
+    }
+
+    fn sees_every_global(&self, _: &Candidate<'_, '_>) -> bool {
+        false
     }
 
     fn judge_undefined(&self, used: &Dangling<'_, '_>) -> Result<Evidence, Doubt> {
@@ -160,14 +168,14 @@ fn misspelled_local<'s>(used: &Candidate<'_, 's>) -> Option<&'s str> {
     let is_in_macro =
         |it: &Reference| it.name == used.reference().name && it.role == Role::Tentative;
     let locals = facts.symbols.iter().filter(|it| is_local(it)).map(|it| &facts[it.name]);
-    used.nearest_of(locals).filter(|_| {
+    Slip::among(name, locals).map(|(_, meant)| meant).filter(|_| {
         around.iter().all(|&id| !facts[id].is_open)
             && !facts.references.iter().any(is_in_macro)
             && facts.mentions_of(name).next().is_none()
     })
 }
 
-/// Whether a path ends at an item of another file whose privacy no macro, glob or namesake blurs.
+/// Whether a path ends at an item of another module whose privacy no macro, glob or namesake blurs.
 fn has_plain_privacy<'s>(used: &Candidate<'_, 's>, item: Definition<'s>) -> bool {
     let (symbol, path) = (item.symbol(), used.source.file.path());
     let is_alone = || {
@@ -182,13 +190,27 @@ fn has_plain_privacy<'s>(used: &Candidate<'_, 's>, item: Definition<'s>) -> bool
             || matches!(item.file.name(), "lib.rs" | "main.rs")
             || (item.file.name() == "mod.rs" && path.starts_with(item.file.folder()))
     };
+    let is_in_macro = || {
+        let (facts, at) = (used.source.facts, used.reference().at);
+        facts.symbols_around(at).any(|(_, it)| it.kind == Kind::Macro)
+            || facts.marked(MarkKind::MacroArgument).any(|it| it.contains(at))
+    };
+    let is_elsewhere = || match item.parent() {
+        None => item.file != used.source.file && !may_be_above(),
+        Some(module) => {
+            item.file == used.source.file
+                && module.kind() == Kind::Module
+                && !module.has(Flags::DECORATED)
+                && used.base() == Some(Resolution::Found(module))
+                && is_same_in_every_build(module)
+                && !is_in_macro()
+        }
+    };
     matches!(used.reference().origin, Origin::Member(Expr::Module(_) | Expr::Reference(_)))
-        && symbol.parent.is_none()
         && !item.has(Flags::EXPORTED | Flags::DECORATED | Flags::CONDITIONAL)
         && (symbol.kind.is_type() || matches!(symbol.kind, Kind::Function | Kind::Constant))
-        && item.file != used.source.file
-        && !may_be_above()
-        && !item.facts[ScopeId::FILE].is_open
+        && is_elsewhere()
+        && !item.facts[symbol.scope].is_open
         && is_alone()
 }
 

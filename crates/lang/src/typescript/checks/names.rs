@@ -4,16 +4,26 @@ use sextant_facts::{
     Dialect, Expr, Flags, Import, Kind, MentionKind, Origin, ReceiverForm, ReferenceId, Role,
     ScopeId,
 };
-use sextant_resolve::Definition;
+use sextant_index::File;
+use sextant_resolve::language::{Rules, Words};
+use sextant_resolve::{Definition, Resolution};
 use sextant_syntax::dialect_of;
 use sextant_verify::checks::NameChecks;
 use sextant_verify::names::classes::{base_names, rule_out_additions};
 use sextant_verify::names::members::{rule_out_assignment, rule_out_other_types};
-use sextant_verify::names::{Candidate, Dangling, Doubt, Evidence, Suspicion, base_name, doubt_if};
+use sextant_verify::names::{
+    Candidate, Dangling, Doubt, Evidence, Proof, Suspicion, base_name, doubt_if,
+};
 use sextant_verify::view::TreeFacts;
 
+use super::type_packages::{Global, look_up};
 use super::undefined;
 use crate::typescript::TypeScript;
+
+/// What a namespace has from a function that it merges with.
+static FUNCTION_MEMBERS: Words =
+    Words::new("apply arguments bind call caller length name prototype");
+static UNIVERSAL_INTERFACES: Words = Words::new("Object Function CallableFunction");
 
 impl NameChecks for TypeScript {
     /// With a query or a loader, a bundler makes another module of the file.
@@ -38,8 +48,18 @@ impl NameChecks for TypeScript {
         is_unbound.then_some(Suspicion::Unbound.into())
     }
 
+    fn examine_member(&self, used: &Candidate<'_, '_>) -> Option<Evidence> {
+        let proof = is_on_own_namespace(used).then(|| Proof::undeclared_in_namespace(used))?;
+        proof.map(Evidence::from)
+    }
+
     fn examine_resolved<'s>(&self, _: &Candidate<'_, 's>, _: Definition<'s>) -> Option<Evidence> {
         None
+    }
+
+    fn sees_every_global(&self, used: &Candidate<'_, '_>) -> bool {
+        used.source.file.dialect() != Dialect::JavaScript
+            && look_up(used.tree, used.source.file, used.name()) != Global::Unknown
     }
 
     fn judge_undefined(&self, used: &Dangling<'_, '_>) -> Result<Evidence, Doubt> {
@@ -73,10 +93,16 @@ impl NameChecks for TypeScript {
 
     fn rule_out_inline_member<'s>(
         &self,
-        _: &Dangling<'_, 's>,
+        used: &Dangling<'_, 's>,
         _: Definition<'s>,
     ) -> Result<(), Doubt> {
-        Err(Doubt("a namespace merges with others of its name"))
+        doubt_if(!is_on_own_namespace(used), "a namespace merges with others of its name")?;
+        let is_universal = |it: Definition<'_>| UNIVERSAL_INTERFACES.contains(it.name());
+        doubt_if(
+            used.tree.named(used.name()).iter().filter_map(|it| it.parent()).any(is_universal),
+            "the project gives it to every object or function",
+        )?;
+        rule_out_assignment(used)
     }
 
     fn rule_out_type_member<'s>(
@@ -108,6 +134,31 @@ impl NameChecks for TypeScript {
         )?;
         rule_out_other_types(used)
     }
+}
+
+/// Whether typed code looks in a namespace that no library can add to, as it is inside a module, and
+/// that no class, enumeration or variable merges with.
+fn is_on_own_namespace(used: &Candidate<'_, '_>) -> bool {
+    let is_typed = |file: &File| matches!(file.dialect(), Dialect::TypeScript | Dialect::Tsx);
+    let Some(Resolution::Found(base)) = is_typed(used.source.file).then(|| used.base()).flatten()
+    else {
+        return false;
+    };
+    let adds_no_members = |it: Definition<'_>| {
+        matches!(it.kind(), Kind::Module | Kind::Function | Kind::Interface | Kind::Type)
+    };
+    let mut blocks = std::iter::successors(base.parent(), |it| it.parent());
+    adds_no_members(base)
+        && is_typed(base.file)
+        && base.facts.has_module_syntax
+        && matches!(used.role(), Role::Read | Role::Call | Role::Type)
+        && !FUNCTION_MEMBERS.contains(used.name())
+        && !TypeScript.is_universal_member(used.name())
+        && !blocks.any(|it| it.has(Flags::UNSCOPED))
+        && base
+            .source()
+            .named(base.name())
+            .all(|it| it.kind() == Kind::Import || adds_no_members(it))
 }
 
 fn is_optional(used: &Dangling<'_, '_>) -> bool {

@@ -12,11 +12,10 @@ use sextant_index::File;
 use sextant_resolve::Definition;
 use sextant_resolve::language::Words;
 use sextant_verify::names::{
-    Dangling, Doubt, Evidence, Proof, Suspicion, Was, base_name, doubt_if, spelling,
+    Dangling, Doubt, Evidence, Proof, Slip, Suspicion, Was, base_name, doubt_if, spelling,
 };
 
 use super::globals::rule_out_global;
-use super::type_packages::{Global, look_up};
 use crate::typescript::resolve::is_module;
 
 const OTHER_FIRST_WORDS: &str = "Import Readonly Builtin Concat Flat This Omit Template \
@@ -41,11 +40,11 @@ pub(super) fn judge(used: &Dangling<'_, '_>) -> Result<Evidence, Doubt> {
         Proof::lost_binding(used).or_else(|| own_name(used))
     } else if matches!(used.role(), Role::Type | Role::Qualifier | Role::Inherit) {
         undefined_type(used)?
-    } else if look_up(used.tree, used.source.file, used.name()) == Global::Unknown {
-        let exported = || Proof::missing_import(used, *used.exporters().first()?);
-        Proof::lost_binding(used).or_else(exported).or_else(|| own_name(used))
     } else {
-        used.proof().or_else(|| Proof::undeclared_global(used))
+        let exported = || Proof::missing_import(used, *used.exporters().first()?);
+        (Proof::undeclared_global(used).or_else(|| Proof::lost_binding(used)))
+            .or_else(exported)
+            .or_else(|| own_name(used))
     };
     Ok(proof.map_or(Suspicion::Unbound.into(), Evidence::from))
 }
@@ -84,8 +83,8 @@ fn own_name(used: &Dangling<'_, '_>) -> Option<Proof> {
     missing_import(used).or_else(|| slip(used))
 }
 
-/// Whether the file is plain JavaScript that may share a page with libraries: it uses the page, or
-/// some page of the project loads a script that is not a module.
+/// Whether the file is plain JavaScript that may share a page with libraries: it is no module, it
+/// uses the page, or some page of the project loads a script that is not a module.
 fn may_share_page(used: &Dangling<'_, '_>) -> bool {
     let (tree, facts) = (used.tree, used.source.facts);
     let uses_page = facts.references.iter().any(|it| {
@@ -99,7 +98,8 @@ fn may_share_page(used: &Dangling<'_, '_>) -> bool {
         tags.any(|tag| tag.contains("src=") && !tag.contains("module\""))
     };
     let mut pages = tree.files().filter(is_page).filter_map(|it| tree.settings_text(it));
-    used.source.file.dialect() == Dialect::JavaScript && (uses_page || pages.any(loads_script))
+    used.source.file.dialect() == Dialect::JavaScript
+        && (!is_module(facts) || uses_page || pages.any(loads_script))
 }
 
 /// The project exports the name. Or other files import it from where this one cannot have it as a
@@ -135,17 +135,10 @@ fn missing_import<'s>(used: &Dangling<'_, 's>) -> Option<Proof> {
 }
 
 /// A name in scope that this one can only be a slip for. A variable is often named after the
-/// global that it comes from, as in `const stripe = Stripe(key)`, so the first letters must agree.
+/// global that it comes from, as `stripe` is after `Stripe`, and `moments` after `moment`.
 fn slip(used: &Dangling<'_, '_>) -> Option<Proof> {
     let (facts, name) = (used.source.facts, used.name());
-    let mut in_scope = used.tree.names_near(used.source.file, used.id);
-    in_scope.retain(|it| it.chars().next() == name.chars().next() && used.is_one_letter_from(it));
-    let meant = used.nearest_of(in_scope)?;
-    let letters = |word: &str| {
-        let mut letters: Vec<_> = word.to_lowercase().chars().collect();
-        letters.sort_unstable();
-        letters
-    };
+    let (slip, meant) = Slip::among(name, used.tree.names_near(used.source.file, used.id))?;
     let is_unused = || {
         let mut uses = facts.references.iter();
         !uses.any(|it| facts[it.name] == *meant && matches!(it.origin, Origin::Bound(_)))
@@ -156,15 +149,18 @@ fn slip(used: &Dangling<'_, '_>) -> Option<Proof> {
         matches!(it.kind, Kind::Variable | Kind::Constant)
             && (it.at..it.span.end).contains(&used.reference().at)
     });
-    let is_slip = if is_its_source {
-        false
-    } else if letters(name) == letters(meant) {
-        true
-    } else if may_share_page(used) {
-        is_distinctive && !meant.starts_with(name)
-    } else {
-        is_distinctive
-            || (name.starts_with(char::is_lowercase) && (name.len() != meant.len() || is_unused()))
+    let is_script = used.source.file.dialect() == Dialect::JavaScript;
+    let is_slip = match slip {
+        _ if is_its_source => false,
+        Slip::Loose => false,
+        Slip::Swap => true,
+        Slip::Plural if is_script && meant.starts_with(name) => false,
+        _ if may_share_page(used) => is_distinctive && !meant.starts_with(name),
+        _ => {
+            is_distinctive
+                || (name.starts_with(char::is_lowercase)
+                    && (name.len() != meant.len() || is_unused()))
+        }
     };
     Proof::misspelled_binding(used, meant).filter(|_| is_slip)
 }
