@@ -90,7 +90,7 @@ impl Catalog {
 }
 
 impl Totals {
-    fn count(&mut self, file: &File, apply: fn(usize, usize) -> usize) {
+    pub(crate) fn count(&mut self, file: &File, apply: fn(usize, usize) -> usize) {
         self.files = apply(self.files, 1);
         if file.dialect.is_source() {
             let lengths = file.lengths();

@@ -13,8 +13,10 @@ use rustc_hash::FxHashMap;
 use sextant_facts::Term;
 use sextant_syntax::terms;
 
+use crate::Tree;
 use crate::git::Git;
 use crate::store::{Reader, Store, StoreError};
+use crate::uncommitted::{Differing, Fingerprints};
 
 /// The wait after an unfinished reading, so that one prompt pays for no more than one.
 const PAUSE: Duration = Duration::from_secs(10);
@@ -30,6 +32,8 @@ pub struct History {
     head: String,
     /// Newest first.
     pub commits: Vec<Commit>,
+    /// The files of `head`; none if git could not list them in time.
+    pub(crate) files: Fingerprints,
 }
 
 /// What a commit says, and what it changed.
@@ -49,6 +53,7 @@ pub(crate) struct CachedHistory {
     interrupted: Option<Instant>,
     /// A request holds the store still, so what it read from git is written afterwards.
     is_unsaved: bool,
+    differing: Option<Differing>,
 }
 
 impl CachedHistory {
@@ -62,19 +67,29 @@ impl CachedHistory {
         if is_due(&self.known) && self.interrupted.is_none_or(|at| at.elapsed() > PAUSE) {
             // Another process may have read it meanwhile.
             if let Some(stored) = reader.history()? {
-                self.known = Arc::new(stored);
+                (self.known, self.differing) = (Arc::new(stored), None);
             }
             if is_due(&self.known) {
-                let (commits, is_whole) = self.known.commits_up_to(git, &head);
+                let deadline = Instant::now() + History::PATIENCE;
+                let files = git.until(Some(deadline)).files_at(&head);
+                let files = files.map(|files| Fingerprints::of(&files)).unwrap_or_default();
+                let (commits, is_whole) = self.known.commits_up_to(git, &head, deadline);
                 let head = if is_whole { head } else { String::new() };
                 *self = Self {
-                    known: Arc::new(History { head, commits }),
+                    known: Arc::new(History { head, commits, files }),
                     interrupted: (!is_whole).then(Instant::now),
                     is_unsaved: true,
+                    differing: None,
                 };
             }
         }
         Ok(self.known.clone())
+    }
+
+    /// The paths in `tree` whose text is not that of the known commit.
+    pub(crate) fn differing(&mut self, tree: &Tree) -> &[String] {
+        let commit = &self.known.files;
+        self.differing.get_or_insert_with(|| Differing::new(commit, tree)).in_tree(commit, tree)
     }
 
     /// A history that cannot be saved is only read again by the next process.
@@ -93,13 +108,13 @@ impl History {
 
     /// What can be read in time of a repository that has no store: one nested in the root.
     pub fn read(git: Git<'_>) -> Self {
-        Self { head: String::new(), commits: Self::default().commits_up_to(&git, "HEAD").0 }
+        let deadline = Instant::now() + Self::PATIENCE;
+        Self { commits: Self::default().commits_up_to(&git, "HEAD", deadline).0, ..Self::default() }
     }
 
     /// Those that are known or can be read in time, and whether that is all of them.
-    fn commits_up_to(&self, git: &Git<'_>, head: &str) -> (Vec<Commit>, bool) {
-        let (limit, deadline) =
-            (format!("--max-count={MAX_COMMITS}"), Instant::now() + Self::PATIENCE);
+    fn commits_up_to(&self, git: &Git<'_>, head: &str, deadline: Instant) -> (Vec<Commit>, bool) {
+        let limit = format!("--max-count={MAX_COMMITS}");
         let (ids, is_listed) =
             git.run_until(&["rev-list", "--no-merges", &limit, head, "--"], "", deadline);
         if !is_listed {

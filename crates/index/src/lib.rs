@@ -31,6 +31,7 @@ mod snapshot;
 mod store;
 mod threads;
 pub mod tree;
+mod uncommitted;
 mod unseen;
 mod withheld;
 

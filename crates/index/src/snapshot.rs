@@ -3,6 +3,7 @@
 mod quotable;
 
 use std::any::{Any, TypeId};
+use std::cmp::Reverse;
 use std::fs;
 use std::sync::{Arc, LazyLock};
 
@@ -18,6 +19,7 @@ use crate::file::{ContentId, Summary};
 use crate::history::{CachedHistory, History};
 use crate::overlay::Laid;
 use crate::store::{Reader, StoreError};
+use crate::tree::lineage;
 use crate::{
     BlobId, File, Folder, MAX_FILE_BYTES, Overlay, Root, Skip, Skipped, Totals, Tree, content,
 };
@@ -49,6 +51,7 @@ pub(crate) struct Shared<'i> {
 pub struct Snapshot<'i> {
     shared: &'i Shared<'i>,
     tree: Tree,
+    totals: Totals,
     layout: Arc<LayoutMemo>,
     /// Paths that differ from the disk, with what stands there instead.
     overlay: FxHashMap<String, Option<Arc<Laid>>>,
@@ -61,7 +64,7 @@ pub struct Snapshot<'i> {
 impl<'i> Snapshot<'i> {
     pub(crate) fn new(shared: &'i Shared<'i>, tree: Tree, layout: Arc<LayoutMemo>) -> Self {
         let (overlay, laid, facts, texts) = Default::default();
-        Self { shared, tree, layout, overlay, laid, facts, texts }
+        Self { shared, tree, totals: shared.catalog.totals, layout, overlay, laid, facts, texts }
     }
 
     /// The root, and the working folder.
@@ -77,6 +80,29 @@ impl<'i> Snapshot<'i> {
             self.or_damaged(self.shared.history.lock().up_to(head, &git, &self.shared.reader))
         };
         read().unwrap_or_default()
+    }
+
+    /// Up to `limit` files that are new or changed since the last commit, the latest saved first.
+    /// It is meant for ranking: it leaves out nested repositories, and ignores git's filters.
+    pub fn uncommitted(&self, limit: usize) -> Vec<&File> {
+        let history = self.history();
+        let is_nested = |path: &str| {
+            lineage(path).filter_map(|it| self.folder(it)).any(|folder| folder.is_repository())
+        };
+        let mut cached = self.shared.history.lock();
+        let differing = cached.differing(&self.tree).iter().filter_map(|path| self.file(path));
+        let mut files: Vec<_> = differing.collect();
+        drop(cached);
+        files.sort_unstable_by_key(|&file| (Reverse(file.stamp.modified), file));
+        let is_changed = |file: &&File| {
+            self.bytes(file).is_some_and(|bytes| !history.files.has_bytes(&file.path, &bytes))
+        };
+        files
+            .into_iter()
+            .filter(|it| !is_nested(it.folder()))
+            .take(limit)
+            .filter(is_changed)
+            .collect()
     }
 
     /// The files. Clone it to keep a baseline.
@@ -99,9 +125,9 @@ impl<'i> Snapshot<'i> {
         self.tree.files()
     }
 
-    /// Sums over the files on disk.
+    /// Sums over the files on disk, less those that this view withholds.
     pub fn totals(&self) -> Totals {
-        self.shared.catalog.totals
+        self.totals
     }
 
     /// Whether some files are still waiting to be indexed, so that absence proves nothing.
@@ -228,6 +254,7 @@ impl<'i> Snapshot<'i> {
     pub fn with(&self, overlays: Vec<(String, Overlay)>) -> Self {
         let mut view = Self::new(self.shared, self.tree.clone(), self.layout.clone());
         (view.overlay, view.laid) = (self.overlay.clone(), self.laid.clone());
+        view.totals = self.totals;
         let first = self.laid.len();
         let added: Vec<_> = (overlays.into_par_iter().enumerate())
             .map(|(at, (path, overlay))| {

@@ -35,7 +35,7 @@ pub(crate) fn is_on_local_disk(path: &Path) -> bool {
 pub(crate) struct Stamp {
     pub(crate) size: u64,
     pub(crate) inode: u64,
-    modified: i64,
+    pub(crate) modified: i64,
     changed: i64,
     /// The entry was older than one clock tick, so any later write must alter the stamp.
     pub(crate) is_settled: bool,

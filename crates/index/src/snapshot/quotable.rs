@@ -28,6 +28,9 @@ impl Snapshot<'_> {
         let mut view = self.with(Vec::new());
         view.layout = hidden.layout.clone();
         for file in hidden.paths.iter().filter_map(|path| self.file(path)) {
+            if file.summary().is_some() && !self.overlay.contains_key(&file.path) {
+                view.totals.count(file, usize::wrapping_sub);
+            }
             let state = State::Skipped(Skip::Unreadable);
             view.tree.insert(Arc::new(File { hash: None, state, ..file.clone() }));
             view.overlay.insert(file.path.clone(), None);

@@ -29,7 +29,7 @@ use crate::file::{ContentId, Summary};
 use crate::{BlobId, History, Root, Tree, platform};
 
 /// Raise it whenever the schema, or a type that is stored, changes.
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
 /// Encoded bytes of the facts kept in memory between requests. Decoded, they take thrice that.
 const FACTS_CACHE_BYTES: u64 = 14 << 20;
 /// Another process holds the write lock for one batch at most.
