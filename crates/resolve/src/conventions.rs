@@ -22,6 +22,8 @@ pub struct Conventions {
     pub is_parent_module: fn(&File, &File) -> bool,
     /// The endings of the files that its sources are built into.
     pub built_endings: &'static [&'static str],
+    /// How its stack traces give a frame, besides the forms that all share.
+    pub frames: FrameForm,
     /// Parts of a path that show it to be an installed library's: `node_modules/`.
     pub library_paths: &'static [&'static str],
     /// Words that start a qualified name and say only "from here": `self`.
@@ -61,6 +63,19 @@ impl Conventions {
 /// Whether a path is, by the conventions of its language, that of tests or of their fixtures.
 pub fn is_test_path(path: &str) -> bool {
     (Conventions::of_path(path).is_test_path)(path)
+}
+
+/// A way of writing a stack trace that only some languages have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FrameForm {
+    /// None: `at f (a:3:1)`, or `a:3: message`.
+    Usual,
+    /// `a:3: in f` and `a in f(x)`, the outermost first.
+    Suffixed,
+    /// The place, indented, under a line that names the function.
+    TwoLines,
+    /// `at com.shop.Cart.total(a:3)`, in which the package stands for the file's folders.
+    Packaged,
 }
 
 /// A kind of file that describes a package.

@@ -35,7 +35,7 @@ use std::sync::Arc;
 use sextant_facts::{Flags, ImportId, Kind, Language, Origin, ReferenceId, Role, SymbolId};
 
 pub use calls::Callee;
-pub use conventions::{Conventions, EntryCode, EntryPoint, Manifest, is_test_path};
+pub use conventions::{Conventions, EntryCode, EntryPoint, FrameForm, Manifest, is_test_path};
 pub use definition::{Definition, Module};
 pub use files::Dependency;
 pub use graph::{Dependent, Hop};

@@ -1,6 +1,6 @@
 //! How C and C++ projects are laid out.
 
-use sextant_resolve::Conventions;
+use sextant_resolve::{Conventions, FrameForm};
 
 use crate::test_paths;
 
@@ -12,6 +12,7 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     overview_stems: &[],
     is_parent_module: |_, _| false,
     built_endings: &[],
+    frames: FrameForm::Usual,
     library_paths: &[],
     relative_qualifiers: &[],
     is_called_implicitly: |name| name.starts_with("__"),

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 use sextant_index::tree::split;
-use sextant_resolve::{Conventions, EntryCode, EntryPoint, Manifest};
+use sextant_resolve::{Conventions, EntryCode, EntryPoint, FrameForm, Manifest};
 
 use crate::test_paths;
 
@@ -22,6 +22,7 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     overview_stems: &[],
     is_parent_module: |_, _| false,
     built_endings: &[],
+    frames: FrameForm::Suffixed,
     library_paths: &["/lib/python"],
     relative_qualifiers: &["self"],
     is_called_implicitly: |name| name.starts_with("__") || name == "_",

@@ -2,7 +2,7 @@
 
 use sextant_index::File;
 use sextant_resolve::language::ancestors;
-use sextant_resolve::{Conventions, EntryCode, EntryPoint, Manifest};
+use sextant_resolve::{Conventions, EntryCode, EntryPoint, FrameForm, Manifest};
 use toml::{Table, Value as Toml};
 
 use crate::test_paths;
@@ -15,6 +15,7 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     overview_stems: &["lib"],
     is_parent_module,
     built_endings: &[],
+    frames: FrameForm::Usual,
     library_paths: &["/rustc/"],
     relative_qualifiers: &["crate", "self", "super", "Self"],
     is_called_implicitly: |name| name.starts_with("__") || name == "_",

@@ -1,6 +1,6 @@
 //! How projects in the table-driven languages are laid out. It serves files in no language too.
 
-use sextant_resolve::Conventions;
+use sextant_resolve::{Conventions, FrameForm};
 
 use crate::test_paths;
 
@@ -15,6 +15,7 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     overview_stems: &[],
     is_parent_module: |_, _| false,
     built_endings: &[],
+    frames: FrameForm::Packaged,
     library_paths: &[],
     relative_qualifiers: &["self", "this", "super"],
     is_called_implicitly: |name| {

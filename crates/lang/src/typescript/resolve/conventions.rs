@@ -1,6 +1,6 @@
 //! How TypeScript and JavaScript projects are laid out, and the commands that they declare.
 
-use sextant_resolve::{Conventions, EntryCode, EntryPoint, Manifest};
+use sextant_resolve::{Conventions, EntryCode, EntryPoint, FrameForm, Manifest};
 
 use super::settings::Package;
 use crate::test_paths;
@@ -15,6 +15,7 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     overview_stems: &[],
     is_parent_module: |_, _| false,
     built_endings: &[".js", ".mjs", ".cjs"],
+    frames: FrameForm::Usual,
     library_paths: &["node_modules/"],
     relative_qualifiers: &["this", "super"],
     is_called_implicitly: |name| {
