@@ -1,6 +1,6 @@
 //! Prints each line that the redactor masks under some folders, so that it can be judged.
 //!
-//! `cargo run -p sextant-secrets --example survey -- FOLDER...`
+//! `cargo run -p sextant-secrets --example masks -- FOLDER...`
 
 use std::path::Path;
 use std::time::{Duration, Instant};
