@@ -1,6 +1,7 @@
 """A build of Sextant, and the two ways of asking it: a server and a single command."""
 
 import contextlib
+import copy
 import hashlib
 import json
 import shutil
@@ -45,6 +46,14 @@ class Engine:
             "SEXTANT_STATE_DIR": str(home / "state"),
         }
         self.server: subprocess.Popen[bytes] | None = None
+        self.measures = False
+        """Whether `compile` also gives what its models saw."""
+
+    def at(self, root: Path) -> "Engine":
+        """The same build and home, asked about another tree."""
+        other = copy.copy(self)
+        other.command, other.server = [*self.command[:-1], str(root)], None
+        return other
 
     def close(self) -> None:
         if self.server:
@@ -99,7 +108,7 @@ class Engine:
     def compile(self, prompt: str, **params: Any) -> Json:
         # A server answers from a partial index while it catches up, which would measure the clock.
         self.ask("index")
-        return self.ask("compile", prompt=prompt, **params)
+        return self.ask("compile", prompt=prompt, measure=self.measures, **params)
 
 
 def errors(report: Json) -> list[Json]:

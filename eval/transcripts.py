@@ -25,6 +25,14 @@ class Transcript:
         parts = [content] if isinstance(content, str) else [b.get("text", "") for b in content]
         return ADDED_BY_THE_HOST.sub("", "\n".join(parts)).strip()
 
+    def last_answer(self, line: int) -> str:
+        """The end of what the agent last said before this line."""
+        for earlier in range(line - 1, 0, -1):
+            message = json.loads(self.lines[earlier - 1] or "{}").get("message") or {}
+            if message.get("role") == "assistant" and (text := self.prompt(earlier)):
+                return text[-4000:]
+        return ""
+
     def edited(self, line: int, path: str, text: str) -> str:
         """The file at `path`, now holding `text`, after the edits made to it on this line."""
         entry = self.entry(line)

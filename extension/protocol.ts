@@ -113,7 +113,7 @@ export type CompileRequest = {
  */
 prompt: string,
 /**
- * The most characters of context to return. The default is 6000.
+ * The most characters of context to return. The default is 24000.
  */
 budget?: number,
 /**
@@ -479,7 +479,7 @@ timeoutMs: number,
  */
 prompt: string,
 /**
- * The most characters of context to return. The default is 6000.
+ * The most characters of context to return. The default is 24000.
  */
 budget?: number,
 /**

@@ -35,7 +35,7 @@ test("roam's facts are injected within the budget, and a prompt stays one argume
 	const prompt = '--who calls "$(postage_for)"?';
 	await session.prompt(prompt, bash("true"), "Nothing changed.");
 	expect(box.model.heard[1]).toMatch(/files: shop\/cart.py\ncallers:\n {2}- name: cart_total/);
-	expect(box.model.heard[1].length).toBeLessThanOrEqual(6000);
+	expect(box.model.heard[1].length).toBeLessThanOrEqual(24_000);
 	expect(runs()).toEqual([{ args: ["--json", "compile", "--", prompt], cwd: box.cwd, tests: "0" }]);
 });
 

@@ -19,7 +19,7 @@ async function load(files: Record<string, string | Buffer>, env = {}) {
 test("with no file everything is on, with the documented deadlines", async () => {
 	const { settings, problems } = await load({});
 	expect(problems).toEqual([]);
-	expect(settings).toMatchObject({ injectContext: true, verify: true, readcacheReadFile: true, contextBudget: 6000 });
+	expect(settings).toMatchObject({ injectContext: true, verify: true, readcacheReadFile: true, contextBudget: 24_000 });
 	expect(settings).toMatchObject({ compileTimeoutMs: 6000, verifyTimeoutMs: 90_000, collapsedMaxLines: undefined });
 });
 

@@ -5,6 +5,7 @@ from typing import Any
 from suite import Suite
 from suites import (
     all_new,
+    applications,
     cases,
     half_done,
     history,
@@ -29,6 +30,8 @@ SLOW: list[Suite[Any]] = [
     Suite("history", "history", history.ask, history.score),
     Suite("ranking", "ranking", ranking.ask, ranking.score),
     Suite("prompts", "prompts", prompts.ask, prompts.score),
+    Suite("applications", "applications", applications.ask, applications.score),
+    Suite("relevance", "relevance", applications.ask, applications.score_relevance),
 ]
 # In no group: it is worth something only while nobody develops against it.
 HELD_OUT = Suite("held-out", "held-out", history.ask, history.score)

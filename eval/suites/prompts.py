@@ -1,7 +1,7 @@
 """`compile` on prompts that people typed, against the files that their agent then used."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from engine import Engine, Json
@@ -27,7 +27,9 @@ def ask(tree: Checkout, engine: Engine, rows: list[Json]) -> Iterator[Result]:
             for line in lines:
                 text = transcript.edited(line, path, text)
             tree.write(path, text)
-        answer = engine.compile(transcript.prompt(row["line"]), recentFiles=row["recent"])
+        said = "" if row["first"] else transcript.last_answer(row["line"])
+        prompt = transcript.prompt(row["line"])
+        answer = engine.compile(prompt, recentFiles=row["recent"], lastAnswer=said)
         yield Result(row["id"], answer, row)
 
 
@@ -73,24 +75,34 @@ def marks(result: Result) -> Iterator[tuple[str, int, int]]:
             yield "Lines", seen >= (end - start + 1) / 2, 1
 
 
-def score(results: Results, _data: Data) -> Score:
+def tabulate(results: Results, groups: dict[str, Callable[[Json], bool]]) -> Score:
+    """A row for each group of labels."""
     columns = ["Injects", "Needless", "Precision", "Listed", "Quoted", "Lines"]
-    table = Score(["Prompts", "Count", *columns])
     every = [result for part in results.values() for result in part]
-    groups = {
-        "First in a session": [result for result in every if result.label["first"]],
-        "Follow-ups": [result for result in every if not result.label["first"]],
-        "All": every,
-    }
-    for name, group in groups.items():
+    columns = [c for c in columns if any(c == mark[0] for r in every for mark in marks(r))]
+    table = Score(["Prompts", "Count", *columns, "Mean characters"])
+    for name, belongs in groups.items():
+        group = [result for result in every if belongs(result.label)]
         earned: Counter[str] = Counter()
         possible: Counter[str] = Counter()
         for result in group:
             for column, got, most in marks(result):
                 earned[column] += got
                 possible[column] += most
-        table.rows.append([name, len(group), *(percent(earned[c], possible[c]) for c in columns)])
+        size = sum(len(result.answer["text"]) for result in group) // max(len(group), 1)
+        figures = [percent(earned[column], possible[column]) for column in columns]
+        table.rows.append([name, len(group), *figures, f"{size:,}"])
     for project, part in results.items():
         missed = (result for result in part if ("Listed", False, 1) in marks(result))
         table.misses += [f"{project} {r.id} lacks {r.label['edited'][0]}" for r in missed]
     return table
+
+
+def score(results: Results, _data: Data) -> Score:
+    groups: dict[str, Callable[[Json], bool]] = {
+        "First in a session": lambda row: row["first"],
+        "Follow-ups": lambda row: not row["first"],
+        "Edits a file not yet opened": lambda row: bool({*row["edited"][:1]} - {*row["recent"]}),
+        "All": lambda _: True,
+    }
+    return tabulate(results, groups)

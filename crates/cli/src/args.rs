@@ -65,7 +65,7 @@ pub(crate) enum Question {
         /// The prompt, or - to read it from standard input
         #[arg(allow_hyphen_values = true)]
         prompt: OsString,
-        /// The most characters to print [default: 6000]
+        /// The most characters to print [default: 24000]
         #[arg(long, value_name = "CHARS")]
         budget: Option<usize>,
         /// Also say how the prompt was read, and why each file was chosen

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 /// The most characters that are injected, unless the request says otherwise.
-pub const DEFAULT_BUDGET: usize = 6000;
+pub const DEFAULT_BUDGET: usize = 24_000;
 
 /// A prompt, and what is known of the conversation around it.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema, TS)]
@@ -14,7 +14,7 @@ pub const DEFAULT_BUDGET: usize = 6000;
 pub struct CompileRequest {
     /// The question or task, as the user wrote it.
     pub prompt: String,
-    /// The most characters of context to return. The default is 6000.
+    /// The most characters of context to return. The default is 24000.
     pub budget: Option<usize>,
     /// Also say why each file was chosen.
     pub explain: Option<bool>,
@@ -26,6 +26,10 @@ pub struct CompileRequest {
     pub last_answer: Option<String>,
     /// The model asks in its own words and waits for the answer, so there always is one.
     pub explore: Option<bool>,
+    /// Also give what the models saw, for fitting their weights.
+    #[schemars(skip)]
+    #[ts(skip)]
+    pub measure: Option<bool>,
 }
 
 /// The context for a prompt.
@@ -54,6 +58,11 @@ pub struct CompileResponse {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub explanation: Option<String>,
+    /// Only with `measure`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    #[ts(skip)]
+    pub measures: Option<crate::Measures>,
 }
 
 /// A file whose code is quoted.

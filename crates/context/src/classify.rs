@@ -2,10 +2,10 @@
 
 use crate::Procedure;
 use crate::anchors::{Anchors, Subject};
+use crate::leads::{Lead, Way};
 use crate::paths::Part;
 use crate::procedures::Job;
-use crate::prompt::{Cue, LOOKUP_CUES};
-use crate::relevance::fits_the_code;
+use crate::prompt::{Cue, LOOKUP_CUES, Strength};
 
 /// Questions about the whole repository, the most particular first.
 pub(crate) const SURVEYS: [(Cue, Procedure); 6] = [
@@ -17,30 +17,71 @@ pub(crate) const SURVEYS: [(Cue, Procedure); 6] = [
     (Cue::Overview, Procedure::Overview),
 ];
 
+/// A first prompt that is less likely than this to need code gets none.
+const FIRST_FROM: f32 = 0.3;
+const FOLLOW_UP_FROM: f32 = 0.82;
+
 pub(crate) fn classify(job: &Job<'_, '_>) -> Procedure {
+    let procedure = by_wording(job);
+    let from = if job.is_follow_up { FOLLOW_UP_FROM } else { FIRST_FROM };
+    let speaks = job.is_exploring || is_plain(job, procedure) || job.relevance().chance >= from;
+    if speaks { procedure } else { Procedure::None }
+}
+
+/// Whether a prompt so plainly asks about this code that no chance need be worked out.
+fn is_plain(job: &Job<'_, '_>, procedure: Procedure) -> bool {
+    use Procedure::*;
+    let (anchors, wording) = (&job.anchors, &job.prompt.wording);
+    let is_relation = matches!(procedure, Callers | Impact | Importers | CallPath | CoChange);
+    let is_question = matches!(procedure, Definition | Tests | History | Compare | Outline);
+    let is_written = |name: &str| {
+        job.prompt.names.iter().any(|it| it.strength == Strength::Code && it.last() == name)
+    };
+    let is_named = anchors.subjects.iter().any(|it| is_written(it.best().name()))
+        || !anchors.corrections.is_empty()
+        || (!anchors.files.is_empty() && !anchors.is_from_conversation);
+    // "Who calls total" can only mean this project's, where "what is a total" need not.
+    let is_sought = match anchors.subjects.is_empty() {
+        false => is_relation || job.has(Cue::Definition) || job.has(Cue::Tests),
+        true => {
+            !anchors.literals.is_empty() && job.prompt.literals.is_empty() && job.has(Cue::Impact)
+        }
+    };
+    match procedure {
+        StackTrace => true,
+        _ if is_survey(procedure) => {
+            wording.topic(&survey_cues()).len() <= if job.has(Cue::Project) { 4 } else { 0 }
+                && !wording.says("is a|is an|s a|s an")
+        }
+        _ if anchors.is_from_conversation => is_relation || (is_question && wording.is_lookup),
+        _ if job.is_follow_up => {
+            (is_named || is_sought) && (is_relation || (is_question && !has_more_to_it(job)))
+        }
+        History => is_named || wording.is_lookup,
+        _ => is_named || is_sought || !anchors.spots.is_empty() || is_led(job),
+    }
+}
+
+/// Whether a prompt gives one of the application's routes, or a text of its own in quotes.
+fn is_led(job: &Job<'_, '_>) -> bool {
+    let is_exact = |lead: &Lead<'_>| {
+        lead.way == Way::Route || (lead.way == Way::Text && !job.prompt.literals.is_empty())
+    };
+    job.leads().iter().any(is_exact)
+}
+
+fn by_wording(job: &Job<'_, '_>) -> Procedure {
     let Anchors { subjects, files, folders, frames, spots, literals, .. } = &job.anchors;
     let has_symbol = !subjects.is_empty() || !spots.is_empty();
     let has_place = !files.is_empty() || !folders.is_empty() || !job.anchors.namesakes.is_empty();
-    if !frames.is_empty() {
-        return Procedure::StackTrace;
-    }
-    if !job.prompt.is_short {
-        return if has_symbol || has_place || fits_the_code(job) {
-            Procedure::Search
-        } else {
-            Procedure::None
-        };
-    }
-    if job.has(Cue::Aside)
-        && !has_symbol
-        && (!has_place || job.prompt.wording.says("^ commit|^ push|^ stash|^ undo|^ revert"))
-    {
-        return if fits_the_code(job) { Procedure::Search } else { Procedure::None };
-    }
     let is_main =
         |subject: &Subject<'_>| job.has(Cue::EntryPoints) && subject.best().name() == "main";
-    let is_new = job.prompt.wording.says("^ add|^ support|^ implement|^ introduce");
-    if let Some(survey) = survey(job).filter(|_| !has_symbol || subjects.iter().any(is_main)) {
+    if !frames.is_empty() {
+        Procedure::StackTrace
+    } else if !job.prompt.is_short || job.leads().iter().any(|lead| lead.way == Way::Route) {
+        Procedure::Search
+    } else if let Some(survey) = survey(job).filter(|_| !has_symbol || subjects.iter().any(is_main))
+    {
         survey
     } else if has_symbol {
         about_symbols(job)
@@ -48,31 +89,28 @@ pub(crate) fn classify(job: &Job<'_, '_>) -> Procedure {
         Procedure::Search
     } else if has_place {
         about_files(job)
-    } else if !(literals.is_empty() || job.has(Cue::General) || (is_new && fits_the_code(job))) {
+    } else if !literals.is_empty() && job.prompt.wording.topic(LOOKUP_CUES).len() <= 12 {
         Procedure::Literal
-    } else if job.has(Cue::History)
-        && !job.has(Cue::General)
-        && job.prompt.wording.topic(LOOKUP_CUES).is_empty()
-    {
+    } else if job.has(Cue::History) && job.prompt.wording.topic(LOOKUP_CUES).is_empty() {
         Procedure::History
-    } else if fits_the_code(job) || (!job.anchors.unknown.is_empty() && job.has(Cue::Project)) {
-        Procedure::Search
     } else {
-        Procedure::None
+        Procedure::Search
     }
+}
+
+pub(crate) fn is_survey(procedure: Procedure) -> bool {
+    SURVEYS.iter().any(|&(_, survey)| survey == procedure)
+}
+
+fn survey_cues() -> Vec<Cue> {
+    LOOKUP_CUES.iter().copied().chain(SURVEYS.map(|(cue, _)| cue)).collect()
 }
 
 fn survey(job: &Job<'_, '_>) -> Option<Procedure> {
     let wording = &job.prompt.wording;
     let (cue, procedure) = SURVEYS.into_iter().find(|&(cue, _)| job.has(cue))?;
-    let all_cues: Vec<_> = LOOKUP_CUES
-        .iter()
-        .copied()
-        .chain(SURVEYS.map(|(cue, _)| cue))
-        .chain([Cue::General])
-        .collect();
+    let all_cues = survey_cues();
     let others = wording.topic(&all_cues).len();
-    let is_general = job.has(Cue::General) && !job.has(Cue::Project);
     let is_meant = match cue {
         // Its words also turn up in questions about one feature, and in ones about a file.
         Cue::Overview => {
@@ -84,12 +122,12 @@ fn survey(job: &Job<'_, '_>) -> Option<Procedure> {
         }
         _ => others <= if wording.is_lookup { 4 } else { 1 },
     };
-    (is_meant && !is_general).then_some(procedure)
+    is_meant.then_some(procedure)
 }
 
 /// Whether the prompt's topic is something that definitions or files are named after.
 fn names_a_feature(job: &Job<'_, '_>, cues: &[Cue]) -> bool {
-    let fit = job.ranking().fit(&job.prompt.wording.topic(cues), false);
+    let fit = job.ranking().fit(&job.prompt.wording.topic(cues));
     fit.share > 0.7 && fit.named > 0
 }
 
@@ -97,12 +135,14 @@ fn about_symbols(job: &Job<'_, '_>) -> Procedure {
     let is_pair = job.anchors.subjects.len() > 1;
     let wording = &job.prompt.wording;
     let is_complaint = job.has(Cue::Fault) && wording.topic(LOOKUP_CUES).len() > 2;
-    let is_request = (job.has(Cue::Edit) || is_complaint) && !wording.is_lookup;
+    let is_request = !job.is_lookup() || (is_complaint && !wording.is_lookup);
     // "Which tests use it" is one question, and "where is it used, and is it tested" two.
     let wants_callers_too = wording.says("caller*|call site*|who calls|what calls")
         || (job.has(Cue::Callers) && !is_request && wording.says("and|also|y|e|et|und|и"));
-    if job.has(Cue::CoChange) && !is_request
-        || job.has(Cue::History) && !is_request && !job.has(Cue::Fault)
+    if (job.has(Cue::CoChange) || job.has(Cue::History))
+        && !is_request
+        && !job.has(Cue::Fault)
+        && is_only_of_the_past(job)
     {
         Procedure::History
     } else if is_pair && job.has(Cue::Compare) && !is_request {
@@ -129,12 +169,18 @@ fn about_symbols(job: &Job<'_, '_>) -> Procedure {
     }
 }
 
+/// Code about commits and authors is asked about in the same words as its own history.
+fn is_only_of_the_past(job: &Job<'_, '_>) -> bool {
+    job.prompt.wording.topic(LOOKUP_CUES).len() <= 3
+        && !job.prompt.wording.says("could we|can we|should")
+}
+
 fn about_files(job: &Job<'_, '_>) -> Procedure {
-    let is_request = job.has(Cue::Edit) && !job.prompt.wording.is_lookup;
+    let is_request = !job.is_lookup();
     let is_brief = job.prompt.wording.topic(LOOKUP_CUES).len() <= 1;
     if job.has(Cue::CoChange) && !is_request {
         Procedure::CoChange
-    } else if job.has(Cue::History) && !is_request {
+    } else if job.has(Cue::History) && !is_request && is_only_of_the_past(job) {
         Procedure::History
     } else if job.has(Cue::Tests)
         && job.anchors.files.iter().all(|file| Part::of(file) != Part::Test)

@@ -6,8 +6,7 @@ use sextant_secrets::redact;
 use sextant_syntax::printable;
 
 use crate::procedures::Job;
-use crate::rank::{Fit, Ranking};
-use crate::relevance::fit;
+use crate::rank::Ranking;
 use crate::{CompileResponse, Procedure};
 
 /// Why `file` is in the list.
@@ -26,6 +25,7 @@ pub(crate) fn why(
     let is_named =
         anchors.files.contains(&file) || anchors.spots.iter().any(|spot| spot.file == file);
     let candidate = ranking.candidates.iter().find(|candidate| candidate.file == file);
+    let need = job.needs.get().into_iter().flatten().find(|need| need.file == file);
     let reasons = [
         defined.map(|one| format!("defines {}", one.qualified_name())),
         is_named.then(|| {
@@ -42,7 +42,10 @@ pub(crate) fn why(
             .position(|frame| frame.file == file)
             .map(|depth| format!("frame {} of the trace", depth + 1)),
         (candidate.is_none() && shown.contains(&file)).then(|| "part of the answer".to_owned()),
-        candidate.map(|candidate| ranking.explain(candidate)),
+        need.map(|it| format!("{:.0}% likely to be needed: {}", 100.0 * it.chance, it.reasons())),
+        candidate.map(|it| {
+            format!("{:.0}% likely to fit best: {}", 100.0 * it.confidence, Ranking::explain(it))
+        }),
     ];
     reasons.into_iter().flatten().join("; ")
 }
@@ -50,9 +53,13 @@ pub(crate) fn why(
 pub(crate) fn explanation(job: &Job<'_, '_>, response: &CompileResponse, budget: usize) -> String {
     let anchors = &job.anchors;
     let outcome = match response.procedure {
-        Procedure::None => "nothing injected: the prompt names nothing here, and its words do not point at this code".to_owned(),
-        procedure if !response.inject => format!("{procedure:?}, but there is nothing new to say within the budget"),
-        procedure => format!("{procedure:?}, {} of {budget} characters", response.text.chars().count()),
+        Procedure::None => "nothing injected: the prompt is unlikely to need code".to_owned(),
+        procedure if !response.inject => {
+            format!("{procedure:?}, but there is nothing new to say within the budget")
+        }
+        procedure => {
+            format!("{procedure:?}, {} of {budget} characters", response.text.chars().count())
+        }
     };
     let spots = anchors
         .frames
@@ -64,13 +71,9 @@ pub(crate) fn explanation(job: &Job<'_, '_>, response: &CompileResponse, budget:
         .iter()
         .map(|file| file.path())
         .chain(anchors.folders.iter().map(|folder| folder.path()));
-    let fit = matches!(response.procedure, Procedure::None | Procedure::Search).then(|| fit(job));
-    let fit = fit.flatten().map(|Fit { share, held, named }| {
-        format!(
-            "one passage holds {:.0}% of the topic: {held} words, {named} in names",
-            100.0 * share
-        )
-    });
+    let relevance = job.relevance.get();
+    let relevance =
+        relevance.map(|it| format!("{:.0}% likely: {}", 100.0 * it.chance, it.reasons()));
     let facts = [
         ("procedure", outcome),
         (
@@ -81,7 +84,7 @@ pub(crate) fn explanation(job: &Job<'_, '_>, response: &CompileResponse, budget:
         ("literals", anchors.literals.iter().map(|text| format!("\"{text}\"")).join(", ")),
         ("unknown names", anchors.unknown.join(", ")),
         ("wording", job.prompt.wording.cues.iter().map(|cue| format!("{cue:?}")).join(", ")),
-        ("fit", fit.unwrap_or_default()),
+        ("needs code", relevance.unwrap_or_default()),
     ];
     let facts = facts
         .into_iter()

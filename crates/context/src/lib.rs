@@ -2,7 +2,9 @@
 //!
 //! The prompt is taken apart (`prompt`), what it names is found in the index (`anchors`), a
 //! procedure is chosen (`classify`) and writes its sections (`procedures`) into a draft that keeps
-//! the budget (`draft`). Prompts that name nothing are answered from a ranking of files (`rank`).
+//! the budget (`draft`). A task gets a `working_set`: files are ranked by their words (`rank`), and
+//! fitted models give each one's chance of being needed (`needs`) and the chance that the prompt
+//! needs any (`relevance`).
 //!
 //! ```no_run
 //! # use sextant_context::{CompileRequest, compile};
@@ -18,6 +20,11 @@ mod api;
 mod classify;
 mod draft;
 mod explain;
+mod formats;
+mod leads;
+mod measures;
+mod model;
+mod needs;
 mod occurrences;
 mod paths;
 mod procedures;
@@ -26,6 +33,7 @@ mod quotes;
 mod rank;
 mod relevance;
 mod source;
+mod working_set;
 
 use itertools::Itertools;
 use sextant_index::Snapshot;
@@ -37,16 +45,16 @@ pub use api::{
 };
 pub use draft::enclose;
 use draft::{Draft, Memory};
+pub use measures::Measures;
 use paths::Finder;
 use procedures::Job;
 pub use procedures::review::review;
-use prompt::Prompt;
 pub use prompt::own_words;
-pub use rank::FEATURE_NAMES;
+use prompt::{Answer, Prompt};
 use rank::{Effort, Ranking, SHORTLIST};
 
 const RANKED_FILES: usize = 10;
-const MAX_RECENT_FILES: usize = 8;
+const MAX_RECENT_FILES: usize = 20;
 
 /// The context for a prompt. No procedure sees the text of a withheld file.
 pub fn compile(snapshot: &Snapshot<'_>, request: &CompileRequest) -> CompileResponse {
@@ -69,7 +77,19 @@ fn compile_from(
         .flatten()
         .filter_map(|path| finder.exact(path.trim_start_matches('@')));
     let recent = recent.unique().take(MAX_RECENT_FILES).collect_vec();
-    let world = World { snapshot, resolver: &resolver, prompt: &prompt, recent: &recent };
+    let is_exploring = request.explore == Some(true);
+    let said = request.last_answer.as_deref().filter(|said| !said.trim().is_empty());
+    // The model's own question stands by itself.
+    let answer = said.filter(|_| !is_exploring).map(|said| Answer::new(said, &prompt));
+    let world = World {
+        snapshot,
+        resolver: &resolver,
+        prompt: &prompt,
+        recent: if is_exploring { &[] } else { &recent },
+        answer: answer.as_ref(),
+        is_follow_up: !is_exploring && (said.is_some() || !recent.is_empty()),
+        is_exploring,
+    };
     let memory = Memory::new(snapshot, request.seen.as_deref().unwrap_or_default());
     let question = prompt.question_beside_paste();
     let job = Job::choose(world, question.as_ref(), memory.subject.as_ref());
@@ -84,10 +104,12 @@ fn compile_from(
             || (prompt.is_short && procedure == Procedure::StackTrace)
             || job.anchors.is_from_conversation);
     let ranking = match is_answered {
-        true => job.ranking.get_or_init(|| Ranking::new(snapshot, prompt, &recent, Effort::Glance)),
+        true => job.ranking.get_or_init(|| Ranking::new(snapshot, prompt, &[], Effort::Glance)),
         false => job.ranking(),
     };
-    let ranked = ranking.candidates.iter().map(|candidate| candidate.file);
+    // In a conversation, the words are only part of what is known.
+    let needs = job.needs.get().filter(|_| job.is_follow_up).into_iter().flatten();
+    let ranked = needs.map(|need| need.file).chain(ranking.code_first());
     let answer = draft.shown.iter().copied();
     let files = answer
         .clone()
@@ -117,6 +139,7 @@ fn compile_from(
         keys: if inject { draft.memory.keys } else { Vec::new() },
         partial: snapshot.is_partial(),
         explanation: None,
+        measures: (request.measure == Some(true)).then(|| Measures::of(&job)),
         text,
     };
     response.explanation = explains.then(|| explain::explanation(&job, &response, budget));
@@ -125,30 +148,9 @@ fn compile_from(
 
 /// The paths of the `limit` files that best fit `prompt`, best first.
 pub fn rank(snapshot: &Snapshot<'_>, prompt: &str, limit: usize) -> Vec<String> {
-    snapshot
-        .quotable(|snapshot, _| measure(snapshot, prompt, limit.max(SHORTLIST)))
-        .files
-        .into_iter()
-        .take(limit)
-        .map(|(path, _)| path)
-        .collect()
-}
-
-/// What a ranking was worked out from, for fitting its weights.
-#[derive(Clone, Debug)]
-pub struct Measures {
-    /// From 0, for a prompt of a few words, to 1, for a long report. It blends the two columns of weights.
-    pub length: f32,
-    /// Each file's path and the value of each of [`FEATURE_NAMES`], best first.
-    pub files: Vec<(String, Vec<f32>)>,
-}
-
-/// The features of the `limit` files that best fit `prompt`.
-pub fn measure(snapshot: &Snapshot<'_>, prompt: &str, limit: usize) -> Measures {
-    let ranking = Ranking::new(snapshot, &Prompt::new(prompt), &[], Effort::Read(limit));
-    let files = ranking
-        .candidates
-        .iter()
-        .map(|candidate| (candidate.file.path().to_owned(), candidate.features.0.to_vec()));
-    Measures { length: ranking.length, files: files.collect() }
+    snapshot.quotable(|snapshot, _| {
+        let effort = Effort::Read(limit.max(SHORTLIST));
+        let ranking = Ranking::new(snapshot, &Prompt::new(prompt), &[], effort);
+        ranking.candidates.iter().take(limit).map(|it| it.file.path().to_owned()).collect()
+    })
 }

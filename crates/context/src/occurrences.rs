@@ -13,6 +13,8 @@ use crate::paths::{Part, address};
 
 /// How many files are opened for one literal, and how many for one that only matches in part.
 const MAX_FILES: usize = 64;
+/// A phrase of common words may stand in any of the many files that hold them all.
+const MAX_FILES_FOR_A_PHRASE: usize = 2000;
 const MAX_PARTIAL_FILES: usize = 6;
 const MAX_HITS_PER_FILE: usize = 40;
 const MAX_WORDS: usize = 24;
@@ -60,12 +62,22 @@ fn tally<'s>(
 
 /// Where `literal` stands as it is, and how many files that may hold it were not opened.
 pub(crate) fn exact<'s>(snapshot: &'s Snapshot<'s>, literal: &str) -> (Vec<Hit<'s>>, usize) {
+    let is_phrase = terms::identifiers(literal).nth(1).is_some();
+    exact_among(snapshot, literal, if is_phrase { MAX_FILES_FOR_A_PHRASE } else { MAX_FILES })
+}
+
+/// The same, opening at most `max_files`.
+pub(crate) fn exact_among<'s>(
+    snapshot: &'s Snapshot<'s>,
+    literal: &str,
+    max_files: usize,
+) -> (Vec<Hit<'s>>, usize) {
     let holders = holders(snapshot, literal);
     let complete =
         tally(&holders, 1).filter(|&(_, held, _)| held == holders.len()).map(|(file, ..)| file);
     let files = complete.sorted_by_cached_key(|&file| (Part::of(file), file)).collect_vec();
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let hits = files.par_iter().take(MAX_FILES).flat_map_iter(|&file| {
+    let hits = files.par_iter().take(max_files).flat_map_iter(|&file| {
         let text = snapshot.text(file).unwrap_or_default();
         let starts = memchr::memmem::find_iter(text.as_bytes(), literal.as_bytes());
         let stands_alone = move |&at: &usize| {
@@ -77,7 +89,7 @@ pub(crate) fn exact<'s>(snapshot: &'s Snapshot<'s>, literal: &str) -> (Vec<Hit<'
             .take(MAX_HITS_PER_FILE)
             .map(move |at| Hit { file, at: at as u32 })
     });
-    (hits.collect(), files.len().saturating_sub(MAX_FILES))
+    (hits.collect(), files.len().saturating_sub(max_files))
 }
 
 /// Words of a message that follow each other in a file.

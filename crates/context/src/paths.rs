@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use sextant_facts::Dialect;
+use sextant_index::tree::split;
 use sextant_index::{File, Folder, Snapshot};
 use sextant_resolve::{Conventions, is_test_path};
 
@@ -56,8 +57,8 @@ pub(crate) fn is_aside_folder(path: &str) -> bool {
         || (path.split('/').any(|name| name == "benchmark") && !path.contains("src/benchmark"))
         || path.split('/').any(|name| matches!(
             name,
-            "doc" | "docs" | "scripts" | "example" | "examples" | "_examples" | "samples" | "demo" | "galleries" | "tutorials"
-            | "bench" | "benches" | "benchmarks" | "asv_bench" | "extern" | "cextern"
+            "doc" | "docs" | "scripts" | "example" | "examples" | "_examples" | "samples" | "demo" | "tutorials"
+            | "bench" | "benches" | "benchmarks" | "extern"
             | "external" | "externals" | "vendor" | "_vendor" | "vendored" | "third_party"
             | "third-party" | "thirdparty" | "3rdparty"
         ))
@@ -143,6 +144,13 @@ impl<'s> Finder<'s> {
                 return vec![file];
             }
             paths.retain(is_named);
+        } else if place.line.is_none()
+            && !place.path.contains('/')
+            && name.starts_with(char::is_uppercase)
+            && name.contains('.')
+        {
+            // A product's name, such as Next.js, and not what some file was built into.
+            return Vec::new();
         } else if let Some((language, _)) = Conventions::all()
             .find(|(_, it)| it.built_endings.iter().any(|end| name.ends_with(end)))
         {
@@ -247,6 +255,12 @@ pub(crate) fn is_within(file: &File, path: &str) -> bool {
 /// A file's name or path without its extension.
 pub(crate) fn stem(name: &str) -> &str {
     name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
+}
+
+/// What follows the last dot of a file's name, if anything does.
+pub(crate) fn ending(path: &str) -> &str {
+    let name = split(path).1;
+    name.get(stem(name).len() + 1..).unwrap_or_default()
 }
 
 /// The folders of a path from the inside out, less those that only tell source from its build.

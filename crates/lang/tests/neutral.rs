@@ -12,9 +12,14 @@ use sextant_syntax::dialect_of;
 const NEUTRAL: [&str; 3] = ["resolve/src", "context/src", "verify/src"];
 
 /// These read what people and models type, in which a language's name is a word like any other:
-/// prompts with their stack traces, and shell commands.
-const READERS: [&str; 3] =
-    ["context/src/prompt", "verify/src/turn/programs.rs", "verify/src/turn/shell.rs"];
+/// the word lists for prompts, and shell commands.
+const READERS: [&str; 5] = [
+    "context/src/prompt/cues.rs",
+    "context/src/prompt/lexicon.rs",
+    "context/src/prompt/review.rs",
+    "verify/src/turn/programs.rs",
+    "verify/src/turn/shell.rs",
+];
 
 /// The dialects that are no programming language.
 const FORMATS: [&str; 7] = ["Json", "Toml", "Yaml", "Prose", "Text", "Data", "Binary"];

@@ -20,13 +20,8 @@ impl<'s> Anchors<'s> {
             [Cue::Callers, Cue::Impact, Cue::Importers, Cue::Tests, Cue::History, Cue::CoChange];
         let wants_relation = relations.into_iter().any(|cue| wording.has(cue));
         let room_for_topic = if wording.has(Cue::Pronoun) { 2 } else { 0 };
-        let is_chore = wording.has(Cue::Aside) || wording.has(Cue::General);
         let is_about_all = wording.has(Cue::History) && !wording.has(Cue::Pronoun);
-        if !wants_relation
-            || is_chore
-            || is_about_all
-            || wording.topic(LOOKUP_CUES).len() > room_for_topic
-        {
+        if !wants_relation || is_about_all || wording.topic(LOOKUP_CUES).len() > room_for_topic {
             return;
         }
         let file = world.recent.iter().copied().find(|file| file.dialect().is_source());

@@ -2,7 +2,8 @@
 
 mod changed_word;
 mod conversation;
-mod spelling;
+mod owners;
+pub(crate) mod spelling;
 mod symbols;
 mod words;
 
@@ -14,7 +15,7 @@ use sextant_resolve::{Definition, Resolver};
 pub(crate) use conversation::committed;
 
 use crate::paths::{Finder, MAX_FITTING, Part, is_within};
-use crate::prompt::{Cue, LOOKUP_CUES, PathMention, Prompt};
+use crate::prompt::{Answer, Cue, LOOKUP_CUES, PathMention, Prompt};
 
 const MAX_FILES: usize = 6;
 /// A name that fits more files than this means none of them yet.
@@ -82,6 +83,12 @@ pub(crate) struct World<'a, 's> {
     pub(crate) prompt: &'a Prompt,
     /// The files just read or edited, newest first.
     pub(crate) recent: &'a [&'s File],
+    /// What the model last said.
+    pub(crate) answer: Option<&'a Answer>,
+    /// Something has been said or opened before this prompt.
+    pub(crate) is_follow_up: bool,
+    /// The model asks, and waits for the answer.
+    pub(crate) is_exploring: bool,
 }
 
 impl<'s> Anchors<'s> {
@@ -129,6 +136,9 @@ impl<'s> Anchors<'s> {
         for place in &world.prompt.places {
             let is_asked = !place.is_frame && world.prompt.is_short;
             let mut files = finder.files(place, if is_asked { usize::MAX } else { MAX_FITTING });
+            // A bare name means the file just worked on, before the one that it opens.
+            let is_meant = |file: &&&File| file.name() == place.path;
+            files = world.recent.iter().take(3).find(is_meant).map_or(files, |file| vec![*file]);
             // `a/b` is a folder before it is a module, and "and/or" is neither.
             let folder = (is_asked && finder.exact(&place.path).is_none())
                 .then(|| finder.folder(&place.path))

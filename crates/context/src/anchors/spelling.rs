@@ -71,6 +71,14 @@ pub(super) fn joined(words: &[&str]) -> [String; 4] {
     [words.join("_"), format!("_{}", words.join("_")), camel(0), camel(1)]
 }
 
+/// A noun as it is, and as it would be if it is a plural.
+pub(crate) fn singulars(noun: &str) -> Vec<String> {
+    let endings = [("", ""), ("s", ""), ("es", ""), ("ies", "y")].into_iter();
+    endings
+        .filter_map(|(plural, singular)| Some([noun.strip_suffix(plural)?, singular].concat()))
+        .collect()
+}
+
 fn fold(name: &str) -> String {
     name.replace('_', "").to_lowercase()
 }

@@ -37,23 +37,15 @@ impl<'s> Anchors<'s> {
             Strength::Labelled => {
                 prompt.is_short
                     && topic.len() <= 4
-                    && !prompt.wording.has(Cue::General)
                     && topic.contains(&name.text.to_lowercase().as_str())
             }
-            Strength::Capitalised => {
-                prompt.is_short
-                    && topic.len() <= if prompt.wording.has(Cue::General) { 1 } else { 4 }
-            }
+            Strength::Capitalised => prompt.is_short && topic.len() <= 4,
             Strength::Word => false,
         };
         for name in names.iter().filter(is_marked).take(MAX_TRIED) {
             self.add_name(world, name);
         }
-        if prompt.is_short
-            && ![Cue::General, Cue::HowTo, Cue::Aside]
-                .into_iter()
-                .any(|cue| prompt.wording.has(cue))
-        {
+        if prompt.is_short {
             self.add_words(world, &names, &topic);
         }
         // A file that only says which definition is meant needs no outline of its own.
@@ -112,7 +104,6 @@ impl<'s> Anchors<'s> {
         if (1..=3).contains(&modules.len()) {
             self.files.extend(modules);
         } else if name.strength < Strength::Code
-            || world.prompt.wording.has(Cue::General)
             || world.prompt.text.contains(&format!("{}: ", name.text))
                 && name.text.ends_with("Error")
         {
@@ -195,7 +186,6 @@ fn is_setting(world: World<'_, '_>, name: &Name, found: &[Definition<'_>]) -> bo
     name.text.contains('_')
         && !name.text.contains(|c: char| c.is_lowercase() || c == '.')
         && !world.prompt.wording.has(Cue::History)
-        && !world.prompt.wording.has(Cue::General)
         && !found.is_empty()
         && found.iter().all(is_copy)
 }

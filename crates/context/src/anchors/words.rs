@@ -26,6 +26,7 @@ impl<'s> Anchors<'s> {
             self.add_plain_words(world, names, topic);
         }
         self.add_changed_word(world, names, topic);
+        self.add_owner(world);
         let asks_for_changes = wording.has(Cue::History)
             && wording.says("lately|recent*|chang*|touch*|modif*|edit*|commit*");
         if self.is_empty() && asks_for_changes && topic.len() <= 3 {

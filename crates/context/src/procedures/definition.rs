@@ -55,7 +55,7 @@ pub(super) fn distinct<'s>(subject: &Subject<'s>) -> Vec<Definition<'s>> {
     (0..all.len()).filter(|&index| !is_repeat(index)).map(|index| all[index]).collect()
 }
 
-pub(super) fn quote<'s>(
+pub(crate) fn quote<'s>(
     job: &Job<'_, 's>,
     draft: &mut Draft<'s>,
     definition: Definition<'s>,
@@ -74,7 +74,7 @@ pub(super) fn title(definition: Definition<'_>) -> String {
 }
 
 /// The line of a definition, with its owner if it has one.
-pub(super) fn row(definition: Definition<'_>) -> Row<'_> {
+pub(crate) fn row(definition: Definition<'_>) -> Row<'_> {
     Row::within(
         definition.file,
         definition.line(),
@@ -83,7 +83,7 @@ pub(super) fn row(definition: Definition<'_>) -> Row<'_> {
 }
 
 /// The target of a command that means this very definition.
-pub(super) fn target(draft: &Draft<'_>, definition: Definition<'_>) -> String {
+pub(crate) fn target(draft: &Draft<'_>, definition: Definition<'_>) -> String {
     let target = format!("{}:{}", draft.path(definition.file.path()), definition.line());
     if target.contains(' ') { format!("\"{target}\"") } else { target }
 }

@@ -9,7 +9,6 @@ use crate::anchors::{Spot, Subject, holder_of_line};
 use crate::draft::{Draft, Row, clip};
 use crate::occurrences::{Hit, exact, partial};
 use crate::paths::Part;
-use crate::prompt::{Cue, LOOKUP_CUES};
 use crate::{Procedure, source};
 
 const MAX_LITERALS: usize = 3;
@@ -36,15 +35,10 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, is_main: bool)
             found.push(literal);
         }
     }
-    let wording = &job.prompt.wording;
-    if !found.is_empty() && is_main && crate::classify::has_more_to_it(job) && !wording.is_lookup {
-        let others = wording
-            .topic(LOOKUP_CUES)
-            .into_iter()
-            .filter(|word| !is_in_message(&found, word) && !is_in_command(word));
-        if job.has(Cue::Edit) || others.count() > 1 {
-            super::search::supplement(job, draft);
-        }
+    // The text may be a label's, whose key leads on to the code.
+    let leads_on = || job.leads().iter().any(|lead| !draft.shown.contains(&lead.file));
+    if !found.is_empty() && is_main && leads_on() {
+        super::search::supplement(job, draft);
     }
     !found.is_empty()
 }

@@ -3,7 +3,7 @@
 mod call_path;
 mod complexity;
 mod cycles;
-mod definition;
+pub(crate) mod definition;
 mod entry_points;
 mod heirs;
 mod history;
@@ -17,7 +17,7 @@ mod search;
 mod stack_trace;
 mod tests_of;
 mod unused;
-mod uses;
+pub(crate) mod uses;
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
@@ -31,12 +31,23 @@ use sextant_index::File;
 use crate::Procedure;
 use crate::anchors::{Anchors, Subject, World};
 use crate::draft::Draft;
+use crate::formats::Format;
+use crate::leads::{self, Lead};
+use crate::needs::{self, Need};
 use crate::paths::Part;
-use crate::prompt::{Cue, Prompt};
+use crate::prompt::{Cue, LOOKUP_CUES, Prompt};
 use crate::rank::{Effort, Ranking, SHORTLIST};
+use crate::relevance::Relevance;
+use crate::working_set::{self, Generosity};
 
 /// The most files that a question about the whole repository opens.
 const MAX_SURVEYED: usize = 3000;
+/// A question with more words of its own than this describes some work.
+const MAX_QUESTION_WORDS: usize = 6;
+/// A longer file is outlined, when a question names it.
+const FOR_A_NAMED_FILE: usize = 21_000;
+/// How many files are read for the words of the last answer.
+const READ_FOR_AN_ANSWER: usize = 8;
 
 /// What every procedure reads.
 pub(crate) struct Job<'a, 's> {
@@ -44,6 +55,10 @@ pub(crate) struct Job<'a, 's> {
     pub(crate) anchors: Anchors<'s>,
     /// Worked out only for a prompt that its anchors do not answer.
     pub(crate) ranking: OnceCell<Ranking<'s>>,
+    answer_ranking: OnceCell<Option<Ranking<'s>>>,
+    leads: OnceCell<Vec<Lead<'s>>>,
+    pub(crate) needs: OnceCell<Vec<Need<'s>>>,
+    pub(crate) relevance: OnceCell<Relevance>,
     started: Instant,
 }
 
@@ -68,13 +83,69 @@ impl<'a, 's> Job<'a, 's> {
         let asked = question.filter(|_| whole.1.frames.is_empty());
         let asked = asked.map(|prompt| find(World { prompt, ..world }));
         let (world, anchors) = asked.filter(|(_, anchors)| anchors.names_code()).unwrap_or(whole);
-        Self { world, anchors, ranking: OnceCell::new(), started: Instant::now() }
+        let (ranking, answer_ranking, leads, needs, relevance) = Default::default();
+        Self {
+            world,
+            anchors,
+            ranking,
+            answer_ranking,
+            leads,
+            needs,
+            relevance,
+            started: Instant::now(),
+        }
     }
 
     pub(crate) fn ranking(&self) -> &Ranking<'s> {
         self.ranking.get_or_init(|| {
-            Ranking::new(self.snapshot, self.prompt, self.recent, Effort::Read(SHORTLIST))
+            Ranking::new(self.snapshot, self.prompt, self.leads(), Effort::Read(SHORTLIST))
         })
+    }
+
+    /// The ranking for what the prompt leaves unsaid: the words of the last answer, or else those
+    /// of a document that it names, such as a plan.
+    pub(crate) fn answer_ranking(&self) -> Option<&Ranking<'s>> {
+        let rank = |prompt: &Prompt| {
+            Ranking::new(self.snapshot, prompt, &[], Effort::Read(READ_FOR_AN_ANSWER))
+        };
+        let of_answer = || self.answer.map(|answer| rank(&answer.prompt));
+        let plan = self.anchors.files.iter().find(|file| Format::of(file) == Format::Prose);
+        let of_plan = || Some(rank(&Prompt::new(self.snapshot.text(plan?)?)));
+        self.answer_ranking.get_or_init(|| of_answer().or_else(of_plan)).as_ref()
+    }
+
+    pub(crate) fn leads(&self) -> &[Lead<'s>] {
+        self.leads.get_or_init(|| leads::find(self.world))
+    }
+
+    pub(crate) fn needs(&self) -> &[Need<'s>] {
+        self.needs.get_or_init(|| needs::find(self))
+    }
+
+    pub(crate) fn relevance(&self) -> &Relevance {
+        self.relevance.get_or_init(|| Relevance::of(self))
+    }
+
+    /// Whether it only asks to be told something, so that the answer is the whole of the work.
+    pub(crate) fn is_lookup(&self) -> bool {
+        let (wording, is_bare) = (&self.prompt.wording, !crate::classify::has_more_to_it(self));
+        if self.is_exploring {
+            is_bare
+        } else if wording.is_lookup {
+            wording.topic(LOOKUP_CUES).len() <= MAX_QUESTION_WORDS
+        } else {
+            let is_work = self.has(Cue::Edit) || self.has(Cue::Fault);
+            self.prompt.is_short && !is_work && is_bare && self.says_no_more()
+        }
+    }
+
+    /// Whether its words are only names, and the cues of a lookup. No list tells another
+    /// language's small talk from its topic.
+    fn says_no_more(&self) -> bool {
+        let is_name = |word: &&str| {
+            self.anchors.subjects.iter().any(|it| it.best().name().eq_ignore_ascii_case(word))
+        };
+        self.prompt.wording.is_foreign || self.prompt.wording.topic(LOOKUP_CUES).iter().all(is_name)
     }
 
     pub(crate) fn has(&self, cue: Cue) -> bool {
@@ -146,12 +217,37 @@ pub(crate) fn run<'s>(procedure: Procedure, job: &Job<'_, 's>, draft: &mut Draft
             .collect_vec();
         draft.lines(&format!("{} files are named {}", paths.len(), first.name()), &paths, "", 900);
     }
+    // For a task, the code comes first. What follows leaves out the lines that it has quoted.
+    let is_task = match procedure {
+        Procedure::StackTrace | Procedure::Edit => true,
+        Procedure::Search | Procedure::History | Procedure::CoChange => false,
+        _ => !job.is_lookup() && !crate::classify::is_survey(procedure),
+    };
+    if is_task {
+        let spare = match procedure {
+            Procedure::Edit | Procedure::Definition | Procedure::Outline => 0,
+            Procedure::Impact | Procedure::Callers | Procedure::Importers => 4500,
+            _ => 1500,
+        };
+        working_set::write(
+            job,
+            draft,
+            Generosity::of(job),
+            draft.room(spare).min(draft.room(usize::MAX) / 2),
+        );
+    }
     let mut outcome = procedure;
     match procedure {
         Procedure::None => {}
         Procedure::StackTrace => stack_trace::write(job, draft),
+        Procedure::Literal if literal::write(job, draft, !is_task) => {}
+        Procedure::Literal if is_task => outcome = Procedure::Search,
         Procedure::Literal => {
-            outcome = if literal::write(job, draft, true) { procedure } else { Procedure::None }
+            search::write(job, draft);
+            outcome = Procedure::Search;
+        }
+        Procedure::Edit | Procedure::Definition | Procedure::Outline if is_task => {
+            after_working_set(job, draft);
         }
         Procedure::EntryPoints => entry_points::write(job, draft, 2500),
         Procedure::Overview => overview::write(job, draft),
@@ -176,14 +272,31 @@ pub(crate) fn run<'s>(procedure: Procedure, job: &Job<'_, 's>, draft: &mut Draft
             named_things(outcome, job, draft);
         }
     }
-    if outcome == Procedure::None && crate::relevance::fits_the_code(job) {
-        search::write(job, draft);
-        outcome = Procedure::Search;
-    }
     if let Some(subject) = anchors.subjects.first() {
         draft.memory.learn_subject(&subject.best().qualified_name(), subject.best().file.path());
     }
     outcome
+}
+
+/// Makes sure of what a task names, where the working set had no room for it.
+fn after_working_set<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
+    for subject in &job.anchors.subjects {
+        if !draft.holds(subject.best().file, subject.best().line()) {
+            definition::write(job, draft, subject, 1200);
+        }
+        if !subject.best().kind().is_type() && !job.is_follow_up {
+            tests_of::subject(job, draft, subject, false, 900);
+        }
+    }
+    for &file in &job.anchors.files {
+        if draft.memory.known_lines(file).is_empty() {
+            outline::write(job, draft, file, 2000);
+        }
+    }
+    for &folder in job.anchors.folders.iter().take(2) {
+        overview::folder(job, draft, folder, 800);
+    }
+    literal::write(job, draft, false);
 }
 
 /// Everything that the prompt names gets its due, whatever the wording. That only sets the room.
@@ -210,7 +323,6 @@ fn named_things<'s>(procedure: Procedure, job: &Job<'_, 's>, draft: &mut Draft<'
         Procedure::Tests => (if job.has(Cue::Edit) { 2000 } else { 500 }, 0),
         Procedure::CallPath => (0, 0),
         Procedure::Compare => (2800, 0),
-        Procedure::Edit => (2800, 900),
         _ if job.has(Cue::Explain)
             || job.has(Cue::Fault)
             || job.prompt.wording.says("show|why|how") =>
@@ -227,8 +339,7 @@ fn named_things<'s>(procedure: Procedure, job: &Job<'_, 's>, draft: &mut Draft<'
             call_path::onward(job, draft, subject.best());
         }
         uses::write(job, draft, subject, procedure, share(for_uses));
-        let is_edited = procedure == Procedure::Edit && !subject.best().kind().is_type();
-        if is_edited || job.has(Cue::Tests) {
+        if job.has(Cue::Tests) {
             tests_of::subject(job, draft, subject, procedure == Procedure::Tests, share(1800));
         }
     }
@@ -277,17 +388,11 @@ fn named_file<'s>(
             tests_of::file(job, draft, file, share(2200));
             outline::write(job, draft, file, share(1200));
         }
-        Procedure::Edit => {
-            let is_quoted = crate::classify::has_more_to_it(job)
-                && search::within(job, draft, file, share(2200));
-            outline::write(job, draft, file, share(if is_quoted { 1200 } else { 3000 }));
-            tests_of::file(job, draft, file, 300);
-            history::companions(job, draft, file, false);
-        }
         _ => {
-            let is_quoted = crate::classify::has_more_to_it(job)
-                && search::within(job, draft, file, share(2000));
-            outline::write(job, draft, file, share(if is_quoted { 1500 } else { 3400 }));
+            working_set::named_file(job, draft, file, share(FOR_A_NAMED_FILE));
+            if file.line_count() == 0 || !draft.holds_all_of(file) {
+                outline::write(job, draft, file, share(3400));
+            }
             importers::brief(job, draft, file);
         }
     }

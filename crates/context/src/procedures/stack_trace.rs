@@ -4,7 +4,7 @@ use itertools::Itertools;
 use sextant_facts::{Role, Span};
 use sextant_resolve::{Definition, Resolution};
 
-use super::{Job, definition, literal, search};
+use super::{Job, definition, literal};
 use crate::anchors::Spot;
 use crate::draft::{Draft, Excerpt, Row};
 
@@ -51,9 +51,6 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
     }
     if quoted.len() < 2 {
         literal::write_message(job, draft);
-    }
-    if !job.prompt.is_short {
-        search::supplement(job, draft);
     }
 }
 

@@ -13,7 +13,7 @@ use crate::draft::{Draft, Row};
 use crate::paths::Part;
 
 /// Uses that were not asked for are not worth resolving in more files than this.
-pub(super) const MAX_FILES_UNASKED: usize = 30;
+pub(crate) const MAX_FILES_UNASKED: usize = 30;
 const MAX_DEPENDENTS: usize = 60;
 
 pub(super) fn write<'s>(
@@ -32,9 +32,7 @@ pub(super) fn write<'s>(
     let name = subject.best().name();
     let is_run_by_others = subject.best().is_test()
         || Conventions::of(subject.best().file.language()).is_run_unnamed(name);
-    if !is_asked
-        && (is_run_by_others || (procedure == Procedure::Edit && subject.best().kind().is_type()))
-    {
+    if !is_asked && is_run_by_others {
         return;
     }
     let holders = job.snapshot.files_using(name).len();
@@ -121,7 +119,7 @@ fn list<'s>(
 }
 
 /// A use, with the definition that it stands in.
-pub(super) fn row<'s>(used: &Use<'s>) -> Row<'s> {
+pub(crate) fn row<'s>(used: &Use<'s>) -> Row<'s> {
     let mut row = Row::within(
         used.file,
         used.line(),

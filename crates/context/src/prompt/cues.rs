@@ -32,14 +32,6 @@ pub(crate) enum Cue {
     Pronoun,
     /// Points at this project: "we", "here".
     Project,
-    /// Asks what a textbook would answer.
-    General,
-    /// Asks how something is done, here or anywhere.
-    HowTo,
-    /// Says that the work is done.
-    Closing,
-    /// Is about the conversation, or is a chore for the shell.
-    Aside,
 }
 
 /// The cues whose words say what to do, and so are not what to do it to.
@@ -185,41 +177,6 @@ pub(super) const PHRASES: &[(Cue, &str)] = &[
         we|our|ours|here|this repo*|this project|this code*|this app*|this lib*|this crate|\
         this package|this tool|this service|this framework|the repo*|the project|the code*|where|\
         which file*|what file*|which function*|which module*|which class*"),
-    (Cue::General, "\
-        what is a|what s a|whats a|what is an|what s an|between a|between an|in general|\
-        generally|in theory|conceptually|concept of|best practice*|pros and cons|tradeoff*|\
-        trade off*|eli5|like i m|stand for|stands for|who invented|who created|who won|\
-        capital of|recipe|haiku|poem|limerick|joke|story|song|essay|email to|an email|\
-        cover letter|tweet|translate|weather|recommend|book|books|interview|career|learn|\
-        learning|should i use|should i choose|should i pick|which is better|is it better|\
-        write a regex|write me a|one liner|in python|in rust|in go|in golang|in javascript|in js|\
-        in typescript|in java|in c|in bash|in sql|in git|in vim|in linux|in css|in docker|\
-        on linux|on macos|on a mac|on windows|with git|time complexity|big o|explain how a|\
-        how does a|how does an|what does a|what are some|good way|in simple terms|\
-        for a side project|what a|what an|not for any|faster than|slower than|better than|\
-        ideas for|should one|would one|when to use|when should you|worth it|today s|time is it|\
-        acronym|abbreviation"),
-    (Cue::HowTo, "\
-        how do i|how do you|how can i|how would i|how would you|how to|example of"),
-    (Cue::Closing, "\
-        thanks|thank you|cheers|works now|pass now|passes now|passing now|is gone|fixed it|\
-        that worked|it works|that works|all good|looks good|well done|good job|great job|oops|\
-        my mistake|my bad"),
-    (Cue::Aside, "\
-        you said|you say|you just|you did|you do|you done|you mean*|you wrote|you made|\
-        you suggest*|you mention*|you think|you sure|you chang*|you choose|you chose|you propos*|\
-        you been|you were|were you|are you|did you|have you|your last|your previous|your answer|\
-        your reply|your response|your plan|your reasoning|your suggestion*|your explanation|\
-        your name|your context|we discuss*|we talk*|we did|we done|we ve done|we decide*|\
-        we agree*|were we|we left|we leave|so far|this conversation|our conversation|this chat|\
-        this session|i said|i ask*|i told|i meant|my last|my previous|my first|my question|\
-        commit message|pr description|^ commit|^ push|^ rebase|^ stash|^ squash|^ amend|^ undo|\
-        ^ revert|^ run the|^ rerun|^ re run|pull request|open a pr|new branch|bullet point*|\
-        plain english|from now on|start over|never mind|have we used|have we spent|\
-        how many tokens|context window|s wrap up|wrap up for|call it a day|done for today|\
-        done for the day|i m off|i ll be back|be right back|brb|signing off|see you|good night|\
-        tl dr|tldr|that last|the last message|ignore that|forget that|left off|\
-        ^ what were&again|^ what was&again"),
 ];
 
 /// Words that can come before the verb of a request.
@@ -231,6 +188,14 @@ pub(super) const LEAD_INS: &[&str] = &[
 
 /// How a question or a request to be shown something starts.
 pub(super) const ASKING: &str = "\
-    ^ wh*|^ how*|^ is|^ are|^ does|^ do|^ did|^ any*|^ list|^ show|^ find|^ trace|^ explain|\
+    ^ wh*|^ how*|who uses|who calls|^ is|^ are|^ does|^ do|^ did|^ any*|^ list|^ show|^ find|^ trace|^ explain|\
     ^ give|^ tell|^ describe|^ summar*|^ compare|^ walk|^ outline|^ locate|^ callers|\
     ^ usages|^ references|^ tests for|^ history|^ definition";
+
+/// What comes before an example to follow.
+#[rustfmt::skip]
+pub(super) const EXAMPLES: &[&str] = &[
+    " same as ", " same way ", " like we ", " as we do ", " as we did ", " similar to ", " just like ",
+    " like the ", " like in ", " like for ", " like on ", " as done ", " analogous to ", " mirror ",
+    " the way ", " modelled on ", " modeled on ", " like how ",
+];

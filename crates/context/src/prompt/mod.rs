@@ -1,18 +1,22 @@
 //! What a prompt says, read without looking at the repository.
 
+mod answer;
 mod cues;
 mod lexicon;
 mod names;
 mod places;
 pub(crate) mod review;
 mod skill;
+mod urls;
 mod wording;
 
+pub(crate) use answer::Answer;
 pub(crate) use cues::{Cue, LOOKUP_CUES};
 pub(crate) use lexicon::{FOLDER_KINDS, is_filler, is_small_talk};
 pub(crate) use names::{Name, Strength};
 pub(crate) use places::PathMention;
 pub use skill::own_words;
+pub(crate) use urls::{METHODS, Url};
 pub(crate) use wording::Wording;
 
 /// A longer prompt is read by its head and tail, where people put what they want.
@@ -32,6 +36,7 @@ pub(crate) struct Prompt {
     pub(crate) names: Vec<Name>,
     /// Quotations, options and error messages, which may stand in the code as they are.
     pub(crate) literals: Vec<String>,
+    pub(crate) urls: Vec<Url>,
     pub(crate) wording: Wording,
     pub(crate) is_short: bool,
 }
@@ -39,6 +44,8 @@ pub(crate) struct Prompt {
 impl Prompt {
     pub(crate) fn new(raw: &str) -> Self {
         let cleaned = clean(raw);
+        let urls = urls::find(&cleaned);
+        let cleaned = urls::without_hosts(&cleaned);
         let (places, prose) = places::find(&cleaned);
         let prose = space_scripts(&prose);
         let text = space_scripts(&cleaned);
@@ -47,6 +54,7 @@ impl Prompt {
         let is_short = !(has_words(&text, MAX_SHORT_WORDS)
             || (has_paragraphs && has_words(&prose, MAX_SHORT_WORDS / 2)));
         Self {
+            urls: if places.iter().any(|place| place.is_frame) { Vec::new() } else { urls },
             places,
             names: names::find(&prose),
             literals: names::literals(&prose),
@@ -98,7 +106,7 @@ fn remove(mut text: &str, open: &str, close: &str) -> String {
 }
 
 /// Thai, Chinese, Japanese and Korean run a name straight into the words around it.
-fn is_unspaced(c: char) -> bool {
+pub(crate) fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{e7f}' | '\u{2e80}'..='\u{d7af}' | '\u{ff00}'..='\u{ffef}')
 }
 

@@ -1,6 +1,7 @@
 //! Paths in a prompt, and the frames of stack traces and compiler errors.
 
 use itertools::Itertools;
+use sextant_resolve::{Conventions, FrameForm};
 
 use super::is_unspaced;
 
@@ -24,25 +25,37 @@ pub(super) fn find(text: &str) -> (Vec<PathMention>, String) {
     let (mut frames, mut outermost_first, mut mentions) = (Vec::new(), Vec::new(), Vec::new());
     let mut prose: Vec<&str> = Vec::new();
     let mut previous = "";
+    // The path that heads a linter's list of `LINE:COLUMN  MESSAGE`.
+    let mut heading: Option<String> = None;
     for line in text.lines() {
         let places: Vec<_> =
             tokens(line).filter_map(|(start, end)| place(line, start, end)).collect();
+        if let Some((path, (row, column))) = heading.clone().zip(listed_position(line)) {
+            let (line, column) = (Some(row), Some(column));
+            frames.push(PathMention { path, line, column, function: None, is_frame: true });
+        } else {
+            heading = places
+                .last()
+                .filter(|it| it.after.trim().is_empty())
+                .map(|it| it.place.path.clone());
+        }
         let frame = places.iter().find_map(|found| Some((found, style(line, found)?)));
         match frame {
             Some((found, style)) => {
                 let mut place = PathMention { is_frame: true, ..found.place.clone() };
                 place.function = function(style, found, previous);
                 if style == Style::At
-                    && let Some(package) = java_package(found)
+                    && let Some(package) = package(found)
                 {
                     place.path = format!("{package}/{}", place.path);
                 }
                 match style {
-                    Style::Go => drop(prose.pop_if(|last| *last == previous)),
+                    Style::TwoLines => drop(prose.pop_if(|last| *last == previous)),
                     Style::Diagnostic => prose.extend([found.before, found.after]),
-                    Style::Python | Style::At => {}
+                    Style::OutermostFirst | Style::At => {}
                 }
-                if style == Style::Python { &mut outermost_first } else { &mut frames }.push(place);
+                if style == Style::OutermostFirst { &mut outermost_first } else { &mut frames }
+                    .push(place);
             }
             None => {
                 mentions.extend(places.into_iter().map(|found| found.place));
@@ -55,6 +68,13 @@ pub(super) fn find(text: &str) -> (Vec<PathMention>, String) {
     (all.unique().take(MAX_PLACES).collect(), prose.join("\n"))
 }
 
+/// The line and column that open a row such as `  302:7  warning  ..`.
+fn listed_position(line: &str) -> Option<(u32, u32)> {
+    let (row, rest) = number(line.trim_start())?;
+    let (column, rest) = number(rest.strip_prefix(':')?)?;
+    rest.starts_with(char::is_whitespace).then_some((row, column))
+}
+
 struct Found<'l> {
     place: PathMention,
     before: &'l str,
@@ -65,11 +85,11 @@ struct Found<'l> {
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
     /// `File "a.py", line 3, in f`, and pytest's and IPython's forms.
-    Python,
+    OutermostFirst,
     /// `at f (a.js:3:1)`, as Node, Java, C# and Rust write it.
     At,
     /// `\t/a.go:3 +0x1f`, under the function's name.
-    Go,
+    TwoLines,
     /// `a.ts(3,1): error`, `--> a.rs:3:1`, `panicked at a.rs:3`.
     Diagnostic,
 }
@@ -107,6 +127,9 @@ fn place(line: &str, start: usize, end: usize) -> Option<Found<'_>> {
     let rest = &line[end..];
     let leads = [
         ":line ",
+        ": (Line: ",
+        " (Line: ",
+        " (line ",
         ":",
         "(",
         "#L",
@@ -148,20 +171,21 @@ fn style(line: &str, Found { place, before, after }: &Found<'_>) -> Option<Style
         .trim()
         .strip_suffix(':')
         .map_or(before.trim(), |lead| lead.trim_end_matches(char::is_alphabetic));
-    let is_python = place.path.ends_with(".py");
-    if is_python && lead.is_empty() && after.starts_with(" in ") && after.ends_with(')') {
-        return Some(Style::Python);
+    let form = Conventions::of_path(&place.path).frames;
+    let is_suffixed = form == FrameForm::Suffixed;
+    if is_suffixed && lead.is_empty() && after.starts_with(" in ") && after.ends_with(')') {
+        return Some(Style::OutermostFirst);
     }
     place.line?;
-    if lead.ends_with("File \"") || is_python && (lead == "File" || after.starts_with(": in ")) {
-        Some(Style::Python)
+    if lead.ends_with("File \"") || is_suffixed && (lead == "File" || after.starts_with(": in ")) {
+        Some(Style::OutermostFirst)
     } else if line.trim_start().starts_with("at ") && after.len() < 3 {
         Some(Style::At)
-    } else if place.path.ends_with(".go")
+    } else if form == FrameForm::TwoLines
         && lead.is_empty()
         && (before.starts_with('\t') || after.starts_with(" +0x"))
     {
-        Some(Style::Go)
+        Some(Style::TwoLines)
     } else {
         let is_announced = ["-->", ":::", "panicked at", "❯", "from"]
             .iter()
@@ -174,11 +198,11 @@ fn style(line: &str, Found { place, before, after }: &Found<'_>) -> Option<Style
 
 fn function(style: Style, found: &Found<'_>, previous: &str) -> Option<String> {
     let written = match style {
-        Style::Python => found.after.split_once(" in ")?.1.split('(').next()?,
+        Style::OutermostFirst => found.after.split_once(" in ")?.1.split('(').next()?,
         Style::At => {
             found.before.trim().strip_prefix("at ")?.split_once('(')?.0.split(" [as").next()?
         }
-        Style::Go => previous.rsplit_once('(')?.0,
+        Style::TwoLines => previous.rsplit_once('(')?.0,
         Style::Diagnostic => return None,
     };
     let is_closure =
@@ -188,10 +212,10 @@ fn function(style: Style, found: &Found<'_>, previous: &str) -> Option<String> {
 }
 
 /// The folders of `at com.shop.Cart.total(Cart.java:3)`.
-fn java_package(found: &Found<'_>) -> Option<String> {
+fn package(found: &Found<'_>) -> Option<String> {
     let method = found.before.trim().strip_prefix("at ")?.strip_suffix('(')?;
     let package =
         method.split('.').take_while(|part| part.starts_with(char::is_lowercase)).join("/");
-    let is_jvm = [".java", ".kt", ".scala"].iter().any(|end| found.place.path.ends_with(end));
-    (is_jvm && !package.is_empty()).then_some(package)
+    let is_packaged = Conventions::of_path(&found.place.path).frames == FrameForm::Packaged;
+    (is_packaged && !package.is_empty()).then_some(package)
 }

@@ -4,8 +4,13 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
+fn read(text: &str) -> Prompt {
+    sextant_lang::register();
+    Prompt::new(text)
+}
+
 fn frames(text: &str) -> Vec<String> {
-    let places = Prompt::new(text).places.into_iter().filter(|place| place.is_frame);
+    let places = read(text).places.into_iter().filter(|place| place.is_frame);
     let describe = |PathMention { path, line, function, .. }| {
         format!("{path}:{} {}", line.unwrap_or_default(), function.unwrap_or_default())
     };
@@ -13,7 +18,7 @@ fn frames(text: &str) -> Vec<String> {
 }
 
 fn code_names(text: &str) -> Vec<String> {
-    let names = Prompt::new(text).names.into_iter();
+    let names = read(text).names.into_iter();
     names.filter(|name| name.strength == Strength::Code).map(|name| name.text).collect()
 }
 
@@ -29,7 +34,7 @@ fn frames_are_read_innermost_first() {
         ("~/lib/shop/b.py in total(self, cart)", &["~/lib/shop/b.py:0 total"]),
         (
             "    at async Cart.total (file:///app/a.js:3:9)\n    at /app/b.ts:4:1",
-            &["///app/a.js:3 total", "/app/b.ts:4"],
+            &["/app/a.js:3 total", "/app/b.ts:4"],
         ),
         (
             "main.(*Cart).Total.func1(0xc0, {0x1})\n\t/build/cart.go:12 +0x1d",
@@ -52,7 +57,7 @@ fn a_mention_keeps_its_line() {
     for text in
         ["why is a/b.py:12 slow?", "see line 12 of a/b.py.", "`a/b.py` line 12", "(@a/b.py#L12)"]
     {
-        let place = Prompt::new(text).places.remove(0);
+        let place = read(text).places.remove(0);
         assert_eq!((place.path.as_str(), place.line), ("a/b.py", Some(12)), "{text}");
     }
 }
@@ -71,21 +76,20 @@ fn code_is_told_from_words() {
 
 #[test]
 fn quotations_options_and_messages_are_literals() {
-    let prompt = Prompt::new(
-        "it's 'not a cart', isn't it? “Too many” with --dry-run\nKeyError: no such zone",
-    );
+    let prompt =
+        read("it's 'not a cart', isn't it? “Too many” with --dry-run\nKeyError: no such zone");
     assert_eq!(prompt.literals, ["no such zone", "not a cart", "Too many", "--dry-run"]);
 }
 
 #[test]
 fn a_name_is_no_cue() {
-    assert!(!Prompt::new("where is test_history in tests/import.py").wording.has(Cue::Tests));
-    assert!(Prompt::new("ok, could you please rename it").wording.has(Cue::Edit));
+    assert!(!read("where is test_history in tests/import.py").wording.has(Cue::Tests));
+    assert!(read("ok, could you please rename it").wording.has(Cue::Edit));
 }
 
 #[test]
 fn a_huge_prompt_keeps_its_head_and_tail() {
-    let prompt = Prompt::new(&format!("first_name {} last_name", "é log\n".repeat(200_000)));
+    let prompt = read(&format!("first_name {} last_name", "é log\n".repeat(200_000)));
     assert!(prompt.text.len() < 20_000);
     assert_eq!(code_names(&prompt.text), ["first_name", "last_name"]);
 }
@@ -97,7 +101,7 @@ proptest! {
 
     #[test]
     fn what_is_found_was_written(pieces in prop::collection::vec(PIECES, 0..60)) {
-        let prompt = Prompt::new(&pieces.concat());
+        let prompt = read(&pieces.concat());
         prop_assert!(!prompt.text.contains(|c: char| c.is_control() && !c.is_whitespace()));
         for name in &prompt.names {
             prop_assert!(prompt.text.contains(name.last()), "{name:?}");

@@ -1,8 +1,8 @@
-//! What a prompt's phrasing hints at. It decides order and room; names decide the contents.
+//! What a prompt's phrasing hints at. It picks a procedure, and never rules a prompt out.
 
 use itertools::Itertools;
 
-use super::cues::{ASKING, Cue, LEAD_INS, PHRASES};
+use super::cues::{ASKING, Cue, EXAMPLES, LEAD_INS, PHRASES};
 use super::lexicon;
 
 /// The phrasing of a prompt.
@@ -28,15 +28,14 @@ impl Wording {
         };
         let words = normalise(&asked[..asked.floor_char_boundary(1000)]);
         let hinted = PHRASES.iter().filter(|(_, phrases)| says(&words, phrases));
-        let mut cues: Vec<_> = hinted.map(|&(cue, _)| cue).collect();
-        // "How do we decide when to reorder?" asks about the code, though "we decide" is most often
-        // an aside about the conversation.
-        if says(&words, "^ how do we,^ where do we&decide when,decide whether") {
-            cues.retain(|&cue| cue != Cue::Aside);
-        }
-        let asks = says(&words, ASKING);
-        let is_general = asks && (holds_a_sum(&words) || asks_after_an_acronym(&asked, &words));
-        cues.extend(is_general.then_some(Cue::General));
+        let cues: Vec<_> = hinted.map(|&(cue, _)| cue).collect();
+        // "When it is empty, hide it" opens as a question does.
+        let is_clause = says(&words, "^ when|^ whenever|^ while")
+            && !says(
+                &words,
+                "when is|when are|when was|when were|when do|when does|when did|^ what|^ how|^ where|^ why|^ who",
+            );
+        let asks = says(&words, ASKING) && !is_clause;
         let is_question = asks || asked.contains(['?', '？', '¿']);
         let is_request =
             cues.contains(&Cue::Edit) && !(asks && says(&words, "should|shouldn t|needs to"));
@@ -54,9 +53,19 @@ impl Wording {
         says(&self.words, phrases)
     }
 
-    /// Whether it speaks of some particular thing.
-    pub(crate) fn is_definite(&self) -> bool {
-        is_definite(&self.words)
+    /// Its words, with `^` before each sentence.
+    pub(crate) fn sentences(&self) -> impl Iterator<Item = &str> {
+        self.words.split_whitespace().dedup()
+    }
+
+    /// The words for what it gives as an example to follow: X in "the same as we do for X".
+    pub(crate) fn example(&self) -> Vec<&str> {
+        let starts =
+            EXAMPLES.iter().filter_map(|phrase| Some(self.words.find(phrase)? + phrase.len()));
+        let rest = starts.min().map_or("", |start| &self.words[start..]);
+        let words =
+            rest.split(' ').skip_while(|&word| word == "^").take_while(|&word| word != "^").take(8);
+        words.filter(|word| word.len() > 1 && !lexicon::is_small_talk(word)).take(3).collect()
     }
 
     /// Its words in lower case, with `_` for each that is spelled like code.
@@ -82,27 +91,6 @@ impl Wording {
         let words = self.words().filter(|word| word.len() > 1 && !lexicon::is_small_talk(word));
         words.filter(|word| !is_spent(word) && !lexicon::is_kind(word)).unique().collect()
     }
-}
-
-/// Whether the words spell out arithmetic: "17 times 23".
-fn holds_a_sum(words: &str) -> bool {
-    let words = words.split(' ').filter(|&word| word != "by");
-    words.tuple_windows().any(|(left, sign, right)| {
-        matches!(sign, "times" | "plus" | "minus" | "divided" | "multiplied")
-            && [left, right].iter().all(|number| number.parse::<u64>().is_ok())
-    })
-}
-
-/// "What is CORS?" asks for a meaning, where "what is the CORS policy?" asks about this code.
-fn asks_after_an_acronym(text: &str, words: &str) -> bool {
-    let is_acronym = |word: &str| word.len() > 2 && word.bytes().all(|b| b.is_ascii_uppercase());
-    text.split([' ', '-', '?', ',']).any(is_acronym)
-        && says(words, "^ what is|^ what s|^ what are|mean|difference between")
-        && !(is_definite(words) || says(words, "in|of|for|by|to|when"))
-}
-
-fn is_definite(words: &str) -> bool {
-    says(&words.replace("the difference", ""), "_|the|this|these|that|those|my")
 }
 
 fn normalise(text: &str) -> String {

@@ -1,16 +1,18 @@
 //! The features that git history gives: what changes often, lately, and for like reasons.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use sextant_index::History;
 
 use super::Candidate;
 use super::features::{Feature, rarity, saturate};
 use super::query::Query;
+use crate::paths::ending;
 
 /// A commit this far back counts half as much as the newest.
 const HALF_LIFE_COMMITS: f32 = 150.0;
 
-pub(super) fn score(history: &History, query: &Query<'_>, candidates: &mut [Candidate<'_>]) {
+pub(super) fn score(history: &History, query: &Query, candidates: &mut [Candidate<'_>]) {
     if history.commits.is_empty() {
         return;
     }
@@ -58,7 +60,17 @@ pub(super) fn score(history: &History, query: &Query<'_>, candidates: &mut [Cand
         features[Feature::Messages] +=
             worth[term] * saturate(count, features[Feature::Churn].sqrt());
     }
+    // Where documents are the product, many commits change nothing else.
+    let alone = history
+        .commits
+        .iter()
+        .filter_map(|it| it.paths.iter().map(|path| ending(path)).all_equal_value().ok());
+    let alone = alone.counts();
     for candidate in candidates {
+        let commits = alone.get(ending(candidate.file.path())).copied().unwrap_or(0);
+        candidate.features[Feature::KindShare] =
+            (commits as f32 / (history.commits.len() + 10) as f32).sqrt();
+        candidate.features[Feature::HasHistory] = (history.commits.len() as f32).ln_1p() / 7.0;
         candidate.features[Feature::Churn] = candidate.features[Feature::Churn].ln_1p();
     }
 }

@@ -7,92 +7,102 @@ use sextant_resolve::is_test_path;
 
 use super::Candidate;
 use super::features::{Feature, Features};
+use crate::formats::{Format, is_record};
 use crate::paths::{Part, address};
+use crate::prompt::{Cue, Prompt};
 
-pub(super) struct Pool<'s> {
+/// The most that a feature of a test or a document may be, where the best of the code's is 1.
+const MAX_BESIDE_CODE: f32 = 1.5;
+
+pub(super) struct Pool<'p, 's> {
     pub(super) candidates: Vec<Candidate<'s>>,
-    /// By a file's address, its place among the candidates; none if it was turned away.
-    places: FxHashMap<usize, Option<u32>>,
-    /// Tests and documents compete too.
-    pub(super) has_all: bool,
+    /// By a file's address, its place among the candidates.
+    places: FxHashMap<usize, u32>,
+    /// What every file starts with.
+    shared: Features,
+    prompt: &'p Prompt,
 }
 
-impl<'s> Pool<'s> {
-    pub(super) fn new(has_all: bool) -> Self {
-        Self { candidates: Vec::new(), places: FxHashMap::default(), has_all }
+impl<'p, 's> Pool<'p, 's> {
+    pub(super) fn new(prompt: &'p Prompt, length: f32) -> Self {
+        let mut shared = Features::NONE;
+        shared[Feature::Length] = length;
+        Self { candidates: Vec::new(), places: FxHashMap::default(), shared, prompt }
     }
 
-    pub(super) fn is_eligible(file: &File, has_all: bool) -> bool {
-        if has_all {
-            !matches!(file.dialect(), Dialect::Data | Dialect::Binary)
-        } else {
-            file.dialect().is_source() && !is_test_path(file.path())
-        }
+    pub(super) fn is_eligible(file: &File) -> bool {
+        !matches!(file.dialect(), Dialect::Data | Dialect::Binary)
     }
 
-    /// How many files compete.
-    pub(super) fn eligible(&self, snapshot: &Snapshot<'_>) -> usize {
+    /// How many files are source, and no tests.
+    pub(super) fn code_files(snapshot: &Snapshot<'_>) -> usize {
         struct Count(usize);
-        let count =
-            || Count(snapshot.files().filter(|file| Self::is_eligible(file, false)).count());
-        if self.has_all { snapshot.totals().files } else { snapshot.layout(count).0 }
-    }
-
-    /// How many files have been looked at, whether or not they compete.
-    pub(super) fn files_met(&self) -> usize {
-        self.places.len()
+        let is_code = |file: &&File| file.dialect().is_source() && !is_test_path(file.path());
+        snapshot.layout(|| Count(snapshot.files().filter(is_code).count())).0
     }
 
     /// The place of `file`, if it is a candidate already.
     #[inline]
     pub(super) fn known_place(&self, file: &File) -> Option<usize> {
-        Some((*self.places.get(&address(file))?)? as usize)
+        Some(*self.places.get(&address(file))? as usize)
     }
 
-    /// Where `file` is among the candidates, unless files like it are left out.
+    /// The place of `file`, which becomes a candidate if it was none.
     #[inline]
-    pub(super) fn place(&mut self, file: &'s File) -> Option<usize> {
-        let place = self.places.entry(address(file)).or_insert_with(|| {
-            Self::is_eligible(file, self.has_all).then(|| push(&mut self.candidates, file))
-        });
-        place.map(|place| place as usize)
+    pub(super) fn place(&mut self, file: &'s File) -> usize {
+        self.known_place(file).unwrap_or_else(|| {
+            self.places.insert(address(file), self.candidates.len() as u32);
+            self.candidates.push(self.candidate(file));
+            self.candidates.len() - 1
+        })
     }
 
-    /// The features of `file`, unless files like it are left out.
-    pub(super) fn features(&mut self, file: &'s File) -> Option<&mut Features> {
-        self.place(file).map(|place| &mut self.candidates[place].features)
+    pub(super) fn features(&mut self, file: &'s File) -> &mut Features {
+        let place = self.place(file);
+        &mut self.candidates[place].features
     }
 
-    /// The features of `file`, which competes whatever it is.
-    pub(super) fn admit(&mut self, file: &'s File) -> &mut Features {
-        let place = self.places.entry(address(file)).or_default();
-        let place = *place.get_or_insert_with(|| push(&mut self.candidates, file));
-        &mut self.candidates[place as usize].features
+    fn candidate(&self, file: &'s File) -> Candidate<'s> {
+        let (part, format, lengths) = (Part::of(file), Format::of(file), file.lengths());
+        let mut features = self.shared;
+        features[Feature::Size] = (lengths.body as f32).ln_1p() / 10.0;
+        features[Feature::DocShare] = lengths.docs as f32 / (1.0 + lengths.body as f32);
+        for (feature, holds) in [
+            (Feature::Aside, part == Part::Aside),
+            (Feature::Test, part == Part::Test),
+            (Feature::Markup, format == Format::Markup),
+            (Feature::Prose, format == Format::Prose),
+            (Feature::Settings, format == Format::Settings),
+            (Feature::Labels, format == Format::Labels),
+            (Feature::Translation, format == Format::Translation),
+            (Feature::AskedKind, is_asked_kind(self.prompt, part, format)),
+            (Feature::Record, is_record(file)),
+            (Feature::AtTop, !file.path().contains('/')),
+        ] {
+            features[feature] = f32::from(holds);
+        }
+        Candidate { file, part, features, score: 0.0, confidence: 0.0, passages: Vec::new() }
     }
 }
 
-fn push<'s>(candidates: &mut Vec<Candidate<'s>>, file: &'s File) -> u32 {
-    let (part, lengths) = (Part::of(file), file.lengths());
-    let mut features = Features::NONE;
-    features[Feature::Aside] = f32::from(part == Part::Aside);
-    features[Feature::Size] = (lengths.body as f32).ln_1p() / 10.0;
-    features[Feature::DocShare] = lengths.docs as f32 / (1.0 + lengths.body as f32);
-    candidates.push(Candidate {
-        file,
-        part,
-        features,
-        score: 0.0,
-        confidence: 0.0,
-        passages: Vec::new(),
-    });
-    candidates.len() as u32 - 1
+/// Whether a prompt speaks of tests, or of documents and settings, and a file is one.
+pub(crate) fn is_asked_kind(prompt: &Prompt, part: Part, format: Format) -> bool {
+    match part {
+        Part::Test => prompt.wording.has(Cue::Tests),
+        _ => {
+            matches!(format, Format::Prose | Format::Settings) && prompt.wording.has(Cue::Documents)
+        }
+    }
 }
 
-/// Divides each of `features` by its greatest value, so that prompts of any length compare.
+/// Scales each of `features` so that prompts of any length compare. The code sets the scale, as
+/// long tests and documents hold more of any prompt's words.
 pub(super) fn normalise(candidates: &mut [Candidate<'_>], features: &[Feature]) {
     for &feature in features {
-        let greatest =
-            candidates.iter().map(|candidate| candidate.features[feature]).fold(0.0, f32::max);
+        let weighed = candidates.iter().map(|candidate| {
+            candidate.features[feature] / if candidate.is_code() { 1.0 } else { MAX_BESIDE_CODE }
+        });
+        let greatest = weighed.fold(0.0, f32::max);
         if greatest > 0.0 {
             candidates.iter_mut().for_each(|candidate| candidate.features[feature] /= greatest);
         }

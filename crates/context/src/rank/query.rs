@@ -1,7 +1,9 @@
 //! A prompt as weighted terms.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use sextant_facts::Term;
+use sextant_index::Snapshot;
 use sextant_syntax::terms;
 
 use crate::prompt::{Prompt, is_filler, is_small_talk};
@@ -11,6 +13,11 @@ pub(super) const MAX_TERMS: usize = 80;
 /// For trees so large that a lookup is costly.
 pub(super) const FEWER_TERMS: usize = 36;
 const MAX_TITLE_TERMS: usize = 32;
+/// How many words, from the first, may spell out a name.
+const MAX_SPELLING_WORDS: usize = 32;
+const MAX_COMPOUND_WORDS: usize = 4;
+const MAX_COMPOUNDS: usize = 12;
+const COMPOUND_WEIGHT: f32 = 0.5;
 const MAX_IDENTIFIERS: usize = 48;
 /// Rankings of prompts with this many terms or fewer, or more, use one set of weights alone.
 const SHORT_AND_LONG: (f32, f32) = (5.0, 100.0);
@@ -23,11 +30,14 @@ pub(super) struct Weighted<T> {
     pub(super) in_title: bool,
 }
 
-pub(super) struct Query<'p> {
+#[derive(Debug)]
+pub(super) struct Query {
     pub(super) terms: Vec<Weighted<Term>>,
     /// Each term's place in `terms`.
     pub(super) positions: FxHashMap<Term, usize>,
-    pub(super) identifiers: Vec<Weighted<&'p str>>,
+    pub(super) identifiers: Vec<Weighted<String>>,
+    /// The terms of the project's names that the prompt spells out: `dark mode` for `darkMode`.
+    pub(super) compounds: Vec<Term>,
     /// The terms that tell what to do, or are just talk, more than they tell where.
     pub(super) small_talk: Vec<Term>,
     /// The parts of its identifiers, in order.
@@ -38,8 +48,8 @@ pub(super) struct Query<'p> {
     pub(super) length: f32,
 }
 
-impl<'p> Query<'p> {
-    pub(super) fn new(prompt: &'p Prompt, max_terms: usize) -> Self {
+impl Query {
+    pub(super) fn new(snapshot: &Snapshot<'_>, prompt: &Prompt, max_terms: usize) -> Self {
         let (text, title_end) = (prompt.text.as_str(), prompt.title().len());
         let (mut words, mut identifiers, mut parts) = (Vec::new(), Vec::new(), Vec::new());
         let (mut small_talk, mut title_parts) = (Vec::new(), 0);
@@ -61,7 +71,20 @@ impl<'p> Query<'p> {
         });
         let (short, long) = SHORT_AND_LONG;
         let length = ((words.len() as f32 / short).ln() / (long / short).ln()).clamp(0.0, 1.0);
-        let terms = weigh(words, max_terms);
+        let mut terms = weigh(words, max_terms);
+        let mut compounds = Vec::new();
+        for (item, start) in spelled_out(text) {
+            let is_new = terms.iter().all(|term| term.item != item);
+            if is_new && compounds.len() < MAX_COMPOUNDS && !snapshot.postings(item).is_empty() {
+                compounds.push(item);
+                terms.push(Weighted { item, weight: COMPOUND_WEIGHT, in_title: start < title_end });
+            }
+        }
+        let identifiers = weigh(identifiers, MAX_IDENTIFIERS).into_iter().map(|it| Weighted {
+            item: it.item.to_owned(),
+            weight: it.weight,
+            in_title: it.in_title,
+        });
         let positions =
             terms.iter().enumerate().map(|(position, term)| (term.item, position)).collect();
         Self {
@@ -69,11 +92,27 @@ impl<'p> Query<'p> {
             title_parts,
             terms,
             positions,
-            identifiers: weigh(identifiers, MAX_IDENTIFIERS),
+            identifiers: identifiers.collect(),
+            compounds,
             parts,
             length,
         }
     }
+}
+
+/// The term that each run of plain words would have as one name, with where the run starts.
+fn spelled_out(text: &str) -> Vec<(Term, usize)> {
+    let words = terms::identifiers(text).take(MAX_SPELLING_WORDS).collect_vec();
+    let runs = (2..=MAX_COMPOUND_WORDS).rev().flat_map(|length| words.windows(length));
+    let joined = runs.filter_map(|run| {
+        let spellings = run.iter().map(|word| text[word.clone()].to_lowercase()).collect_vec();
+        let is_unbroken =
+            run.iter().tuple_windows().all(|(a, b)| matches!(&text[a.end..b.start], " " | "-"));
+        let has_topic = spellings.iter().filter(|word| !is_filler(word)).count() >= 2;
+        let whole = || terms::words_of(&spellings.join("_")).pop();
+        Some(((is_unbroken && has_topic).then(whole)??, run[0].start))
+    });
+    joined.collect()
 }
 
 /// The heaviest `limit` distinct items, those of the title first.

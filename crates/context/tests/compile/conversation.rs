@@ -11,7 +11,7 @@ fn what_is_still_in_view_is_not_sent_again() {
     assert!(!answer(&mut shop, &after(&first, "where is shipping_fee defined?")).inject);
 
     let second = answer(&mut shop, &after(&first, "make shipping_fee free"));
-    assert_holds(&second, "(quoted earlier)");
+    assert_holds(&second, "… 12-19: as you have them");
     assert!(!second.text.contains("fee += 2"));
 
     shop.write("shop/shipping.py", "def shipping_fee(grams, zone):\n    return 0\n");
@@ -23,7 +23,7 @@ fn it_is_the_last_subject() {
     let mut shop = Project::new(SHOP);
     let first = ask(&mut shop, "explain remote_rate");
     assert_holds(&answer(&mut shop, &after(&first, "and is it tested?")), "test_heavy_parcel");
-    assert!(!ask(&mut shop, "and is it tested?").inject);
+    assert_lacks(&ask(&mut shop, "and is it tested?"), "Tests use");
 }
 
 #[test]

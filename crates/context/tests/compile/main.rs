@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a broken fixture should fail its test")]
 
+mod applications;
 mod conversation;
 mod held;
 mod history;
@@ -13,6 +14,7 @@ mod review;
 mod safety;
 mod surveys;
 mod withheld;
+mod working_set;
 
 use sextant_context::{CompileRequest, CompileResponse, compile};
 use sextant_fixture::Project;

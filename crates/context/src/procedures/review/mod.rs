@@ -99,6 +99,7 @@ fn respond(
             partial: snapshot.is_partial(),
             explanation: explains
                 .then(|| format!("procedure: Review, {size} of {budget} characters")),
+            measures: None,
             text,
         }
     })

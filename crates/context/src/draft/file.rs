@@ -1,0 +1,83 @@
+//! Sections that quote a file for working on it: whole, or with each gap saying what it holds.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
+use sextant_facts::Facts;
+use sextant_index::File;
+use sextant_syntax::counted;
+
+use super::{Draft, heading, safe};
+use crate::source::is_data_member;
+
+/// A paragraph is often one line. Longer lines are generated, or data.
+const MAX_LINE_CHARS: usize = 1200;
+const MAX_NAMES_IN_GAP: usize = 8;
+
+/// The bytes that a line takes when quoted.
+pub(crate) fn quoted_size(facts: &Facts, line: u32) -> usize {
+    let length = facts.lines.span(line).map_or(0, |span| span.len() as usize);
+    length.min(MAX_LINE_CHARS + 3) + line.ilog10() as usize + 3
+}
+
+impl<'s> Draft<'s> {
+    /// Whether the model has this line, from this answer or an earlier one.
+    pub(crate) fn holds(&self, file: &File, line: u32) -> bool {
+        self.memory.known_lines(file).iter().any(|lines| lines.contains(&line))
+    }
+
+    pub(crate) fn holds_all_of(&self, file: &File) -> bool {
+        (1..=file.line_count()).all(|line| self.holds(file, line))
+    }
+
+    /// Quotes `lines`, which the model lacks, under a heading that points at `line`.
+    pub(crate) fn file(&mut self, file: &'s File, line: u32, lines: &BTreeSet<u32>) {
+        let (path, count) = (self.path(file.path()), file.line_count());
+        let title = if lines.len() == count as usize {
+            format!("{path}:1 the whole file")
+        } else if (1..=count).all(|line| lines.contains(&line) || self.holds(file, line)) {
+            format!("{path}:{line} the lines of the file that you lack")
+        } else {
+            format!("{path}:{line} {} of its {}", lines.len(), counted(count as usize, "line"))
+        };
+        let lines = lines.iter().copied().collect_vec();
+        let runs =
+            lines.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]).collect_vec();
+        // The names in the gaps go first, if what was masked or spelled out leaves them no room.
+        for max_names in [MAX_NAMES_IN_GAP, 0].into_iter().filter(|_| !runs.is_empty()) {
+            let (mut section, mut next) = (heading(&title), 1);
+            for run in &runs {
+                section += &self.gap(file, next..=run.start() - 1, max_names);
+                section.extend(run.clone().map(|line| {
+                    format!("{line}\t{}\n", self.exact_line(file, line, MAX_LINE_CHARS))
+                }));
+                next = run.end() + 1;
+            }
+            if self.add(&(section + &self.gap(file, next..=count, max_names))) {
+                self.name(file);
+                return runs.into_iter().for_each(|run| self.memory.learn_lines(file, run));
+            }
+        }
+    }
+
+    /// A line that stands for `lines`, with the definitions that start there.
+    fn gap(&self, file: &File, lines: RangeInclusive<u32>, max_names: usize) -> String {
+        if lines.is_empty() {
+            return String::new();
+        }
+        let (facts, range) =
+            (self.snapshot.facts(file), format!("… {}-{}", lines.start(), lines.end()));
+        if lines.clone().all(|line| self.holds(file, line)) {
+            return format!("{range}: as you have them\n");
+        }
+        let symbols =
+            facts.outline().into_iter().map(|(id, _)| &facts[id]).filter(|it| !is_data_member(it));
+        let symbols = symbols.map(|it| (&facts[it.name], facts.lines.line_of(it.at)));
+        let symbols = symbols.filter(|(_, line)| lines.contains(line)).collect_vec();
+        let names =
+            symbols.iter().take(max_names).map(|(name, line)| format!("{name}:{line}")).join(", ");
+        let more = if symbols.len() > max_names { ", …" } else { "" };
+        if names.is_empty() { range + "\n" } else { format!("{range}: {}{more}\n", safe(&names)) }
+    }
+}
