@@ -12,7 +12,7 @@ use super::{Draft, heading, safe};
 use crate::source::is_data_member;
 
 /// A paragraph is often one line. Longer lines are generated, or data.
-const MAX_LINE_CHARS: usize = 1200;
+const MAX_LINE_CHARS: usize = 4000;
 const MAX_NAMES_IN_GAP: usize = 8;
 
 /// The bytes that a line takes when quoted.
@@ -34,7 +34,13 @@ impl<'s> Draft<'s> {
     /// Quotes `lines`, which the model lacks, under a heading that points at `line`.
     pub(crate) fn file(&mut self, file: &'s File, line: u32, lines: &BTreeSet<u32>) {
         let (path, count) = (self.path(file.path()), file.line_count());
-        let title = if lines.len() == count as usize {
+        let (facts, text) =
+            (self.snapshot.facts(file), self.snapshot.text(file).unwrap_or_default());
+        let is_clipped =
+            |&line: &u32| facts.lines.text(line, text).chars().nth(MAX_LINE_CHARS).is_some();
+        let title = if lines.len() == count as usize && lines.iter().any(is_clipped) {
+            format!("{path}:1 every line, with the longest cut short at …")
+        } else if lines.len() == count as usize {
             format!("{path}:1 the whole file")
         } else if (1..=count).all(|line| lines.contains(&line) || self.holds(file, line)) {
             format!("{path}:{line} the lines of the file that you lack")
@@ -45,6 +51,7 @@ impl<'s> Draft<'s> {
         let runs =
             lines.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]).collect_vec();
         // The names in the gaps go first, if what was masked or spelled out leaves them no room.
+        // Then the last lines do.
         for max_names in [MAX_NAMES_IN_GAP, 0].into_iter().filter(|_| !runs.is_empty()) {
             let (mut section, mut next) = (heading(&title), 1);
             for run in &runs {
@@ -58,6 +65,9 @@ impl<'s> Draft<'s> {
                 self.name(file);
                 return runs.into_iter().for_each(|run| self.memory.learn_lines(file, run));
             }
+        }
+        if !runs.is_empty() {
+            self.file(file, line, &lines[..lines.len() * 3 / 4].iter().copied().collect());
         }
     }
 
@@ -78,6 +88,10 @@ impl<'s> Draft<'s> {
         let names =
             symbols.iter().take(max_names).map(|(name, line)| format!("{name}:{line}")).join(", ");
         let more = if symbols.len() > max_names { ", …" } else { "" };
-        if names.is_empty() { range + "\n" } else { format!("{range}: {}{more}\n", safe(&names)) }
+        if names.is_empty() {
+            range + "\n"
+        } else {
+            format!("{range}: {}{more}\n", safe(&self.masked(&names)))
+        }
     }
 }

@@ -121,7 +121,7 @@ fn users_of<'s>(snapshot: &'s Snapshot<'s>, key: &str) -> Vec<Hit<'s>> {
     hits.retain(|hit| {
         let (before, rest) = snapshot.text(hit.file).unwrap_or_default().split_at(hit.at as usize);
         matches!(Format::of(hit.file), Format::Source | Format::Markup)
-            && before.ends_with(['"', '\'', '`', '.', ':', '%', '/'])
+            && before.ends_with(['"', '\'', '`', '.', ':', '%', '/', '{'])
             && !rest[key.len()..].starts_with(['.', '-', ' '])
     });
     hits

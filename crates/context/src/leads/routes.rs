@@ -3,6 +3,8 @@
 //! Frameworks differ in how they declare a route, but nearly all write its pattern as a string,
 //! often in pieces, beside or above the handler.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -53,12 +55,14 @@ pub(super) fn find<'s>(world: World<'_, 's>) -> Vec<Lead<'s>> {
         url.method.is_none() && url.segments.len() > 1 && finder.exact(&path).is_some()
     };
     let mut leads = Vec::new();
-    for url in world.prompt.urls.iter().filter(|url| !is_on_disk(url)) {
+    let urls = world.prompt.urls.iter().filter(|url| url.is_request || world.prompt.is_short);
+    for url in urls.filter(|url| !is_on_disk(url)) {
         let routes = in_code(world.snapshot, url).into_iter().chain(by_path(world.snapshot, url));
         let routes = routes.filter(|route| route.weight >= MIN_SCORE);
         let routes =
             routes.sorted_by(|a, b| b.weight.total_cmp(&a.weight).then(a.file.cmp(b.file)));
         let routes = routes.take(MAX_ROUTES).collect_vec();
+        leads.extend(routes.first().and_then(|_| by_convention(world.snapshot, url)));
         for route in &routes {
             let route = Lead { weight: (3.0 * (route.weight - routes[0].weight)).exp(), ..*route };
             leads.extend(handlers(world, route, true));
@@ -209,6 +213,7 @@ fn by_path<'s>(snapshot: &'s Snapshot<'s>, url: &Url) -> Vec<Lead<'s>> {
         let own = Some(own).filter(|_| !is_handler && !is_package_file(file.name()));
         // A folder in brackets only groups routes.
         let folders = file.folder().split('/').filter(|name| !name.starts_with('('));
+        let folders = folders.map(|name| name.trim_end_matches('+'));
         let path = folders.chain(own).collect_vec();
         let (above, pattern) =
             path.split_at_checked(path.len().checked_sub(url.segments.len())?)?;
@@ -238,6 +243,35 @@ fn by_path<'s>(snapshot: &'s Snapshot<'s>, url: &Url) -> Vec<Lead<'s>> {
         .filter_map(route)
         .filter(|it| Part::of(it.file) != Part::Test)
         .collect()
+}
+
+/// The action of a resource's controller, where a route names neither: `create` in
+/// `orders_controller`, for `POST /orders`.
+fn by_convention<'s>(snapshot: &'s Snapshot<'s>, url: &Url) -> Option<Lead<'s>> {
+    let finder = Finder::new(snapshot);
+    let (at, controllers) = url.segments.iter().enumerate().rev().find_map(|(at, name)| {
+        let stems = [format!("{name}_controller"), format!("{name}controller")];
+        let files = stems.iter().flat_map(|stem| finder.with_stem(stem)).collect_vec();
+        (!files.is_empty()).then_some((at, files))
+    })?;
+    let shared = |file: &&File| {
+        file.folder().split('/').filter(|name| url.segments.iter().any(|it| it == name)).count()
+    };
+    let file =
+        controllers.into_iter().max_by_key(|file| (shared(file), Reverse(file.path().len())))?;
+    let rest = &url.segments[at + 1..];
+    let usual: &[&str] = match url.method {
+        Some("post") => &["create", "store"],
+        Some("put" | "patch") => &["update"],
+        Some("delete") => &["destroy"],
+        _ if rest.is_empty() => &["index"],
+        _ => &["show"],
+    };
+    let facts = snapshot.facts(file);
+    let mut names = rest.last().map(String::as_str).into_iter().chain(usual.iter().copied());
+    let (_, action) =
+        names.find_map(|name| facts.symbols_named(name).find(|(_, it)| it.kind.is_callable()))?;
+    Some(Lead { file, line: facts.lines.line_of(action.at), weight: 1.0, way: Way::Route })
 }
 
 /// The definitions that a route's line names. One that it decorates is quoted with the line.

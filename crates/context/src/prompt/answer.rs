@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::{Prompt, is_unspaced};
 
-const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
+const ORDINALS: [(&str, char); 5] =
+    [("first", '一'), ("second", '二'), ("third", '三'), ("fourth", '四'), ("fifth", '五')];
 const MAX_BYTES: usize = 6000;
 
 /// What the user may be agreeing to.
@@ -77,17 +78,30 @@ fn picked(answer: &str, reply: &str) -> Vec<String> {
     // Of several lists, a reply means the last.
     let first = items.first().map(|(label, _)| *label).filter(|_| has_labels);
     let items = &items[items.iter().rposition(|(label, _)| Some(*label) == first).unwrap_or(0)..];
+    let lower = reply.to_lowercase();
     let words = reply.split(|c: char| !c.is_alphanumeric() || is_unspaced(c)).collect_vec();
     let says = |word: &str| words.iter().any(|it| it.eq_ignore_ascii_case(word));
-    let is_picked = |at: usize, label: &str| {
+    let ranges = lower.split([' ', ',']).filter_map(|word| {
+        let (first, last) = word.split_once(['-', '–'])?;
+        Some(first.parse::<usize>().ok()?..=last.parse().ok()?)
+    });
+    let ranges = ranges.collect_vec();
+    let is_named = |at: usize, label: &str| {
+        let is_ordinal = |&(word, sign): &(&str, char)| {
+            lower.contains(&format!("the {word}"))
+                || (words.len() < 5 && says(word))
+                || lower.contains(&format!("第{sign}"))
+        };
         // "A" also opens sentences, and "a" is an article.
         words.contains(&label) && (label != "A" || !reply.starts_with("A ") || words.len() < 4)
             || (label != "A" && says(label))
-            || ORDINALS.get(at).is_some_and(|ordinal| {
-                reply.contains(&format!("the {ordinal}")) || (words.len() < 5 && says(ordinal))
-            })
-            || (at + 1 == items.len() && reply.contains("last one"))
+            || ranges.iter().any(|range| range.contains(&(at + 1)))
+            || ORDINALS.get(at).is_some_and(is_ordinal)
+            || (at + 1 == items.len() && lower.contains("last one"))
     };
+    let is_inverted =
+        ["all but", "everything but", "except", "skip"].iter().any(|it| lower.contains(it));
+    let is_picked = |at: usize, label: &str| is_named(at, label) != is_inverted;
     let items = items.iter().enumerate().filter(|(at, (label, _))| is_picked(*at, label));
     items.map(|(_, (_, text))| text.clone()).collect()
 }
@@ -104,6 +118,10 @@ mod tests {
             (numbered, "yes, do the second one", &["2. Batch it,\n   in tens.\n"][..]),
             (numbered, "do #1", &["1. Cache it.\n"]),
             (numbered, "go ahead", &[]),
+            (numbered, "all but 2", &["1. Cache it.\n"]),
+            (numbered, "The first one please, thanks a lot", &["1. Cache it.\n"]),
+            (numbered, "第一个", &["1. Cache it.\n"]),
+            ("1. a\n2. b\n3. c\n4. d", "do 1-3", &["1. a\n", "2. b\n", "3. c\n"]),
             (headed, "b please", &["### Option B: batch\n- in tens\n"]),
             (headed, "A good plan, add a test too", &[]),
             ("- cache it\n- batch it", "the last one", &["- batch it\n"]),

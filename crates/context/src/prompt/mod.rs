@@ -89,7 +89,7 @@ fn clean(raw: &str) -> String {
     } else {
         raw.to_owned()
     };
-    let plain = remove(&remove(&kept, "<!--", "-->"), "\x1b[", "m").replace('’', "'");
+    let plain = remove(&remove(&kept, "<!--", "-->"), "\x1b[", "m").replace(['‘', '’'], "'");
     let is_kept = |c: &char| (!c.is_control() && *c != '\u{feff}') || matches!(c, '\n' | '\t');
     plain.chars().filter(is_kept).collect::<String>().trim().to_owned()
 }

@@ -146,12 +146,14 @@ fn quotations(line: &str) -> impl Iterator<Item = &str> {
         loop {
             let (offset, open) =
                 line[at..].char_indices().find(|&(_, c)| "\"'`“„«「".contains(c))?;
-            let is_apostrophe = line[..at + offset].ends_with(char::is_alphanumeric);
+            // In a script without spaces, a quotation touches the words around it.
+            let is_letter = |c: char| c.is_alphanumeric() && !super::is_unspaced(c);
+            let is_apostrophe = line[..at + offset].ends_with(is_letter);
             at += offset + open.len_utf8();
             let rest = &line[at..line.floor_char_boundary(at + MAX_LITERAL_BYTES + 4)];
             let closes = |&(end, c): &(usize, char)| {
                 let is_mate = if open.is_ascii() { c == open } else { "”“»」".contains(c) };
-                is_mate && !rest[end + c.len_utf8()..].starts_with(char::is_alphanumeric)
+                is_mate && !rest[end + c.len_utf8()..].starts_with(is_letter)
             };
             if !is_apostrophe && let Some((end, close)) = rest.char_indices().find(closes) {
                 at += end + close.len_utf8();

@@ -12,6 +12,8 @@ const MAX_SEGMENTS: usize = 10;
 pub(crate) struct Url {
     /// One of [`METHODS`].
     pub(crate) method: Option<&'static str>,
+    /// It has a method or a port, where others may be links or paths on a disk.
+    pub(crate) is_request: bool,
     /// Of its path. Never empty.
     pub(crate) segments: Vec<String>,
 }
@@ -31,7 +33,11 @@ pub(super) fn find(text: &str) -> Vec<Url> {
         let first = Some(host).filter(|host| method.is_some() && !host.contains(['.', ':']));
         let segments = first.into_iter().chain(path.split('/')).filter(|it| !it.is_empty());
         let segments = segments.map(str::to_owned).collect_vec();
-        (is_url && (1..=MAX_SEGMENTS).contains(&segments.len())).then_some(Url { method, segments })
+        (is_url && (1..=MAX_SEGMENTS).contains(&segments.len())).then_some(Url {
+            method,
+            is_request: method.is_some() || host.contains(':'),
+            segments,
+        })
     });
     urls.unique().take(MAX_URLS).collect()
 }

@@ -18,6 +18,8 @@ use crate::source::lines_of;
 const WHOLENESS: f32 = 0.5;
 /// The same, for a file that the prompt asks for.
 const ASKED_FOR: f32 = 100.0;
+/// This many bytes of such a file are worth one piece that is certain to be needed.
+const ASKED_FOR_BYTES: f32 = 12_000.0;
 /// A file that is worth this much is likely to be edited, which takes its imports.
 const IMPORTS_FROM: f32 = 0.25;
 const MAX_IMPORT_BYTES: usize = 1500;
@@ -64,7 +66,12 @@ impl<'s> Offer<'s> {
     }
 
     fn value(&self, piece: &Piece) -> f32 {
-        self.worth * piece.chance
+        if self.worth < 1.0 {
+            return self.worth * piece.chance;
+        }
+        // Of a file that is asked for, any piece is worth its room, and the earlier the more.
+        let earliness = 1.5 - *piece.lines.start() as f32 / self.sizes.len() as f32;
+        piece.chance + earliness * (self.size(&piece.lines) + GAP_BYTES) as f32 / ASKED_FOR_BYTES
     }
 
     /// The runs of lines that gain most at `price` a byte, in order.

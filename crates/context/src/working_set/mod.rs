@@ -34,15 +34,16 @@ pub(crate) fn write<'s>(
 ) {
     let needs = job.needs().iter().map(|need| (need.file, worth::of(job, need)));
     let needs = needs.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect_vec();
-    let kept_back = spare + (draft.room(usize::MAX) as f32 * KEPT_BACK) as usize;
+    // Nothing is kept back from a file that the prompt asks for.
+    let asked_for =
+        needs.iter().take_while(|(_, worth)| *worth == 1.0).map(|(file, _)| whole_size(file));
+    let free = draft.room(usize::MAX).saturating_sub(asked_for.sum());
+    let kept_back = spare + free.min((draft.room(usize::MAX) as f32 * KEPT_BACK) as usize);
     let total = draft.room(generosity.total).min(draft.room(usize::MAX).saturating_sub(kept_back));
     let central =
         needs.iter().take(MAX_QUOTED).take_while(|(_, worth)| *worth >= generosity.quote_from);
     let offers =
         quote(job, draft, &central.copied().collect_vec(), draft.scaled(generosity.room), total);
-    if spare == 0 {
-        around::write(job, draft, &offers, generosity.scale());
-    }
     let least = if job.is_follow_up || generosity == Generosity::AFTERWORD { 0 } else { MIN_FILES };
     let others =
         needs.iter().filter(|(file, _)| !draft.shown.contains(file) && !draft.holds_all_of(file));
@@ -51,6 +52,9 @@ pub(crate) fn write<'s>(
         others.take_while(|&((_, worth), place)| *worth >= generosity.list_from || place < least);
     let others = others.map(|((file, _), _)| *file).collect_vec();
     list(job, draft, &others);
+    if spare == 0 {
+        around::write(job, draft, &offers, generosity.scale());
+    }
 }
 
 /// Quotes a file that a question names: whole if it fits `room`, and else what the rest of the
@@ -62,11 +66,16 @@ pub(crate) fn named_file<'s>(
     room: usize,
 ) {
     let room = draft.room(room);
-    if file.size() as usize + 6 * file.line_count() as usize <= room {
+    if whole_size(file) <= room {
         quote(job, draft, &[(file, 1.0)], room, room);
     } else if crate::classify::has_more_to_it(job) {
-        quote(job, draft, &[(file, 1.0)], room / 3, room / 5);
+        quote(job, draft, &[(file, 0.9)], room / 3, room / 5);
     }
+}
+
+/// About what it takes to quote all of a file.
+fn whole_size(file: &File) -> usize {
+    file.size() as usize + 6 * file.line_count() as usize + 200
 }
 
 /// Quotes the best of some files, each with its worth.

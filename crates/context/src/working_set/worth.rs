@@ -6,6 +6,8 @@ use crate::prompt::Cue;
 
 /// A prompt this likely to need code gets all that its files are worth.
 const SURE: f32 = 0.7;
+/// One that is no more likely than this gets only the list.
+const UNSURE: f32 = 0.25;
 /// The least worth of the one place that a prompt points at.
 const POINTED_AT: f32 = 0.5;
 /// The same, if it gives a line there, or its trace ends there.
@@ -33,8 +35,13 @@ pub(super) fn of(job: &Job<'_, '_>, need: &Need<'_>) -> f32 {
         floor
     };
     // A prompt that only may be about the project gets the list, and little else.
-    let is_sure = job.is_exploring || job.anchors.names_code() || spots().next().is_some();
-    let trust = if is_sure { 1.0 } else { (job.relevance().chance / SURE).min(1.0) };
+    let is_sure =
+        job.is_exploring || job.anchors.names_code() || spots().next().is_some() || lead >= 0.5;
+    let trust = if is_sure {
+        1.0
+    } else {
+        ((job.relevance().chance - UNSURE) / (SURE - UNSURE)).clamp(0.01, 1.0)
+    };
     // A host that does not say what the model holds still says what it has opened.
     (trust * (1.0 - OPENED * opened) * need.worth().max(floor)).min(0.99)
 }
@@ -53,11 +60,10 @@ pub(crate) struct Generosity {
 
 impl Generosity {
     /// A task that opens a conversation, or a question of the model's own.
-    const TASK: Self = Self { room: 28_000, total: usize::MAX, quote_from: 0.06, list_from: 0.02 };
+    const TASK: Self = Self { room: 27_000, total: usize::MAX, quote_from: 0.06, list_from: 0.008 };
     const QUESTION: Self = Self { room: 12_000, total: 7000, quote_from: 0.12, list_from: 0.03 };
     /// The model has its bearings, and often all that it needs.
-    const FOLLOW_UP: Self =
-        Self { room: 9000, total: usize::MAX, quote_from: 0.27, list_from: 0.03 };
+    const FOLLOW_UP: Self = Self { room: 9000, total: 18_000, quote_from: 0.27, list_from: 0.03 };
     /// What the prompt names has been answered, and its other words may point further.
     pub(crate) const AFTERWORD: Self =
         Self { room: 6000, total: 2500, quote_from: 0.3, list_from: 0.15 };

@@ -35,10 +35,14 @@ fn a_translated_label_leads_to_what_shows_it() {
     for prompt in [
         "make the \"Keep for later\" button green",
         "the keep for later button should be green",
+        "make ‘Keep for later’ green",
+        "点击“Keep for later”没反应",
         "der Knopf „Merken“ soll grün sein",
     ] {
         assert_quotes(&[component, english, german].concat(), prompt, "  return t('menu.stash');");
     }
+    let bundle = "=== views/bar.html\n<b th:text=\"#{stash}\"></b>\n=== messages_de.properties\nstash=Merken\n";
+    assert_quotes(bundle, "make \"Merken\" green", "<b th:text=\"#{stash}\"></b>");
     let gettext = "=== views/bar.html\n<b>{% trans \"Keep it\" %}</b>\n\
         === locale/de/LC_MESSAGES/app.po\nmsgid \"Keep it\"\nmsgstr \"Merken\"\n";
     assert_quotes(gettext, "make \"Merken\" green", "<b>{% trans \"Keep it\" %}</b>");
@@ -52,6 +56,17 @@ fn a_url_leads_to_its_handler() {
              === zoo/pages.py\ndef first(request):\n    return 1\ndef second(request, id):\n    return 2\n",
             "http://localhost:8000/pets/12/edit is slow",
             "    return 2",
+        ),
+        (
+            "=== config/routes.rb\nnamespace :api do\n  resources :visits\nend\n\
+             === app/controllers/api/visits_controller.rb\nclass VisitsController\n  def create\n    head 201\n  end\nend\n",
+            "POST /api/visits returns 422",
+            "    head 201",
+        ),
+        (
+            "=== app/routes/api+/up.ts\nexport const loader = () => 200;\n",
+            "GET /api/up fails",
+            "export const loader = () => 200;",
         ),
         (
             "=== src/Zoo.java\n@RequestMapping(\"/owners/{ownerId}\")\nclass Zoo {\n  @GetMapping(\"/pets/new\")\n  String form() { return \"a\"; }\n}\n",

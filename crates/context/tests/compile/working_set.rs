@@ -138,3 +138,36 @@ fn the_model_s_own_question_is_always_answered() {
     let asked = CompileRequest { explore: Some(true), ..request("what is a parcel") };
     assert_holds(&answer(&mut shop, &asked), "def shipping_fee(grams, zone):");
 }
+
+#[test]
+fn a_named_file_may_take_all_of_the_budget() {
+    let mut shop = Project::new(SHOP);
+    let settings = |count| {
+        (0..count).map(|n| format!("SETTING_{n:03} = 'value {n:03}'\n")).collect::<String>()
+    };
+    shop.write("conf.py", settings(750));
+    assert!(is_whole(&ask(&mut shop, "fix the typo in conf.py"), "conf.py"));
+    shop.write("conf.py", settings(999));
+    let response = ask(&mut shop, "fix the typo in conf.py");
+    assert!((12_000..=24_000).contains(&response.text.len()), "{}", response.text);
+}
+
+#[test]
+fn a_file_with_a_clipped_line_is_not_called_whole() {
+    let mut shop = Project::new(SHOP);
+    shop.write("notes.md", "word ".repeat(2000));
+    let response = ask(&mut shop, "fix the typo in notes.md");
+    assert_holds(&response, "## notes.md:1 every line, with the longest cut short");
+}
+
+#[test]
+fn the_names_in_a_gap_are_masked() {
+    let token = ["ghp", "aB3dE5fG7hJ9kL1mN3pQ5rS7tU9vW1xY3zA5"].join("_");
+    let (first, rest) =
+        (format!("def {token}():\n{}", "    x = [1]\n".repeat(2000)), filler("a", 900));
+    let mut project = Project::new(SHOP);
+    project.write("big.py", format!("{first}{rest}def other_fn():\n    return 1\n"));
+    let response = ask(&mut project, "make other_fn return 2");
+    assert_holds(&response, "def other_fn");
+    assert_lacks(&response, &token);
+}
