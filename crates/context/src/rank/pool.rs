@@ -1,7 +1,8 @@
 //! The files under consideration, with the features gathered so far.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sextant_facts::Dialect;
+use sextant_facts::{Counts, Dialect};
 use sextant_index::{File, Snapshot};
 use sextant_resolve::is_test_path;
 
@@ -55,6 +56,35 @@ impl<'p, 's> Pool<'p, 's> {
             self.candidates.push(self.candidate(file));
             self.candidates.len() - 1
         })
+    }
+
+    /// Makes candidates of the files in each of `groups`, until a group would bring the pool past
+    /// `limit` though it has `least`. Returns the size of the last group that was taken.
+    pub(super) fn admit(
+        &mut self,
+        groups: &[&[(&'s File, Counts)]],
+        least: usize,
+        limit: usize,
+    ) -> usize {
+        let (mut new, mut taken) = (Vec::new(), 0);
+        for group in groups {
+            if self.places.len() >= least && self.places.len() + group.len() > limit {
+                break;
+            }
+            for &(file, _) in *group {
+                let place = self.places.len() as u32;
+                self.places.entry(address(file)).or_insert_with(|| {
+                    new.push(file);
+                    place
+                });
+            }
+            taken = group.len();
+        }
+        // Telling what each file is from its path costs more than scoring it.
+        let new: Vec<_> =
+            new.into_par_iter().with_min_len(256).map(|it| self.candidate(it)).collect();
+        self.candidates.extend(new);
+        taken
     }
 
     pub(super) fn features(&mut self, file: &'s File) -> &mut Features {

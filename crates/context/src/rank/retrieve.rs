@@ -39,16 +39,9 @@ pub(super) fn words<'s>(
     let postings: Vec<_> =
         query.terms.par_iter().map(|term| snapshot.postings(term.item)).collect();
     // In a large tree the rare terms bring the files in, and the common ones only add to their scores.
-    let mut met_up_to = 0;
-    for holders in postings.iter().sorted_by_key(|holders| holders.len()) {
-        if pool.candidates.len() >= MIN_CANDIDATES
-            && (pool.candidates.len() + holders.len()).min(totals.files) > max_files
-        {
-            break;
-        }
-        holders.iter().for_each(|(file, _)| _ = pool.place(file));
-        met_up_to = holders.len();
-    }
+    let groups = postings.iter().map(Vec::as_slice).sorted_by_key(|holders| holders.len());
+    let limit = if totals.files <= max_files { usize::MAX } else { max_files };
+    let met_up_to = pool.admit(&groups.collect_vec(), MIN_CANDIDATES, limit);
     let rarities = query.terms.iter().zip(&postings).map(|(term, postings)| {
         let holders = postings
             .iter()
