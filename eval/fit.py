@@ -23,6 +23,7 @@ def parse_options() -> argparse.Namespace:
     cache = os.environ.get("SEXTANT_EVAL_CACHE") or caches / "sextant-eval"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cache", type=Path, default=cache, metavar="DIR")
+    parser.add_argument("--data", type=Path, default=HERE / "data", metavar="DIR")
     steps = parser.add_subparsers(dest="step", required=True)
     add = steps.add_parser("measure", help="ask a build about the examples").add_argument
     add("sources", nargs="*", metavar="SOURCE", help=f"{', '.join(examples.SOURCES)}; default all")
@@ -33,12 +34,13 @@ def parse_options() -> argparse.Namespace:
     add = steps.add_parser("fit", help="write the weights").add_argument
     add("models", nargs="+", choices=models.MODELS)
     add("--without", action="append", default=[], metavar="PROJECT", help="leave this one out")
+    add("--into", type=Path, default=HERE.parent / "crates/context/weights", metavar="DIR")
     add("--check", action="store_true", help="only score each project on a fit to the others")
     return parser.parse_args()
 
 
 def measure(options: argparse.Namespace, folder: Path) -> None:
-    data, answers = Data(HERE / "data"), Answers(options.cache, options.mirrors, fresh=True)
+    data, answers = Data(options.data), Answers(options.cache, options.mirrors, fresh=True)
     with (
         tempfile.TemporaryDirectory(prefix="sextant-eval-") as scratch,
         ProcessPoolExecutor() as pool,
@@ -66,9 +68,7 @@ def main() -> int:
         else:
             kept = [one for one in examples.load(folder) if one.project not in options.without]
             for name in options.models:
-                models.run(
-                    name, kept, None if options.check else HERE.parent / "crates/context/weights"
-                )
+                models.run(name, kept, None if options.check else options.into)
     except (Failure, OSError) as failure:
         print(f"error: {failure}", file=sys.stderr)
         return 2

@@ -5,3 +5,14 @@ if [ ! -x node_modules/.bin/pi ] || [ package-lock.json -nt node_modules/.packag
 	npm ci --include=dev --loglevel=error
 fi
 PATH="$PWD/node_modules/.bin:$PATH"
+
+# Puts first on PATH a Python that has the linters and NumPy.
+use_python_tools() {
+	python_tools=target/lint-venv
+	if ! cmp -s scripts/lint-requirements.txt "$python_tools/installed.txt"; then
+		python3 -m venv --clear "$python_tools"
+		"$python_tools/bin/pip" install --quiet --requirement scripts/lint-requirements.txt
+		cp scripts/lint-requirements.txt "$python_tools/installed.txt"
+	fi
+	PATH="$PWD/$python_tools/bin:$PATH"
+}

@@ -2,10 +2,11 @@
 
 use crate::Procedure;
 use crate::anchors::{Anchors, Subject};
-use crate::leads::{Lead, Way};
+use crate::gate;
+use crate::leads::Way;
 use crate::paths::Part;
 use crate::procedures::Job;
-use crate::prompt::{Cue, LOOKUP_CUES, Strength};
+use crate::prompt::{Cue, LOOKUP_CUES};
 
 /// Questions about the whole repository, the most particular first.
 pub(crate) const SURVEYS: [(Cue, Procedure); 6] = [
@@ -17,57 +18,9 @@ pub(crate) const SURVEYS: [(Cue, Procedure); 6] = [
     (Cue::Overview, Procedure::Overview),
 ];
 
-/// A first prompt that is less likely than this to need code gets none.
-const FIRST_FROM: f32 = 0.3;
-const FOLLOW_UP_FROM: f32 = 0.82;
-
 pub(crate) fn classify(job: &Job<'_, '_>) -> Procedure {
     let procedure = by_wording(job);
-    let from = if job.is_follow_up { FOLLOW_UP_FROM } else { FIRST_FROM };
-    let speaks = job.is_exploring || is_plain(job, procedure) || job.relevance().chance >= from;
-    if speaks { procedure } else { Procedure::None }
-}
-
-/// Whether a prompt so plainly asks about this code that no chance need be worked out.
-fn is_plain(job: &Job<'_, '_>, procedure: Procedure) -> bool {
-    use Procedure::*;
-    let (anchors, wording) = (&job.anchors, &job.prompt.wording);
-    let is_relation = matches!(procedure, Callers | Impact | Importers | CallPath | CoChange);
-    let is_question = matches!(procedure, Definition | Tests | History | Compare | Outline);
-    let is_written = |name: &str| {
-        job.prompt.names.iter().any(|it| it.strength == Strength::Code && it.last() == name)
-    };
-    let is_named = anchors.subjects.iter().any(|it| is_written(it.best().name()))
-        || !anchors.corrections.is_empty()
-        || (!anchors.files.is_empty() && !anchors.is_from_conversation);
-    // "Who calls total" can only mean this project's, where "what is a total" need not.
-    let is_sought = match anchors.subjects.is_empty() {
-        false => is_relation || job.has(Cue::Definition) || job.has(Cue::Tests),
-        true => {
-            !anchors.literals.is_empty() && job.prompt.literals.is_empty() && job.has(Cue::Impact)
-        }
-    };
-    match procedure {
-        StackTrace => true,
-        _ if is_survey(procedure) => {
-            wording.topic(&survey_cues()).len() <= if job.has(Cue::Project) { 4 } else { 0 }
-                && !wording.says("is a|is an|s a|s an")
-        }
-        _ if anchors.is_from_conversation => is_relation || (is_question && wording.is_lookup),
-        _ if job.is_follow_up => {
-            (is_named || is_sought) && (is_relation || (is_question && !has_more_to_it(job)))
-        }
-        History => is_named || wording.is_lookup,
-        _ => is_named || is_sought || !anchors.spots.is_empty() || is_led(job),
-    }
-}
-
-/// Whether a prompt gives one of the application's routes, or a text of its own in quotes.
-fn is_led(job: &Job<'_, '_>) -> bool {
-    let is_exact = |lead: &Lead<'_>| {
-        lead.way == Way::Route || (lead.way == Way::Text && !job.prompt.literals.is_empty())
-    };
-    job.leads().iter().any(is_exact)
+    if gate::speaks(job, procedure) { procedure } else { Procedure::None }
 }
 
 fn by_wording(job: &Job<'_, '_>) -> Procedure {
@@ -102,7 +55,7 @@ pub(crate) fn is_survey(procedure: Procedure) -> bool {
     SURVEYS.iter().any(|&(_, survey)| survey == procedure)
 }
 
-fn survey_cues() -> Vec<Cue> {
+pub(crate) fn survey_cues() -> Vec<Cue> {
     LOOKUP_CUES.iter().copied().chain(SURVEYS.map(|(cue, _)| cue)).collect()
 }
 

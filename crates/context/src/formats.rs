@@ -32,6 +32,10 @@ const SETTINGS_ENDINGS: [&str; 18] = [
 
 impl Format {
     pub(crate) fn of(file: &File) -> Self {
+        crate::kinds::Kind::of(file).format
+    }
+
+    pub(crate) fn judge(file: &File) -> Self {
         let ending = ending(file.name());
         texts(file, ending).unwrap_or_else(|| match file.dialect() {
             dialect if dialect.is_source() => Self::Source,
@@ -46,8 +50,7 @@ impl Format {
     }
 }
 
-/// Whether a file tells of past changes, as a changelog or a migration does. It holds the words of
-/// every feature, and is seldom where one is worked on.
+/// Whether a file is a changelog, a migration or the like.
 pub(crate) fn is_record(file: &File) -> bool {
     let is_log = ["changelog", "changes", "history", "news"]
         .iter()

@@ -21,6 +21,8 @@ mod classify;
 mod draft;
 mod explain;
 mod formats;
+mod gate;
+mod kinds;
 mod leads;
 mod measures;
 mod model;

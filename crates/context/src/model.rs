@@ -49,6 +49,18 @@ macro_rules! features {
 }
 pub(crate) use features;
 
+/// The model in `weights/NAME.tsv`, over the features declared beside it.
+macro_rules! fitted {
+    ($name:literal) => {
+        std::sync::LazyLock::new(|| {
+            let table =
+                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/weights/", $name, ".tsv"));
+            $crate::model::Model::read(table, NAMES)
+        })
+    };
+}
+pub(crate) use fitted;
+
 use itertools::Itertools;
 
 const MAX_REASONS: usize = 4;

@@ -113,12 +113,13 @@ pub(crate) fn partial<'s>(snapshot: &'s Snapshot<'s>, message: &str) -> Vec<Hit<
         .k_largest_by(MAX_FILES * 4, |a, b| a.2.total_cmp(&b.2).then_with(|| b.0.cmp(a.0)));
     let files = best.map(|(file, ..)| file);
     let files = files.filter(|file| Part::of(file) <= Part::Aside).take(MAX_PARTIAL_FILES);
-    let mut runs = Vec::new();
-    for file in files {
-        let text = snapshot.text(file).unwrap_or_default();
+    let lengths = words.iter().fold(0_u128, |bits, word| bits | 1 << word.len());
+    let runs_in = |file: &'s File| {
+        let (text, mut runs) = (snapshot.text(file).unwrap_or_default(), Vec::new());
         // For each word of the message, the longest run that ends there.
         let mut ending = vec![Run::default(); words.len()];
-        for (position, range) in terms::identifiers(text).enumerate() {
+        let found = terms::identifiers(text).enumerate();
+        for (position, range) in found.filter(|(_, range)| lengths >> range.len() & 1 == 1) {
             for index in (0..words.len())
                 .rev()
                 .filter(|&index| words[index].eq_ignore_ascii_case(&text[range.clone()]))
@@ -134,7 +135,9 @@ pub(crate) fn partial<'s>(snapshot: &'s Snapshot<'s>, message: &str) -> Vec<Hit<
                 runs.extend((before.words >= 2).then_some((before.words + 1, file, before.start)));
             }
         }
-    }
+        runs
+    };
+    let runs: Vec<_> = files.collect_vec().into_par_iter().flat_map_iter(runs_in).collect();
     let longest = runs.into_iter().max_set_by_key(|&(length, ..)| length).into_iter();
     let enough = longest.filter(|&(length, ..)| length >= 6 || length * 2 >= words.len());
     enough.map(|(_, file, at)| Hit { file, at: at as u32 }).take(MAX_HITS_PER_FILE).collect()

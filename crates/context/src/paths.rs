@@ -30,6 +30,10 @@ pub(crate) enum Part {
 
 impl Part {
     pub(crate) fn of(file: &File) -> Self {
+        crate::kinds::Kind::of(file).part
+    }
+
+    pub(crate) fn judge(file: &File) -> Self {
         if is_test_path(file.path()) {
             Self::Test
         } else if !file.dialect().is_source() {

@@ -9,9 +9,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use sextant_syntax::terms;
 
-use crate::model::{Model, chance, features, squash};
+use crate::model::{Model, chance, features, fitted, squash};
 use crate::procedures::Job;
-use crate::prompt::{Cue, Strength, is_filler, is_unspaced};
+use crate::prompt::{Cue, Strength, is_filler};
 use crate::rank;
 
 features! {
@@ -38,6 +38,7 @@ features! {
     Fault "fault" "it reports a fault",
     Project "project" "it points at this project",
     Question "question" "",
+    Foreign "foreign" "its words are in another script than the code's",
     Length "length" "it is long",
     FollowUp "follow_up" "",
     Offer "offer" "it answers an offer",
@@ -55,8 +56,7 @@ const OBJECTS: [&str; 11] =
     ["a", "an", "the", "this", "that", "it", "my", "me", "all", "everything", "to"];
 const MAX_WORDS: usize = 60;
 
-static MODEL: LazyLock<Model> =
-    LazyLock::new(|| Model::read(include_str!("../weights/relevance.tsv"), NAMES));
+static MODEL: LazyLock<Model> = fitted!("relevance");
 /// Each phrase's weight in a first prompt, and in a follow-up.
 static PHRASING: LazyLock<FxHashMap<&str, [f32; 2]>> = LazyLock::new(|| {
     let rows = include_str!("../weights/phrasing.tsv").lines();
@@ -105,7 +105,7 @@ impl Relevance {
 
 /// A word, or each character of one in a script without spaces.
 fn split_scripts(word: &str) -> impl Iterator<Item = &str> {
-    word.split_inclusive(is_unspaced)
+    word.split_inclusive(terms::is_unspaced)
 }
 
 /// What the project makes of a word. Grammar and marks stand for themselves.
@@ -165,6 +165,7 @@ fn measure(job: &Job<'_, '_>, words: &[(&str, &str)]) -> Features {
         (Feature::Fault, f32::from(job.has(Cue::Fault))),
         (Feature::Project, f32::from(job.has(Cue::Project))),
         (Feature::Question, f32::from(wording.is_lookup)),
+        (Feature::Foreign, foreign_share(&job.prompt.text)),
         (Feature::Length, (job.prompt.text.len() as f32 / 20.0).ln_1p().min(4.0) / 4.0),
         (Feature::FollowUp, f32::from(job.is_follow_up)),
         (Feature::Offer, f32::from(job.answer.is_some_and(|answer| answer.is_offer))),
@@ -178,4 +179,10 @@ fn measure(job: &Job<'_, '_>, words: &[(&str, &str)]) -> Features {
         features[feature] = value;
     }
     features
+}
+
+/// The part of the letters that are not Latin. That the code lacks such words says little.
+fn foreign_share(text: &str) -> f32 {
+    let letters = text.chars().filter(|c| c.is_alphabetic());
+    letters.clone().filter(|&c| c > '\u{24f}').count() as f32 / letters.count().max(1) as f32
 }

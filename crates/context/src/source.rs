@@ -40,3 +40,9 @@ pub(crate) fn is_test(facts: &Facts, symbol: SymbolId) -> bool {
 pub(crate) fn is_data_member(symbol: &Symbol) -> bool {
     symbol.parent.is_some() && matches!(symbol.kind, Kind::Field | Kind::Variant | Kind::Variable)
 }
+
+/// Whether an offset lies in a comment or a docstring.
+pub(crate) fn is_in_comment(facts: &Facts, at: u32) -> bool {
+    let kinds = [MarkKind::Comment, MarkKind::Docstring].into_iter();
+    kinds.flat_map(|kind| facts.marked(kind)).any(|span| span.contains(at))
+}

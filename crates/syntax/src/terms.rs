@@ -1,7 +1,8 @@
 //! Cuts text into the words that rank it, and lists the names that find it.
 //!
 //! An identifier gives its parts (`HTTPServer_v2`: `http`, `server`, `v2`), less stop words and
-//! single letters, stemmed; then, if it had several, all of them joined.
+//! single letters, stemmed; then, if it had several, all of them joined. A script without spaces
+//! gives each pair of characters in a row, as nothing marks where its words end.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -181,7 +182,28 @@ pub fn parts(identifier: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Thai, Chinese, Japanese and Korean run one word into the next.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{e7f}' | '\u{2e80}'..='\u{d7af}' | '\u{ff00}'..='\u{ffef}')
+}
+
 fn words(identifier: &str, stems: &mut FxHashMap<u64, Term>) -> Words {
+    if identifier.is_ascii() || !identifier.contains(is_unspaced) {
+        return spaced_words(identifier, stems);
+    }
+    let (characters, mut parts) = (identifier.chars().collect::<Vec<_>>(), SmallVec::new());
+    for run in characters.chunk_by(|a, b| is_unspaced(*a) == is_unspaced(*b)) {
+        if is_unspaced(run[0]) {
+            let pairs = run.windows(run.len().min(2));
+            parts.extend(pairs.map(|pair| Term::word(&String::from_iter(pair))));
+        } else {
+            parts.extend(spaced_words(&String::from_iter(run), stems).terms());
+        }
+    }
+    Words { parts, whole: None }
+}
+
+fn spaced_words(identifier: &str, stems: &mut FxHashMap<u64, Term>) -> Words {
     let (mut words, mut joined, mut count) =
         (Words::default(), String::with_capacity(identifier.len()), 0);
     for part in parts(identifier) {
@@ -340,6 +362,7 @@ mod tests {
     fn spellings_of_a_word_meet() {
         assert_eq!(words_of("the Shipped orders"), words_of("shipping — order"));
         assert_eq!(words_of("getUserName"), words_of("get_user_name"));
+        assert_eq!(words_of("调用saveOrder失败了"), words_of("调用 save_order 失败 败了"));
         assert!(words_of("QuerySet").contains(&words_of("querysets")[0]));
     }
 }

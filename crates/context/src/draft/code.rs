@@ -136,8 +136,6 @@ impl<'s> Draft<'s> {
         let place = format!("{}:{}", self.path(file.path()), excerpt.line);
         let mut section =
             heading(&if title.is_empty() { place } else { format!("{place} {title}") });
-        let known = self.memory.known_lines(file).to_vec();
-        let is_known = |line: u32| known.iter().any(|lines| lines.contains(&line));
         let mut room = self.room(wanted).saturating_sub(section.len() + TRAILER_BYTES);
         let (mut chosen, mut note) = (BTreeMap::new(), 0);
         // The rest of a long comment is worth having only if that makes the excerpt whole.
@@ -160,18 +158,20 @@ impl<'s> Draft<'s> {
         }
         let is_repeat = self.shown.contains(file);
         self.name(file);
-        let cut =
-            extent.clone().filter(|&line| !chosen.contains_key(&line) && !is_known(line)).count();
+        let cut = extent
+            .clone()
+            .filter(|&line| !chosen.contains_key(&line) && !self.holds(file, line))
+            .count();
         let planned = chosen.len();
         // The model reads a whole more easily than a patchwork, so a few lines may be repeated.
-        let fresh = chosen.keys().filter(|&&line| !is_known(line)).count();
+        let fresh = chosen.keys().filter(|&&line| !self.holds(file, line)).count();
         if fresh == 0 {
             if !is_repeat {
                 self.add(&(section + "(quoted earlier)\n"));
             }
             return;
         } else if planned - fresh > SUMMARY_LINES {
-            chosen.retain(|&line, _| !is_known(line));
+            chosen.retain(|&line, _| !self.holds(file, line));
             section.push_str("(the rest was quoted earlier)\n");
         }
         let lines: Vec<_> = chosen.keys().copied().collect();

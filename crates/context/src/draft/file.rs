@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use sextant_facts::Facts;
 use sextant_index::File;
+use sextant_secrets::Redactor;
 use sextant_syntax::counted;
 
 use super::{Draft, heading, safe};
@@ -27,8 +29,25 @@ impl<'s> Draft<'s> {
         self.memory.known_lines(file).iter().any(|lines| lines.contains(&line))
     }
 
+    pub(crate) fn holds_some_of(&self, file: &File) -> bool {
+        !self.memory.known_lines(file).is_empty()
+    }
+
     pub(crate) fn holds_all_of(&self, file: &File) -> bool {
         (1..=file.line_count()).all(|line| self.holds(file, line))
+    }
+
+    /// Finds the secrets in the lines of several files at once, ahead of quoting them.
+    pub(crate) fn prepare(&mut self, files: &[(&'s File, &BTreeSet<u32>)]) {
+        let snapshot = self.snapshot;
+        let wanted = files.par_iter().with_max_len(1).filter(|(_, lines)| !lines.is_empty());
+        let redactors = wanted.map(|&(file, lines)| {
+            let redactor = Redactor::new(file.path(), snapshot.text(file).unwrap_or_default());
+            let spans = lines.iter().filter_map(|&line| snapshot.facts(file).lines.span(line));
+            spans.flat_map(|span| redactor.secrets(span)).for_each(drop);
+            (file.path().to_owned(), redactor)
+        });
+        self.redactors.get_mut().par_extend(redactors);
     }
 
     /// Quotes `lines`, which the model lacks, under a heading that points at `line`.

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use sextant_facts::{Dialect, MarkKind};
+use sextant_facts::Dialect;
 use sextant_index::Snapshot;
 use sextant_syntax::terms;
 
@@ -13,6 +13,7 @@ use crate::formats::Format;
 use crate::occurrences::{Hit, exact, exact_among, partial};
 use crate::paths::Part;
 use crate::prompt::is_filler;
+use crate::source::is_in_comment;
 
 const MAX_TEXTS: usize = 3;
 /// A report quotes much in passing, so each of its texts is worth opening only this many files.
@@ -61,11 +62,8 @@ pub(super) fn find<'s>(World { snapshot, prompt, .. }: World<'_, 's>) -> Vec<Lea
 }
 
 fn is_in_code(snapshot: &Snapshot<'_>, hit: &Hit<'_>) -> bool {
-    let mut comments = [MarkKind::Comment, MarkKind::Docstring]
-        .into_iter()
-        .flat_map(|it| snapshot.facts(hit.file).marked(it));
     matches!(Format::of(hit.file), Format::Source | Format::Markup)
-        && !comments.any(|it| it.contains(hit.at))
+        && !is_in_comment(snapshot.facts(hit.file), hit.at)
 }
 
 /// Whether `text` is the whole of the value at `hit`, rather than some words of a longer one.
@@ -165,7 +163,13 @@ fn key_on(line: &str) -> Option<&str> {
 fn in_catalogs<'s>(snapshot: &'s Snapshot<'s>, text: &str) -> Vec<Hit<'s>> {
     let mut left = MAX_CATALOG_BYTES;
     let catalogs = snapshot.files().filter(|it| it.dialect() == Dialect::Data);
-    let catalogs = catalogs.filter(|it| Format::of(it).holds_labels());
+    // A text in the words of the code is no translation, and those are many.
+    let is_known = |word| !snapshot.postings(word).is_empty();
+    let is_foreign = !terms::words_of(text).into_iter().all(is_known) || !text.is_ascii();
+    let catalogs = catalogs.filter(|it| match Format::of(it) {
+        Format::Translation => is_foreign,
+        format => format == Format::Labels,
+    });
     let affordable = catalogs
         .take_while(|it| left.checked_sub(it.size()).inspect(|&rest| left = rest).is_some());
     let quoted = format!("\"{text}\"");

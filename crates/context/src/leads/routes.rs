@@ -20,6 +20,8 @@ use crate::paths::{Finder, Part, address, is_package_file, stem};
 use crate::prompt::{METHODS, Url};
 
 const MAX_FILES: usize = 150;
+/// With no method or port, a URL is as likely to be another site's.
+const MAX_FILES_FOR_A_LINK: usize = 40;
 const MAX_ROUTES: usize = 3;
 /// A route that fits worse than this is some other route.
 const MIN_SCORE: f32 = 0.75;
@@ -134,7 +136,10 @@ fn in_code<'s>(snapshot: &'s Snapshot<'s>, url: &Url) -> Vec<Lead<'s>> {
         _ => file.path().contains("rout"),
     };
     let files = holders.into_values().filter(|(file, _)| may_route(file));
-    let files = files.k_largest_by(MAX_FILES, |a, b| a.1.total_cmp(&b.1).then(b.0.cmp(a.0)));
+    let files = files
+        .k_largest_by(if url.is_request { MAX_FILES } else { MAX_FILES_FOR_A_LINK }, |a, b| {
+            a.1.total_cmp(&b.1).then(b.0.cmp(a.0))
+        });
     files
         .collect_vec()
         .into_par_iter()

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::model::{Model, features};
+use crate::model::{Model, features, fitted};
 
 features! {
     Likely "likely" "fits the prompt's words",
@@ -60,8 +60,6 @@ features! {
 }
 
 /// The log odds that the agent will read or edit a file, if it needs any.
-pub(super) static NEED: LazyLock<Model> =
-    LazyLock::new(|| Model::read(include_str!("../../weights/need.tsv"), NAMES));
+pub(super) static NEED: LazyLock<Model> = fitted!("need");
 /// The log odds that it will edit one, if it edits any.
-pub(super) static EDIT: LazyLock<Model> =
-    LazyLock::new(|| Model::read(include_str!("../../weights/edit.tsv"), NAMES));
+pub(super) static EDIT: LazyLock<Model> = fitted!("edit");

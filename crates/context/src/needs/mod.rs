@@ -11,7 +11,8 @@ use sextant_syntax::terms;
 
 pub(crate) use features::{Feature, Features, NAMES};
 
-use crate::formats::{Format, is_record};
+use crate::formats::Format;
+use crate::kinds::Kind;
 use crate::model::{chance, squash};
 use crate::paths::{Part, is_within};
 use crate::procedures::Job;
@@ -259,7 +260,7 @@ fn from_history<'s>(job: &Job<'_, 's>, history: &History, table: &mut Table<'s>)
 }
 
 fn of_file(job: &Job<'_, '_>, file: &File, features: &mut Features) {
-    let (part, format) = (Part::of(file), Format::of(file));
+    let Kind { part, format, is_record } = Kind::of(file);
     features[Feature::Size] = (file.size() as f32 / 500.0).ln_1p() / 5.0;
     for (feature, holds) in [
         (
@@ -272,7 +273,7 @@ fn of_file(job: &Job<'_, '_>, file: &File, features: &mut Features) {
         (Feature::Prose, format == Format::Prose),
         (Feature::Settings, format == Format::Settings),
         (Feature::Labels, format.holds_labels()),
-        (Feature::Record, is_record(file)),
+        (Feature::Record, is_record),
         (Feature::AskedKind, rank::is_asked_kind(job.prompt, part, format)),
     ] {
         features[feature] = f32::from(holds);

@@ -35,8 +35,8 @@ use crate::formats::Format;
 use crate::leads::{self, Lead};
 use crate::needs::{self, Need};
 use crate::paths::Part;
-use crate::prompt::{Cue, LOOKUP_CUES, Prompt};
-use crate::rank::{Effort, Ranking, SHORTLIST};
+use crate::prompt::{Cue, LOOKUP_CUES, Prompt, plan};
+use crate::rank::{Effort, Ranking, SHORTLIST, Scored};
 use crate::relevance::Relevance;
 use crate::working_set::{self, Generosity};
 
@@ -59,6 +59,7 @@ pub(crate) struct Job<'a, 's> {
     leads: OnceCell<Vec<Lead<'s>>>,
     pub(crate) needs: OnceCell<Vec<Need<'s>>>,
     pub(crate) relevance: OnceCell<Relevance>,
+    is_lookup: OnceCell<bool>,
     started: Instant,
 }
 
@@ -83,7 +84,7 @@ impl<'a, 's> Job<'a, 's> {
         let asked = question.filter(|_| whole.1.frames.is_empty());
         let asked = asked.map(|prompt| find(World { prompt, ..world }));
         let (world, anchors) = asked.filter(|(_, anchors)| anchors.names_code()).unwrap_or(whole);
-        let (ranking, answer_ranking, leads, needs, relevance) = Default::default();
+        let (ranking, answer_ranking, leads, needs, relevance, is_lookup) = Default::default();
         Self {
             world,
             anchors,
@@ -92,13 +93,19 @@ impl<'a, 's> Job<'a, 's> {
             leads,
             needs,
             relevance,
+            is_lookup,
             started: Instant::now(),
         }
     }
 
     pub(crate) fn ranking(&self) -> &Ranking<'s> {
         self.ranking.get_or_init(|| {
-            Ranking::new(self.snapshot, self.prompt, self.leads(), Effort::Read(SHORTLIST))
+            let (world, known) = (self.world, self.leads.get());
+            let (leads, scored) = rayon::join(
+                || known.cloned().unwrap_or_else(|| leads::find(world)),
+                || Scored::new(world.snapshot, world.prompt, Effort::Read(SHORTLIST)),
+            );
+            scored.rank(self.leads.get_or_init(|| leads))
         })
     }
 
@@ -110,7 +117,9 @@ impl<'a, 's> Job<'a, 's> {
         };
         let of_answer = || self.answer.map(|answer| rank(&answer.prompt));
         let plan = self.anchors.files.iter().find(|file| Format::of(file) == Format::Prose);
-        let of_plan = || Some(rank(&Prompt::new(self.snapshot.text(plan?)?)));
+        let of_plan = || {
+            Some(rank(&Prompt::new(&plan::picked(self.snapshot.text(plan?)?, &self.prompt.text))))
+        };
         self.answer_ranking.get_or_init(|| of_answer().or_else(of_plan)).as_ref()
     }
 
@@ -128,6 +137,10 @@ impl<'a, 's> Job<'a, 's> {
 
     /// Whether it only asks to be told something, so that the answer is the whole of the work.
     pub(crate) fn is_lookup(&self) -> bool {
+        *self.is_lookup.get_or_init(|| self.only_asks())
+    }
+
+    fn only_asks(&self) -> bool {
         let (wording, is_bare) = (&self.prompt.wording, !crate::classify::has_more_to_it(self));
         if self.is_exploring {
             is_bare
@@ -224,17 +237,18 @@ pub(crate) fn run<'s>(procedure: Procedure, job: &Job<'_, 's>, draft: &mut Draft
         _ => !job.is_lookup() && !crate::classify::is_survey(procedure),
     };
     if is_task {
-        let spare = match procedure {
-            Procedure::Edit | Procedure::Definition | Procedure::Outline => 0,
-            Procedure::Impact | Procedure::Callers | Procedure::Importers => 4500,
-            _ => 1500,
-        };
-        working_set::write(
-            job,
-            draft,
-            Generosity::of(job),
-            draft.room(spare).min(draft.room(usize::MAX) / 2),
-        );
+        let generosity = Generosity::of(job);
+        let spare = |bytes| draft.room(bytes).min(draft.room(usize::MAX) / 2);
+        let (for_uses, for_others) = (spare(4500), spare(1500));
+        match procedure {
+            Procedure::Edit | Procedure::Definition | Procedure::Outline => {
+                working_set::write(job, draft, generosity);
+            }
+            Procedure::Impact | Procedure::Callers | Procedure::Importers => {
+                working_set::files(job, draft, generosity, for_uses);
+            }
+            _ => working_set::files(job, draft, generosity, for_others),
+        }
     }
     let mut outcome = procedure;
     match procedure {
@@ -289,7 +303,7 @@ fn after_working_set<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
         }
     }
     for &file in &job.anchors.files {
-        if draft.memory.known_lines(file).is_empty() {
+        if !draft.holds_some_of(file) {
             outline::write(job, draft, file, 2000);
         }
     }

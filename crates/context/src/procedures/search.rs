@@ -2,10 +2,11 @@
 
 use sextant_resolve::Definition;
 
-use super::{Job, history, literal, tests_of, uses};
+use super::{Job, history, literal, overview, tests_of, uses};
 use crate::Procedure;
 use crate::anchors::Subject;
 use crate::draft::Draft;
+use crate::gate::speaks_of_project;
 use crate::paths::Part;
 use crate::prompt::{Cue, LOOKUP_CUES};
 use crate::working_set::{self, Generosity};
@@ -22,7 +23,12 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
             return;
         }
     }
-    working_set::write(job, draft, Generosity::of(job), 0);
+    working_set::write(job, draft, Generosity::of(job));
+    // With no word to go by, the model's first need is its bearings.
+    let is_lost = job.ranking().words() == 0 || speaks_of_project(job);
+    if is_lost && !job.is_follow_up && !draft.shown.iter().any(|file| draft.holds_some_of(file)) {
+        overview::write(job, draft);
+    }
     if wording.is_lookup && !job.is_follow_up {
         about_best_match(job, draft);
     } else if !job.prompt.is_short && !draft.shown.is_empty() {
@@ -54,6 +60,6 @@ fn about_best_match<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
 /// Adds what the rest of a question points at, after the things that it names.
 pub(super) fn supplement<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
     if job.is_lookup() {
-        working_set::write(job, draft, Generosity::AFTERWORD, 1);
+        working_set::files(job, draft, Generosity::AFTERWORD, 0);
     }
 }

@@ -30,9 +30,7 @@ pub(super) fn write<'s>(
     }
     let is_asked = matches!(procedure, Procedure::Callers | Procedure::Impact);
     let name = subject.best().name();
-    let is_run_by_others = subject.best().is_test()
-        || Conventions::of(subject.best().file.language()).is_run_unnamed(name);
-    if !is_asked && is_run_by_others {
+    if !is_asked && is_run_by_others(subject.best()) {
         return;
     }
     let holders = job.snapshot.files_using(name).len();
@@ -66,6 +64,12 @@ pub(super) fn write<'s>(
     if procedure == Procedure::Impact {
         further(job, draft, subject.best());
     }
+}
+
+/// Whether a test runner or the language calls it, so that its name need stand nowhere.
+pub(crate) fn is_run_by_others(definition: Definition<'_>) -> bool {
+    definition.is_test()
+        || Conventions::of(definition.file.language()).is_run_unnamed(definition.name())
 }
 
 fn list<'s>(

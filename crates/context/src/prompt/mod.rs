@@ -5,10 +5,13 @@ mod cues;
 mod lexicon;
 mod names;
 mod places;
+pub(crate) mod plan;
 pub(crate) mod review;
 mod skill;
 mod urls;
 mod wording;
+
+use sextant_syntax::terms::is_unspaced;
 
 pub(crate) use answer::Answer;
 pub(crate) use cues::{Cue, LOOKUP_CUES};
@@ -103,11 +106,6 @@ fn remove(mut text: &str, open: &str, close: &str) -> String {
         text = after;
     }
     kept + text
-}
-
-/// Thai, Chinese, Japanese and Korean run a name straight into the words around it.
-pub(crate) fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{e7f}' | '\u{2e80}'..='\u{d7af}' | '\u{ff00}'..='\u{ffef}')
 }
 
 fn space_scripts(text: &str) -> String {

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use super::is_unspaced;
+
 /// How surely a verb asks for a review, and so how plain its object must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verb {
@@ -11,6 +13,8 @@ pub(crate) enum Verb {
     Review,
     /// "Check", which is done to much else.
     Look,
+    /// "Explain", which is also done to ideas.
+    Explain,
     /// "Show", which also orders a feature: "show the changes in the sidebar".
     Show,
     /// "What", "are".
@@ -65,11 +69,12 @@ const PHRASES: &[(Tag, &str)] = &[
     (Tag::Verb(Verb::Look), "\
         check|check over|check through|double check|sanity check|recheck|look at|look over|\
         look through|go over|go through|read|read over|read through|inspect|examine|analyze|\
-        analyse|assess|evaluate|verify|summarize|summarise|summary|describe|explain|\
+        analyse|assess|evaluate|verify|summarize|summarise|summary|\
         walk me through|feedback|thoughts|what do you think|find bugs|comprueba|verifica|\
         verifique|confira|analiza|analise|vérifie|vérifier|vérifiez|regarde|prüfe|prüf|überprüfe|\
         überprüf|schau|controlla|проверь|проверьте|проверить|посмотри|посмотрите|检查|檢查|看看|看一下|\
         看下|查看|总结|總結"),
+    (Tag::Verb(Verb::Explain), "describe|explain"),
     (Tag::Verb(Verb::Show), "\
         show|list|see|muestra|muéstrame|mostra|mostre|montre|zeig|zeige|покажи|显示|顯示"),
     (Tag::Verb(Verb::Ask), "\
@@ -178,7 +183,6 @@ fn lowered(tokens: &[&str]) -> Vec<String> {
 
 /// Words, paths and revisions. In a script without spaces, each character is one.
 fn tokens(text: &str) -> Vec<&str> {
-    let is_unspaced = |c: char| c.is_alphabetic() && c >= '\u{2e80}';
     let is_inner = |c: char| c.is_alphanumeric() || "_-./~^#".contains(c);
     let mut tokens = Vec::new();
     for piece in text.split(|c| !is_inner(c)).flat_map(|it| it.split_inclusive(is_unspaced)) {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::model::{Model, features};
+use crate::model::{Model, features, fitted};
 
 features! {
     Body "body" "holds the prompt's words",
@@ -60,14 +60,11 @@ features! {
 }
 
 /// Scores a file from the index alone.
-pub(super) static GLANCE: LazyLock<Model> =
-    LazyLock::new(|| Model::read(include_str!("../../weights/glance.tsv"), NAMES));
+pub(super) static GLANCE: LazyLock<Model> = fitted!("glance");
 /// Scores it from git's history too.
-pub(super) static SHORTLIST: LazyLock<Model> =
-    LazyLock::new(|| Model::read(include_str!("../../weights/shortlist.tsv"), NAMES));
+pub(super) static SHORTLIST: LazyLock<Model> = fitted!("shortlist");
 /// Scores one that has been read.
-pub(super) static RANK: LazyLock<Model> =
-    LazyLock::new(|| Model::read(include_str!("../../weights/rank.tsv"), NAMES));
+pub(super) static RANK: LazyLock<Model> = fitted!("rank");
 
 /// BM25's weight for a term that `holders` of `total` documents hold.
 pub(super) fn rarity(holders: usize, total: usize) -> f32 {

@@ -84,14 +84,17 @@ pub(crate) struct Ranking<'s> {
     reader: Reader,
 }
 
-impl<'s> Ranking<'s> {
-    pub(crate) fn new(
-        snapshot: &'s Snapshot<'s>,
-        prompt: &Prompt,
-        leads: &[Lead<'s>],
-        effort: Effort,
-    ) -> Self {
-        use Feature::*;
+/// The files that the index gives for a prompt, before any is read.
+pub(crate) struct Scored<'p, 's> {
+    snapshot: &'s Snapshot<'s>,
+    prompt: &'p Prompt,
+    effort: Effort,
+    pool: Pool<'p, 's>,
+    reader: Reader,
+}
+
+impl<'p, 's> Scored<'p, 's> {
+    pub(crate) fn new(snapshot: &'s Snapshot<'s>, prompt: &'p Prompt, effort: Effort) -> Self {
         let is_large = snapshot.totals().files > 3 * FILES_SCORED;
         let max_terms = if is_large { query::FEWER_TERMS } else { query::MAX_TERMS };
         let query = Query::new(snapshot, prompt, max_terms);
@@ -104,11 +107,16 @@ impl<'s> Ranking<'s> {
             retrieve::mentions(snapshot, prompt, &mut pool);
             paths::score(snapshot, &query, &mut rarities, &mut pool);
         }
+        Self { snapshot, prompt, effort, pool, reader: Reader::new(prompt, query, rarities) }
+    }
+
+    pub(crate) fn rank(self, leads: &[Lead<'s>]) -> Ranking<'s> {
+        use Feature::*;
+        let Self { snapshot, prompt, effort, mut pool, reader } = self;
         for lead in leads {
             let features = pool.features(lead.file);
             features[Lead] = features[Lead].max(lead.weight);
         }
-        let reader = Reader::new(prompt, query, rarities);
         let mut candidates = pool.candidates;
         let best = candidates.iter().map(|it| it.features[Topic]).fold(0.0, f32::max);
         candidates.iter_mut().for_each(|it| it.features[Strength] = best.ln_1p() / 4.0);
@@ -132,7 +140,18 @@ impl<'s> Ranking<'s> {
         for candidate in &mut candidates {
             candidate.confidence = (candidate.score - best).exp() / total;
         }
-        Self { candidates, others, reader }
+        Ranking { candidates, others, reader }
+    }
+}
+
+impl<'s> Ranking<'s> {
+    pub(crate) fn new(
+        snapshot: &'s Snapshot<'s>,
+        prompt: &Prompt,
+        leads: &[Lead<'s>],
+        effort: Effort,
+    ) -> Self {
+        Scored::new(snapshot, prompt, effort).rank(leads)
     }
 
     /// The files for someone who looks for code: a test, a document or a setting goes first only

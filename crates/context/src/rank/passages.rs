@@ -13,6 +13,7 @@ use super::paths::own_name;
 use super::query::{Query, weigh};
 use super::retrieve::Rarity;
 use crate::model::squash;
+use crate::paths::Part;
 use crate::prompt::{Prompt, Strength};
 use crate::source::{documented_start, is_data_member};
 
@@ -22,7 +23,7 @@ const MEAN_HEADING_TERMS: f32 = 5.0;
 const PARAGRAPH_BYTES: usize = 700;
 /// Past this a file is generated, and its head stands for the rest.
 const MAX_READ_BYTES: usize = 300_000;
-/// Other long texts are logs and tables.
+/// Other long texts are logs, tables and tests, which are seldom the answer.
 const MAX_OTHER_BYTES: usize = 60_000;
 const MAX_PASSAGES: usize = 24;
 const TERMS_PER_BRANCH: f32 = 55.0;
@@ -168,7 +169,7 @@ fn branchiness(file: &File, facts: &Facts) -> f32 {
 fn read<'p>(reader: &'p Reader, snapshot: &Snapshot<'_>, file: &File) -> Reading<'p> {
     let Reader { query, rarities, pairs, code } = reader;
     let (text, facts) = (snapshot.text(file).unwrap_or_default(), snapshot.facts(file));
-    let limit = if file.dialect().is_source() { MAX_READ_BYTES } else { MAX_OTHER_BYTES };
+    let limit = if Part::of(file) <= Part::Aside { MAX_READ_BYTES } else { MAX_OTHER_BYTES };
     let text = &text[..text.floor_char_boundary(limit)];
     let mut reading = Reading::default();
     let (mut counts, mut heading) =

@@ -8,7 +8,8 @@ use sextant_resolve::is_test_path;
 
 use super::Candidate;
 use super::features::{Feature, Features};
-use crate::formats::{Format, is_record};
+use crate::formats::Format;
+use crate::kinds::Kind;
 use crate::paths::{Part, address};
 use crate::prompt::{Cue, Prompt};
 
@@ -80,7 +81,6 @@ impl<'p, 's> Pool<'p, 's> {
             }
             taken = group.len();
         }
-        // Telling what each file is from its path costs more than scoring it.
         let new: Vec<_> =
             new.into_par_iter().with_min_len(256).map(|it| self.candidate(it)).collect();
         self.candidates.extend(new);
@@ -93,7 +93,7 @@ impl<'p, 's> Pool<'p, 's> {
     }
 
     fn candidate(&self, file: &'s File) -> Candidate<'s> {
-        let (part, format, lengths) = (Part::of(file), Format::of(file), file.lengths());
+        let (Kind { part, format, is_record }, lengths) = (Kind::of(file), file.lengths());
         let mut features = self.shared;
         features[Feature::Size] = (lengths.body as f32).ln_1p() / 10.0;
         features[Feature::DocShare] = lengths.docs as f32 / (1.0 + lengths.body as f32);
@@ -106,7 +106,7 @@ impl<'p, 's> Pool<'p, 's> {
             (Feature::Labels, format == Format::Labels),
             (Feature::Translation, format == Format::Translation),
             (Feature::AskedKind, is_asked_kind(self.prompt, part, format)),
-            (Feature::Record, is_record(file)),
+            (Feature::Record, is_record),
             (Feature::AtTop, !file.path().contains('/')),
         ] {
             features[feature] = f32::from(holds);

@@ -13,6 +13,7 @@ pub(super) const MAX_TERMS: usize = 80;
 /// For trees so large that a lookup is costly.
 pub(super) const FEWER_TERMS: usize = 36;
 const MAX_TITLE_TERMS: usize = 32;
+const MAX_UNSPACED_TERMS: usize = 100;
 /// How many words, from the first, may spell out a name.
 const MAX_SPELLING_WORDS: usize = 32;
 const MAX_COMPOUND_WORDS: usize = 4;
@@ -52,7 +53,7 @@ impl Query {
     pub(super) fn new(snapshot: &Snapshot<'_>, prompt: &Prompt, max_terms: usize) -> Self {
         let (text, title_end) = (prompt.text.as_str(), prompt.title().len());
         let (mut words, mut identifiers, mut parts) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut small_talk, mut title_parts) = (Vec::new(), 0);
+        let (mut small_talk, mut title_parts, mut lookups) = (Vec::new(), 0, 0..MAX_UNSPACED_TERMS);
         terms::scan(text, |range, found| {
             let in_title = range.start < title_end && words.len() < MAX_TITLE_TERMS;
             let identifier = &text[range];
@@ -64,7 +65,12 @@ impl Query {
             if in_title && is_small_talk(&lower) {
                 small_talk.extend(found.terms());
             }
-            if !is_filler(&lower) {
+            if identifier.contains(terms::is_unspaced) {
+                // Most pairs of characters are no word, and would crowd out those that are.
+                let pairs = found.terms().zip(&mut lookups).map(|(term, _)| term);
+                let held = pairs.filter(|&term| !snapshot.postings(term).is_empty());
+                words.extend(held.map(|term| (term, in_title)));
+            } else if !is_filler(&lower) {
                 words.extend(found.terms().map(|term| (term, in_title)));
                 identifiers.push((identifier, in_title));
             }

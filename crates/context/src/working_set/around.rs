@@ -1,8 +1,12 @@
 //! What the central code leans on in other files, and where else it is used.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
+use rayon::prelude::*;
 use sextant_facts::{Kind, Role};
-use sextant_resolve::{Conventions, Definition, Resolution};
+use sextant_index::File;
+use sextant_resolve::{Definition, Resolution, Resolver};
 use sextant_syntax::terms;
 
 use super::choice::Offer;
@@ -32,7 +36,7 @@ pub(super) fn write<'s>(
     offers: &[Offer<'s>],
     scale: f32,
 ) {
-    let central = offers.iter().filter(|offer| offer.worth >= MIN_WORTH).take(MAX_FILES);
+    let central = offers.iter().filter(|offer| offer.worth.chance() >= MIN_WORTH).take(MAX_FILES);
     let pieces = central.flat_map(|offer| {
         offer.best_pieces().take(MAX_PIECES).filter_map(|piece| {
             let own = job.resolver.definition(offer.file, piece.symbol?);
@@ -48,28 +52,26 @@ pub(super) fn write<'s>(
         .iter()
         .map(|(own, _)| *own)
         .filter(|it| !it.kind().is_type() && it.kind() != Kind::Impl);
-    for changed in named.into_iter().chain(guessed.take(2)).unique().take(MAX_CHANGED) {
-        other_uses(job, draft, changed, (900.0 * scale.sqrt()) as usize);
+    let changed = named.into_iter().chain(guessed.take(2)).unique().take(MAX_CHANGED).collect_vec();
+    let resolver = job.resolver;
+    let (uses, used): (Vec<_>, Vec<_>) = rayon::join(
+        || changed.par_iter().map(|&it| uses_of(resolver, it)).collect(),
+        || {
+            pieces
+                .par_iter()
+                .flat_map_iter(|(own, lines)| used_in(resolver, own.file, lines))
+                .collect()
+        },
+    );
+    for (changed, rows) in changed.into_iter().zip(uses) {
+        other_uses(draft, changed, rows, (900.0 * scale.sqrt()) as usize);
     }
-    let used = pieces.iter().flat_map(|(own, lines)| {
-        let facts = job.snapshot.facts(own.file);
-        let inside = facts.references().filter(|(_, used)| {
-            !matches!(used.role, Role::Import | Role::Qualifier | Role::Decorator)
-                && lines.contains(&facts.lines.line_of(used.at))
-        });
-        inside.take(MAX_REFERENCES).filter_map(|(id, _)| {
-            match job.resolver.reference(own.file, id) {
-                Resolution::Found(found) => Some(found),
-                _ => None,
-            }
-        })
-    });
     let is_wanted = |it: &Definition<'s>| {
         it.symbol().is_definition()
             && !matches!(it.kind(), Kind::Field | Kind::Variant | Kind::Module)
             && !draft.holds(it.file, it.line())
     };
-    let used = used.unique().filter(is_wanted).map(|it| (it, bearing(job, it)));
+    let used = used.into_iter().unique().filter(is_wanted).map(|it| (it, bearing(job, it)));
     let used = used.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect_vec();
     let (mut left, mut rows) = ((MAX_QUOTED as f32 * scale).ceil() as usize, Vec::new());
     for (one, bearing) in used.into_iter().take(left + (MAX_LISTED as f32 * scale) as usize) {
@@ -107,25 +109,51 @@ fn bearing(job: &Job<'_, '_>, definition: Definition<'_>) -> f32 {
     words.sum::<f32>() / 4.0 + 2.0 * need + 1.0 / (users as f32).sqrt()
 }
 
-/// Lists the uses that are not quoted. A name of several words is looked for in any text, as a
-/// template or a setting may hold it.
-fn other_uses<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, changed: Definition<'s>, room: usize) {
-    let name = changed.name();
-    let is_run_by_others =
-        changed.is_test() || Conventions::of(changed.file.language()).is_run_unnamed(name);
-    if is_run_by_others || job.snapshot.files_using(name).len() > uses::MAX_FILES_UNASKED {
-        return;
+/// The definitions that some lines refer to.
+fn used_in<'s>(
+    resolver: &Resolver<'s>,
+    file: &'s File,
+    lines: &RangeInclusive<u32>,
+) -> Vec<Definition<'s>> {
+    let facts = resolver.snapshot.facts(file);
+    let inside = facts.references().filter(|(_, used)| {
+        !matches!(used.role, Role::Import | Role::Qualifier | Role::Decorator)
+            && lines.contains(&facts.lines.line_of(used.at))
+    });
+    let found =
+        inside.take(MAX_REFERENCES).filter_map(|(id, _)| match resolver.reference(file, id) {
+            Resolution::Found(found) => Some(found),
+            _ => None,
+        });
+    found.collect()
+}
+
+/// A name of several words is also looked for in any text, as a template or a setting may hold it.
+fn uses_of<'s>(resolver: &Resolver<'s>, changed: Definition<'s>) -> Vec<Row<'s>> {
+    let (snapshot, name) = (resolver.snapshot, changed.name());
+    if uses::is_run_by_others(changed) || snapshot.files_using(name).len() > uses::MAX_FILES_UNASKED
+    {
+        return Vec::new();
     }
-    let found = job.resolver.uses(changed).into_iter().filter(|used| used.role() != Role::Import);
+    let found = resolver.uses(changed).into_iter().filter(|used| used.role() != Role::Import);
     let mut rows = found.map(|used| uses::row(&used)).collect_vec();
     if terms::parts(name).nth(1).is_some() {
-        let (hits, _) = exact_among(job.snapshot, name, uses::MAX_FILES_UNASKED);
+        let (hits, _) = exact_among(snapshot, name, uses::MAX_FILES_UNASKED);
         let unparsed = hits.into_iter().filter(|hit| !hit.file.dialect().is_source());
         rows.extend(
-            unparsed
-                .map(|hit| Row::new(hit.file, job.snapshot.facts(hit.file).lines.line_of(hit.at))),
+            unparsed.map(|hit| Row::new(hit.file, snapshot.facts(hit.file).lines.line_of(hit.at))),
         );
     }
+    rows
+}
+
+/// Lists the uses that are not quoted.
+fn other_uses<'s>(
+    draft: &mut Draft<'s>,
+    changed: Definition<'s>,
+    mut rows: Vec<Row<'s>>,
+    room: usize,
+) {
     rows.retain(|row| !draft.holds(row.file, row.line));
     let rows = rows
         .into_iter()

@@ -10,6 +10,7 @@ use sextant_index::File;
 use sextant_secrets::is_secret_file;
 
 use super::pieces::{Feature, Piece};
+use super::worth::Worth;
 use crate::draft::{Draft, quoted_size};
 use crate::source::lines_of;
 
@@ -36,7 +37,7 @@ const MAX_STEPS: usize = 400;
 pub(super) struct Offer<'s> {
     pub(super) file: &'s File,
     facts: &'s Facts,
-    pub(super) worth: f32,
+    pub(super) worth: Worth,
     pub(super) pieces: Vec<Piece>,
     /// For each line from 0, the bytes that it takes to quote what the model lacks up to there.
     sizes: Vec<usize>,
@@ -47,7 +48,7 @@ impl<'s> Offer<'s> {
         draft: &Draft<'s>,
         file: &'s File,
         facts: &'s Facts,
-        worth: f32,
+        worth: Worth,
         pieces: Vec<Piece>,
     ) -> Self {
         let mut sizes = vec![0];
@@ -66,8 +67,8 @@ impl<'s> Offer<'s> {
     }
 
     fn value(&self, piece: &Piece) -> f32 {
-        if self.worth < 1.0 {
-            return self.worth * piece.chance;
+        if let Worth::Likely(worth) = self.worth {
+            return worth * piece.chance;
         }
         // Of a file that is asked for, any piece is worth its room, and the earlier the more.
         let earliness = 1.5 - *piece.lines.start() as f32 / self.sizes.len() as f32;
@@ -83,8 +84,11 @@ impl<'s> Offer<'s> {
         let chosen = lacking.clone().filter(|piece| gain(piece) > 0.0).collect_vec();
         let all = 1..=self.facts.lines.count();
         let heading = self.file.path().len() + HEADING_BYTES;
-        let bonus = if self.worth == 1.0 { ASKED_FOR } else { WHOLENESS };
-        let of_whole = lacking.map(|piece| self.value(piece)).sum::<f32>() + self.worth * bonus
+        let bonus = match self.worth {
+            Worth::Likely(worth) => worth * WHOLENESS,
+            Worth::AskedFor => ASKED_FOR,
+        };
+        let of_whole = lacking.map(|piece| self.value(piece)).sum::<f32>() + bonus
             - price * self.size(&all) as f32;
         // Imports are often edited, but are of no use without the code that needs them.
         let has_code = chosen.iter().any(|piece| piece.features[Feature::Imports] == 0.0);
@@ -106,7 +110,7 @@ impl<'s> Offer<'s> {
                 lines_of(self.facts, Span::new(self.facts[id].at, self.facts[id].header_end));
             *lines.start()..=(*lines.end()).min(lines.start() + 8)
         });
-        let imports = self.imports().filter(|_| self.worth >= IMPORTS_FROM);
+        let imports = self.imports().filter(|_| self.worth.chance() >= IMPORTS_FROM);
         let runs = chosen.iter().map(|piece| piece.lines.clone()).chain(headers).chain(imports);
         let merged = runs.sorted_by_key(|run| *run.start()).coalesce(|a, b| {
             let is_near = self.size(&(a.end() + 1..=b.start().saturating_sub(1))) <= MAX_GAP_BYTES;
@@ -134,6 +138,10 @@ impl<'s> Offer<'s> {
     fn cost(&self, runs: &[RangeInclusive<u32>]) -> usize {
         let lines = runs.iter().map(|run| self.size(run) + GAP_BYTES).reduce(|a, b| a + b);
         lines.map_or(0, |bytes| bytes + self.file.path().len() + HEADING_BYTES)
+    }
+
+    pub(super) fn whole_cost(&self) -> usize {
+        self.cost(&[1..=self.facts.lines.count()])
     }
 
     /// The likeliest pieces first.

@@ -4,6 +4,7 @@
 mod around;
 mod choice;
 pub(crate) mod pieces;
+mod words;
 mod worth;
 
 use itertools::Itertools;
@@ -15,6 +16,7 @@ use crate::procedures::Job;
 use crate::source::lines_of;
 use choice::Offer;
 pub(crate) use worth::Generosity;
+use worth::Worth;
 
 /// How many files compete for room.
 pub(crate) const MAX_QUOTED: usize = 8;
@@ -25,36 +27,51 @@ const MIN_FILES: usize = 5;
 /// The part of the budget that is kept for what comes after the files.
 const KEPT_BACK: f32 = 0.1;
 
-/// Writes the working set, leaving `spare` bytes for the sections that follow it.
-pub(crate) fn write<'s>(
+/// Writes the files, and what lies around their code.
+pub(crate) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, generosity: Generosity) {
+    let offers = quote_and_list(job, draft, generosity, 0);
+    if generosity.is_task() && job.prompt.is_short {
+        words::write(job, draft, &offers);
+    }
+    around::write(job, draft, &offers, generosity.scale());
+}
+
+/// Writes the files alone, leaving `spare` bytes for the sections that follow.
+pub(crate) fn files<'s>(
     job: &Job<'_, 's>,
     draft: &mut Draft<'s>,
     generosity: Generosity,
     spare: usize,
 ) {
+    quote_and_list(job, draft, generosity, spare);
+}
+
+fn quote_and_list<'s>(
+    job: &Job<'_, 's>,
+    draft: &mut Draft<'s>,
+    generosity: Generosity,
+    spare: usize,
+) -> Vec<Offer<'s>> {
     let needs = job.needs().iter().map(|need| (need.file, worth::of(job, need)));
-    let needs = needs.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect_vec();
+    let needs = needs.sorted_by(|a, b| b.1.chance().total_cmp(&a.1.chance())).collect_vec();
     // Nothing is kept back from a file that the prompt asks for.
-    let asked_for =
-        needs.iter().take_while(|(_, worth)| *worth == 1.0).map(|(file, _)| whole_size(file));
+    let asked_for = needs.iter().filter(|(_, worth)| *worth == Worth::AskedFor);
+    let asked_for = asked_for.map(|&(file, _)| whole_size(job, draft, file));
     let free = draft.room(usize::MAX).saturating_sub(asked_for.sum());
     let kept_back = spare + free.min((draft.room(usize::MAX) as f32 * KEPT_BACK) as usize);
     let total = draft.room(generosity.total).min(draft.room(usize::MAX).saturating_sub(kept_back));
-    let central =
-        needs.iter().take(MAX_QUOTED).take_while(|(_, worth)| *worth >= generosity.quote_from);
-    let offers =
-        quote(job, draft, &central.copied().collect_vec(), draft.scaled(generosity.room), total);
+    let central = needs.iter().take(MAX_QUOTED).copied();
+    let central = central.take_while(|(_, worth)| worth.chance() >= generosity.quote_from);
+    let offers = quote(job, draft, &central.collect_vec(), draft.scaled(generosity.room), total);
     let least = if job.is_follow_up || generosity == Generosity::AFTERWORD { 0 } else { MIN_FILES };
     let others =
         needs.iter().filter(|(file, _)| !draft.shown.contains(file) && !draft.holds_all_of(file));
     let others = others.zip(draft.shown.len()..MAX_FILES);
-    let others =
-        others.take_while(|&((_, worth), place)| *worth >= generosity.list_from || place < least);
+    let others = others
+        .take_while(|&((_, worth), place)| worth.chance() >= generosity.list_from || place < least);
     let others = others.map(|((file, _), _)| *file).collect_vec();
     list(job, draft, &others);
-    if spare == 0 {
-        around::write(job, draft, &offers, generosity.scale());
-    }
+    offers
 }
 
 /// Quotes a file that a question names: whole if it fits `room`, and else what the rest of the
@@ -66,23 +83,23 @@ pub(crate) fn named_file<'s>(
     room: usize,
 ) {
     let room = draft.room(room);
-    if whole_size(file) <= room {
-        quote(job, draft, &[(file, 1.0)], room, room);
+    if whole_size(job, draft, file) <= room {
+        quote(job, draft, &[(file, Worth::AskedFor)], room, room);
     } else if crate::classify::has_more_to_it(job) {
-        quote(job, draft, &[(file, 0.9)], room / 3, room / 5);
+        quote(job, draft, &[(file, Worth::Likely(0.9))], room / 3, room / 5);
     }
 }
 
-/// About what it takes to quote all of a file.
-fn whole_size(file: &File) -> usize {
-    file.size() as usize + 6 * file.line_count() as usize + 200
+/// What it takes to quote all that the model lacks of a file.
+fn whole_size<'s>(job: &Job<'_, 's>, draft: &Draft<'s>, file: &'s File) -> usize {
+    Offer::new(draft, file, job.snapshot.facts(file), Worth::AskedFor, Vec::new()).whole_cost()
 }
 
 /// Quotes the best of some files, each with its worth.
 fn quote<'s>(
     job: &Job<'_, 's>,
     draft: &mut Draft<'s>,
-    files: &[(&'s File, f32)],
+    files: &[(&'s File, Worth)],
     room: usize,
     total: usize,
 ) -> Vec<Offer<'s>> {
@@ -92,7 +109,9 @@ fn quote<'s>(
         Offer::new(draft, file, job.snapshot.facts(file), worth, pieces)
     });
     let offers = offers.collect_vec();
-    for (offer, lines) in offers.iter().zip(choice::choose(&offers, room, total)) {
+    let chosen = choice::choose(&offers, room, total);
+    draft.prepare(&offers.iter().map(|offer| offer.file).zip(&chosen).collect_vec());
+    for (offer, lines) in offers.iter().zip(chosen) {
         let mut starts = offer.best_pieces().map(|piece| *piece.lines.start());
         draft.file(offer.file, starts.find(|line| lines.contains(line)).unwrap_or(1), &lines);
     }

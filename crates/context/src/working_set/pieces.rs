@@ -11,7 +11,7 @@ use sextant_index::{File, Snapshot};
 use sextant_resolve::Conventions;
 use sextant_syntax::terms;
 
-use crate::model::{Model, chance, features, squash};
+use crate::model::{Model, chance, features, fitted, squash};
 use crate::procedures::Job;
 use crate::prompt::Cue;
 use crate::rank::{self, Ranking, saturate};
@@ -54,9 +54,10 @@ const PART_BYTES: u32 = 1500;
 const MEAN_TERMS: f32 = 90.0;
 /// The least chance of a piece that a short prompt points at.
 const POINTED_AT: f32 = 0.9;
+/// The least chance of a file's likeliest piece.
+const LEAST_OF_BEST: f32 = 0.45;
 
-static MODEL: LazyLock<Model> =
-    LazyLock::new(|| Model::read(include_str!("../../weights/piece.tsv"), NAMES));
+static MODEL: LazyLock<Model> = fitted!("piece");
 
 /// A definition, or a stretch of other text.
 #[derive(Clone, Debug)]
@@ -101,6 +102,10 @@ pub(crate) fn of<'s>(job: &Job<'_, 's>, files: &[&'s File]) -> Vec<Vec<Piece>> {
             let pointed = features[Feature::Pointed].powi(2).max(features[Feature::Lead]);
             *own = chance(MODEL.score(&features.0)).max(POINTED_AT * pointed);
         }
+        // The model judges each piece alone, but in a file that is needed, some piece is.
+        let best = pieces.iter().map(|piece| piece.chance).fold(f32::EPSILON, f32::max);
+        let scale = (LEAST_OF_BEST / best).max(1.0);
+        pieces.iter_mut().for_each(|piece| piece.chance *= scale);
         pieces
     });
     pieces.collect()

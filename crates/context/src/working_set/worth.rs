@@ -11,19 +11,36 @@ const UNSURE: f32 = 0.25;
 /// The least worth of the one place that a prompt points at.
 const POINTED_AT: f32 = 0.5;
 /// The same, if it gives a line there, or its trace ends there.
-const AT_A_LINE: f32 = 0.9;
+const AT_A_LINE: f32 = 1.0;
 /// The part of its worth that a file loses by having been opened.
 const OPENED: f32 = 0.3;
 
-/// From 0 to 1. Only a file that the prompt asks for has 1.
-pub(super) fn of(job: &Job<'_, '_>, need: &Need<'_>) -> f32 {
+/// How much the model wants a file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Worth {
+    /// With this chance.
+    Likely(f32),
+    /// The prompt names it, so it comes whole if it can.
+    AskedFor,
+}
+
+impl Worth {
+    pub(super) fn chance(self) -> f32 {
+        match self {
+            Self::Likely(chance) => chance,
+            Self::AskedFor => 1.0,
+        }
+    }
+}
+
+pub(super) fn of(job: &Job<'_, '_>, need: &Need<'_>) -> Worth {
     let [lead, example, subject, named, opened] =
         [Feature::Lead, Feature::Example, Feature::Subject, Feature::Named, Feature::Opened]
             .map(|it| need.features[it]);
     // A long prompt names much in passing.
     let is_pointed = job.prompt.is_short || job.anchors.files.len() <= 3;
     if named == 1.0 && is_pointed && job.anchors.files.contains(&need.file) {
-        return 1.0;
+        return Worth::AskedFor;
     }
     // What a prompt points at exactly is worth having, however seldom the examples do that.
     let named = subject.max(named) * if job.prompt.is_short { 1.0 } else { 0.2 };
@@ -43,7 +60,7 @@ pub(super) fn of(job: &Job<'_, '_>, need: &Need<'_>) -> f32 {
         ((job.relevance().chance - UNSURE) / (SURE - UNSURE)).clamp(0.01, 1.0)
     };
     // A host that does not say what the model holds still says what it has opened.
-    (trust * (1.0 - OPENED * opened) * need.worth().max(floor)).min(0.99)
+    Worth::Likely(trust * (1.0 - OPENED * opened) * need.worth().max(floor))
 }
 
 /// How freely a kind of prompt is answered. Sizes are in bytes of the default budget.
@@ -60,10 +77,10 @@ pub(crate) struct Generosity {
 
 impl Generosity {
     /// A task that opens a conversation, or a question of the model's own.
-    const TASK: Self = Self { room: 27_000, total: usize::MAX, quote_from: 0.06, list_from: 0.008 };
-    const QUESTION: Self = Self { room: 12_000, total: 7000, quote_from: 0.12, list_from: 0.03 };
+    const TASK: Self = Self { room: 23_000, total: usize::MAX, quote_from: 0.06, list_from: 0.008 };
+    const QUESTION: Self = Self { room: 11_000, total: 7000, quote_from: 0.12, list_from: 0.03 };
     /// The model has its bearings, and often all that it needs.
-    const FOLLOW_UP: Self = Self { room: 9000, total: 18_000, quote_from: 0.27, list_from: 0.03 };
+    const FOLLOW_UP: Self = Self { room: 8000, total: 18_000, quote_from: 0.27, list_from: 0.03 };
     /// What the prompt names has been answered, and its other words may point further.
     pub(crate) const AFTERWORD: Self =
         Self { room: 6000, total: 2500, quote_from: 0.3, list_from: 0.15 };
@@ -76,6 +93,10 @@ impl Generosity {
         } else {
             Self::TASK
         }
+    }
+
+    pub(super) fn is_task(self) -> bool {
+        self == Self::TASK
     }
 
     /// 1 for a task.

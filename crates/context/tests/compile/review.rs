@@ -223,7 +223,7 @@ fn the_words_alone_ask_for_none() {
     shop.write("tax.py", TAX.replace("20", "22"));
     let prompts = "\
         address the PR review comments|add a review form|review the login code|review tax.py|\
-        fix the code review page|review the commit message|check the diff viewer|review this|\
+        fix the code review page|review the commit message|check the diff viewer|explain git diff|review this|\
         review PR #32|review PR 32|check the PR comments|show the changes in the sidebar|\
         show the current branch in the footer|check for changes before saving|what is a diff?|\
         commit my changes|fix the rate, then review the changes|Add a zone. Review the diff.|\

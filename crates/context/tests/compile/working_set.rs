@@ -171,3 +171,44 @@ fn the_names_in_a_gap_are_masked() {
     assert_holds(&response, "def other_fn");
     assert_lacks(&response, &token);
 }
+
+#[test]
+fn the_other_lines_with_a_rare_word_of_the_task_are_listed() {
+    let mut shop = Project::new(SHOP);
+    let central = "def cache_page(url):\n    return open(slug(url) + '.spc', 'w')\n";
+    shop.write("shop/pages.py", central);
+    let sweep = "def sweep(folder):\n    return folder.glob('*.spc')\n\n\n";
+    shop.write("tools/cleanup.py", filler("a", 900) + sweep);
+    shop.write("deploy/backup.sh", "echo start\n".repeat(3000) + "rsync --exclude '*.spc' . /b\n");
+    let response = ask(&mut shop, "make cache_page write html files instead of spc");
+    for wanted in ["folder.glob('*.spc')", "rsync --exclude '*.spc'"] {
+        assert_holds(&response, wanted);
+    }
+}
+
+#[test]
+fn what_is_added_to_a_function_brings_it() {
+    let mut shop = Project::new(SHOP);
+    shop.write("auth.py", filler("a", 300) + "def login(user):\n    return user.check()\n");
+    shop.write(
+        "ratings.py",
+        "def rate(item):\n    # Limits each rate.\n    return limit(item.rating)\n",
+    );
+    assert_holds(&ask(&mut shop, "add rate limiting to login"), "\t    return user.check()");
+}
+
+#[test]
+fn a_prompt_without_spaces_finds_its_words_in_comments() {
+    let mut shop = Project::new(SHOP);
+    shop.write("shop/pins.py", "# 把书签固定在列表顶部\ndef pin(item):\n    item.top = True\n");
+    assert_holds(&ask(&mut shop, "书签固定之后顺序不对，修一下"), "\t    item.top = True");
+}
+
+#[test]
+fn a_first_prompt_with_no_word_to_go_by_gets_the_layout() {
+    let mut shop = Project::new(SHOP);
+    for prompt in ["给订单列表加上分页功能", "what am I even looking at in this repo"] {
+        assert_holds(&ask(&mut shop, prompt), "## Layout of the repository");
+    }
+    assert!(!ask(&mut shop, "谢谢").inject);
+}

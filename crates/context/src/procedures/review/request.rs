@@ -130,6 +130,12 @@ impl<'p> Clause<'p> {
         if self.verb != Verb::Review && !self.object.iter().any(|word| is_noun(word.tag)) {
             return None;
         }
+        // "Explain git diff" asks about the command, where "check git diff" asks to run it.
+        let is_command =
+            matches!(&self.object[..], [word] if word.text.eq_ignore_ascii_case("git"));
+        if is_command && self.verb == Verb::Explain {
+            return None;
+        }
         self.look_up(snapshot);
         let paths = self.object.iter().filter(|word| word.tag == Tag::Path);
         let paths = paths.map(|word| word.text.to_owned()).collect();
@@ -222,7 +228,7 @@ impl<'p> Clause<'p> {
         let is_contents = holds(Tag::Changes) || holds(Tag::OwnChanges) || is_local || start > 0;
         match self.verb {
             Verb::Review => true,
-            Verb::Look => is_anchored || is_whole,
+            Verb::Look | Verb::Explain => is_anchored || is_whole,
             Verb::Show => is_plain && is_contents && (is_anchored || is_whole),
             Verb::Ask => is_plain && is_contents && is_anchored && !is_work_alone,
         }
