@@ -1,4 +1,4 @@
-/** `/sextant`: the state of every part with its remedy, the last injection, and switches for this session. */
+/** `/sextant`: the state of every part with its remedy, the last injection, a check on demand, and switches for this session. */
 
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { packageVersion } from "./engine/binary.ts";
@@ -26,10 +26,10 @@ const SWITCHES = {
 	quiet: "quietRendering",
 } as const;
 const FEATURES = Object.keys(SWITCHES) as (keyof typeof SWITCHES)[];
-const USAGE = `Usage: /sextant [status | last | ${FEATURES.join("|")} on|off]`;
+const USAGE = `Usage: /sextant [status | last | verify [REVISION] | ${FEATURES.join("|")} on|off]`;
 
 export function completions(prefix: string) {
-	const all = ["status", "last", ...FEATURES.flatMap((name) => [`${name} on`, `${name} off`])];
+	const all = ["status", "last", "verify", ...FEATURES.flatMap((name) => [`${name} on`, `${name} off`])];
 	return all.filter((value) => value.startsWith(prefix)).map((value) => ({ value, label: value }));
 }
 
@@ -45,6 +45,8 @@ export async function runCommand(
 	if (feature && (state === "on" || state === "off") && extra.length === 0) {
 		sextant.settings[SWITCHES[feature]] = state === "on";
 		say(`${feature} is ${state} for this session. To keep it so, set "${SWITCHES[feature]}" in ${configPath()}.`);
+	} else if (word === "verify" && extra.length === 0) {
+		await verify(ctx, sextant, args.trim().split(/\s+/)[1]);
 	} else if (word === "last" && !state) {
 		const last = latest<Injection>(ctx, INJECTION_ENTRY);
 		say(last ? `${describeInjection(last)}\n\n${last.text}` : "Nothing has been injected on this branch.");
@@ -59,6 +61,18 @@ export async function runCommand(
 	} else {
 		ctx.ui.notify(USAGE, "error");
 	}
+}
+
+async function verify(
+	ctx: ExtensionContext,
+	{ guards, settings, checkNow }: Sextant,
+	revision?: string,
+): Promise<void> {
+	guards.elsewhere.look(ctx);
+	if (guards.elsewhere.isKnown && !settings.verify) {
+		return ctx.ui.notify("Pi's tools act on another disk than the one that Sextant can check.", "error");
+	}
+	await checkNow(ctx, revision).catch((error: Error) => ctx.ui.notify(cleanText(error.message), "error"));
 }
 
 const configPath = () => settingsPath(getAgentDir());

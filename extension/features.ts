@@ -28,6 +28,8 @@ export interface Sextant {
 	startRun(event: BeforeAgentStartEvent, ctx: ExtensionContext): Promise<BeforeAgentStartEventResult | undefined>;
 	/** Follows `startRun`, as a handler can add only one message. */
 	remind(ctx: ExtensionContext): Promise<BeforeAgentStartEventResult | undefined>;
+	/** Checks against a revision, or else the baseline in force, and shows the user what it finds. */
+	checkNow(ctx: ExtensionContext, revision: string | undefined): Promise<void>;
 }
 
 export function startFeatures(
@@ -75,5 +77,6 @@ export function startFeatures(
 		verify.beginTurn(ctx);
 		return message && { message };
 	};
-	return { engine, guards, health, settings, problems, lastRequest, startRun, remind: verify.remind };
+	const { remind, checkNow } = verify;
+	return { engine, guards, health, settings, problems, lastRequest, startRun, remind, checkNow };
 }

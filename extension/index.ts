@@ -69,7 +69,7 @@ export default async function (pi: ExtensionAPI): Promise<void> {
 	registerSessionId(pi);
 
 	pi.registerCommand("sextant", {
-		description: "Show Sextant's status or last injection, or switch a feature on or off",
+		description: "Show Sextant's status or last injection, verify now, or switch a feature on or off",
 		getArgumentCompletions: async (prefix) => (await import("./command.ts")).completions(prefix),
 		handler: async (args, ctx) => (await import("./command.ts")).runCommand(args, pi, ctx, await features(ctx)),
 	});

@@ -105,6 +105,49 @@ detail: string,
 remedy: string | null, };
 
 /**
+ * The user asks for a check.
+ */
+export type CheckNow = {
+/**
+ * A git revision to compare with. With none, the turn's baseline, or `HEAD` if the agent has
+ * changed nothing since that.
+ */
+base: string | null, };
+
+/**
+ * A check that someone asked for. It asks the model for nothing.
+ */
+export type Checked = {
+/**
+ * The revision that it compared with; none for the turn's baseline.
+ */
+base: string | null,
+/**
+ * The working folder's path from the root.
+ */
+workingFolder: string,
+/**
+ * Errors first, then by place.
+ */
+findings: Array<Finding>,
+/**
+ * The changed source files that were not checked, or only in part.
+ */
+skipped: Array<Skipped>,
+/**
+ * How many files the change added, edited or deleted.
+ */
+changedFiles: number,
+/**
+ * Each of those files with the deepest check that it got, in order of path.
+ */
+coverage: Array<Coverage>,
+/**
+ * Compiler-style diagnostics, with paths from the working folder.
+ */
+text: string, };
+
+/**
  * A prompt, and what is known of the conversation around it.
  */
 export type CompileRequest = {
@@ -177,6 +220,27 @@ partial: boolean,
  * How the prompt was read and why each file was chosen, for people. Only with `explain`.
  */
 explanation?: string, };
+
+/**
+ * One changed file, and the deepest check that it got.
+ */
+export type Coverage = {
+/**
+ * Its path from the root.
+ */
+path: string,
+/**
+ * The deepest check.
+ */
+level: Level,
+/**
+ * The change deleted it, or moved it away.
+ */
+isDeleted?: boolean,
+/**
+ * No rule read it, as with an image, a lock file or a file past the limits. Its level is `text`.
+ */
+isUnread?: boolean, };
 
 /**
  * One definition.
@@ -375,6 +439,11 @@ symbols: number,
  * Source files left out.
  */
 skipped: Array<Skipped>, };
+
+/**
+ * The depth of a check. Each takes in those before it.
+ */
+export type Level = "text" | "syntax" | "names" | "types";
 
 /**
  * A symbol to look for.
@@ -640,6 +709,10 @@ skipped: Array<Skipped>,
  */
 changedFiles: number,
 /**
+ * Each of those files with the deepest check that it got, in order of path.
+ */
+coverage: Array<Coverage>,
+/**
  * Compiler-style diagnostics, with paths from the working folder.
  */
 text: string, };
@@ -667,12 +740,12 @@ id: string,
 /**
  * False if it cannot have written anything.
  */
-ran: boolean, } } | { "method": "verifyTurn", "params": Stop } | { "method": "workspace", "params": WorkspaceRequest } | { "method": "withhold", "params": ReadGuards } | { "method": "compareDisks", "params": Observation };
+ran: boolean, } } | { "method": "strandedUses", "params": Record<symbol, never> } | { "method": "verifyTurn", "params": Stop } | { "method": "checkNow", "params": CheckNow } | { "method": "workspace", "params": WorkspaceRequest } | { "method": "withhold", "params": ReadGuards } | { "method": "compareDisks", "params": Observation };
 
 /**
  * What each method returns.
  */
-export type Results = { index: IndexReport, status: Status, doctor: Diagnosis, cache: CacheReport, compile: CompileResponse, def: Definitions, refs: References, verify: Report, context: CompileResponse, beginTurn: Verdict | null, toolStarted: null, dialogClosed: null, toolFinished: null, verifyTurn: Verdict | null, workspace: WorkspaceStep, withhold: null, compareDisks: boolean, };
+export type Results = { index: IndexReport, status: Status, doctor: Diagnosis, cache: CacheReport, compile: CompileResponse, def: Definitions, refs: References, verify: Report, context: CompileResponse, beginTurn: Verdict | null, toolStarted: null, dialogClosed: null, toolFinished: null, strandedUses: StrandedUses | null, verifyTurn: Verdict | null, checkNow: Checked, workspace: WorkspaceStep, withhold: null, compareDisks: boolean, };
 
 /**
  * One of roam's violations.
@@ -715,6 +788,10 @@ skipped: Array<Skipped>,
  * The same, for people.
  */
 text: string,
+/**
+ * Once a turn that changed files is over: those that are still changed.
+ */
+changed: Array<string> | null,
 /**
  * A message for the model. At a stop it sends the turn back; at a prompt it goes with that.
  */
@@ -784,7 +861,7 @@ failOnNoopEdits: boolean, };
 /**
  * A kind of fault. Those that can hide others come first.
  */
-export type Rule = "conflict-marker" | "syntax" | "broken-config" | "placeholder" | "mask-written-back" | "missing-module" | "removed-name" | "missing-name" | "undefined-name" | "call-mismatch" | "duplicate-definition" | "unused-import" | "secret" | "import-cycle" | "unused-function" | "swallowed-error" | "complexity" | "weakened-test";
+export type Rule = "conflict-marker" | "syntax" | "broken-config" | "placeholder" | "mask-written-back" | "missing-module" | "removed-name" | "missing-name" | "undefined-name" | "call-mismatch" | "literal-mismatch" | "missing-await" | "result-count" | "unmet-interface" | "missing-case" | "duplicate-definition" | "unused-import" | "unused-variable" | "secret" | "import-cycle" | "unused-function" | "swallowed-error" | "complexity" | "weakened-test";
 
 /**
  * A custom entry of a Pi session.
@@ -943,6 +1020,23 @@ mayAsk: boolean,
 timeoutMs: number, };
 
 /**
+ * A note for the model, to go with the result of its edit.
+ */
+export type StrandedUses = {
+/**
+ * What the model reads.
+ */
+message: string,
+/**
+ * How many lines are to be brought up to date.
+ */
+lines: number,
+/**
+ * Their files, by paths that open from the working folder.
+ */
+files: Array<string>, };
+
+/**
  * A call of one of the agent's tools.
  */
 export type ToolCall = {
@@ -989,6 +1083,10 @@ dialogs: number, };
  */
 export type TurnReport = {
 /**
+ * Once a turn that changed files is over: the coverage of those that are still changed.
+ */
+changed: Array<Coverage> | null,
+/**
  * Errors first, then by place.
  */
 findings: Array<Finding>,
@@ -1000,6 +1098,10 @@ skipped: Array<Skipped>,
  * How many files the change added, edited or deleted.
  */
 changedFiles: number,
+/**
+ * Each of those files with the deepest check that it got, in order of path.
+ */
+coverage: Array<Coverage>,
 /**
  * Compiler-style diagnostics, with paths from the working folder.
  */
@@ -1022,9 +1124,13 @@ maxRounds: number,
 isShown: boolean, };
 
 /**
- * What the backend of the settings makes of a turn.
+ * What a host shows and does after a check of a turn.
  */
-export type Verdict = TurnReport | RoamVerdict;
+export type Verdict = {
+/**
+ * The working folder's path from the root, for showing paths as the agent's tools take them.
+ */
+workingFolder: string, } & (TurnReport | RoamVerdict);
 
 /**
  * What to check.

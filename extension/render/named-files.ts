@@ -4,7 +4,7 @@ import type { NamedFiles } from "../turn/given.ts";
 import { count, inline } from "./text.ts";
 
 /** The shortest end of each path that no other of them has. */
-function shortNames(paths: string[]): Map<string, string> {
+export function shortNames(paths: string[]): Map<string, string> {
 	const shorten = (path: string) => {
 		const ends = path.split("/").map((_, n, parts) => parts.slice(-1 - n).join("/"));
 		return ends.find((end) => !paths.some((other) => other !== path && `/${other}`.endsWith(`/${end}`))) ?? path;

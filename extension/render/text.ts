@@ -1,6 +1,12 @@
 /** Foreign text made safe for the terminal, and lines that always fit it. */
 
-import { type Component, stripTerminalSequences, truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
+import {
+	type Component,
+	stripTerminalSequences,
+	truncateToWidth,
+	visibleWidth,
+	wrapTextWithAnsi,
+} from "@earendil-works/pi-tui";
 
 /** No terminal is wider, so nothing past this needs cleaning or measuring. */
 const LONGEST_SHOWN = 2000;
@@ -33,10 +39,15 @@ export function textOf(content: string | readonly { type: string; text?: string 
 	return content.flatMap((block) => (block.type === "text" ? [block.text ?? ""] : [])).join("\n");
 }
 
-/** A styled line. When it must be cut, `head` gives way and `tail` stays. */
-export type Line = string | { head: string; tail: string };
+/**
+ * A styled line. When it must be cut, `head` gives way and `tail` stays. One with an `indent` is never
+ * cut, but wrapped, and its further rows hang in by two. `text` may shorten itself to the width.
+ */
+export type Line = string | { head: string; tail: string } | Wrapped;
+type Wrapped = { text: string | ((width: number) => string); indent: number };
+const HANG = 2;
 
-/** Lines that are cut to the window, never wrapped. Pi exits on a line that is too wide. */
+/** Lines that always fit the window. Pi exits on a line that is too wide. */
 export class FittedLines implements Component {
 	readonly #lines: Line[];
 	readonly #padding: number;
@@ -50,7 +61,11 @@ export class FittedLines implements Component {
 	render(width: number): string[] {
 		if (this.#drawn?.width !== width) {
 			const padding = width > 2 * this.#padding ? this.#padding : 0;
-			const rows = this.#lines.map((line) => " ".repeat(padding) + cutToWidth(line, width - 2 * padding));
+			const room = width - 2 * padding;
+			const lines = this.#lines.flatMap((line) =>
+				typeof line === "object" && "indent" in line ? wrap(line, room) : [line],
+			);
+			const rows = lines.map((line) => " ".repeat(padding) + cutToWidth(line, room));
 			this.#drawn = { width, rows };
 		}
 		return this.#drawn.rows;
@@ -59,7 +74,14 @@ export class FittedLines implements Component {
 	invalidate(): void {}
 }
 
-function cutToWidth(line: Line, width: number): string {
+function wrap({ text, indent }: Wrapped, width: number): string[] {
+	const whole = typeof text === "string" ? text : text(width - indent);
+	const rows =
+		visibleWidth(whole) <= width - indent ? [whole] : wrapTextWithAnsi(whole, Math.max(1, width - indent - HANG));
+	return rows.map((row, n) => " ".repeat(n > 0 ? indent + HANG : indent) + row);
+}
+
+function cutToWidth(line: Exclude<Line, Wrapped>, width: number): string {
 	if (typeof line === "string") return truncateToWidth(line, width, "…");
 	const room = Math.max(width - visibleWidth(line.tail), Math.ceil(width / 2));
 	return cutToWidth(cutToWidth(line.head, room) + line.tail, width);

@@ -8,15 +8,29 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { type Engine, EngineError, LONGEST_TIMER_MS, type Method, type Params } from "../engine/client.ts";
 import type { Health } from "../engine/health.ts";
-import type { Verdict } from "../protocol.ts";
-import { VERIFY_REPORT, type VerifyReport } from "../render/messages.ts";
+import type { Checked, Verdict } from "../protocol.ts";
+import type { Changed } from "../render/coverage.ts";
+import { CHANGED_ENTRY, STRANDED_ENTRY, VERIFY_REPORT, type VerifyReport } from "../render/messages.ts";
+import { cleanText } from "../render/text.ts";
 import type { Settings } from "../settings.ts";
+import { appendToResult } from "./results.ts";
 
 const READ_ONLY_TOOLS = ["read", "grep", "find", "ls", "rp_bind"];
 
-function reportOf({ findings, skipped, text, round, maxRounds }: Verdict): VerifyReport {
-	return { findings, skipped, text, round, maxRounds };
+function reportOf({ findings, skipped, text, round, maxRounds, workingFolder }: Verdict): VerifyReport {
+	return { findings, skipped, text, round, maxRounds, workingFolder };
 }
+
+function changedOf({ findings, workingFolder }: Verdict | Checked, files: Changed["files"]): Changed {
+	return { files, errors: findings.filter(({ severity }) => severity === "error").length, workingFolder };
+}
+
+/** An entry is drawn, and never sent to the model. */
+const entry = (customType: string, data: unknown) => ({ type: "custom" as const, customType, data });
+
+/** A fork has a new id, but starts with the same entry. */
+const conversationId = ({ sessionManager }: ExtensionContext) =>
+	sessionManager.getEntries()[0]?.id ?? sessionManager.getSessionId();
 
 export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health, settings: Settings) {
 	/** The process that holds the baseline; undefined while turns go unchecked. */
@@ -28,6 +42,8 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 	let leftOver: Promise<Verdict | null | undefined> | undefined;
 	let endedOnFailure = false;
 	const writers = new Set<string>();
+	/** The calls of the model's present round that can write, finished ones too. */
+	const roundWriters = new Set<string>();
 	let dialogOpenedAt = Date.now();
 	const patienceMs = () => Math.min(settings.compileTimeoutMs, settings.verifyTimeoutMs);
 
@@ -42,12 +58,10 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 		const { sessionManager } = ctx;
 		mayBeBroken ??= sessionManager
 			.getEntries()
-			.some((entry) => entry.type === "message" && entry.message.role === "toolResult");
+			.some((each) => each.type === "message" && each.message.role === "toolResult");
 		mayBeBroken ||= isDue && !isQueued;
 		const remind = mayBeBroken && !isQueued;
-		// A fork has a new id, but starts with the same entry.
-		const session = sessionManager.getEntries()[0]?.id ?? sessionManager.getSessionId();
-		const params = { session, isQueued, remind };
+		const params = { session: conversationId(ctx), isQueued, remind };
 		// Awaited only for a reminder: the baseline is taken while the model thinks.
 		const taken = engine.request("beginTurn", params, { timeoutMs: settings.verifyTimeoutMs });
 		const begun = { pid: engine.pid };
@@ -69,10 +83,12 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 		mayBeBroken = Boolean(verdict?.message);
 		if (!verdict) return;
 		const [details, { message: content, isShown: display }] = [reportOf(verdict), verdict];
+		if (display && !content) {
+			tellWithoutScreen(ctx, verdict);
+			pi.appendEntry(VERIFY_REPORT, details);
+		}
+		if (verdict.changed) pi.appendEntry(CHANGED_ENTRY, changedOf(verdict, verdict.changed));
 		if (content) return { message: { customType: VERIFY_REPORT, content, display, details } };
-		if (!display) return;
-		tellWithoutScreen(ctx, verdict);
-		pi.appendEntry(VERIFY_REPORT, details);
 	}
 
 	function tellWithoutScreen(ctx: ExtensionContext, { text }: Verdict): void {
@@ -103,6 +119,7 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 		if (!turn || !canWrite(name)) return;
 		isDue = true;
 		writers.add(id);
+		roundWriters.add(id);
 		await ask(ctx, "toolStarted", { id, name, args: args ?? null });
 	});
 
@@ -123,8 +140,19 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 	// This comes before the user's queued prompts, which would otherwise run on broken code.
 	pi.on("turn_end", (event, ctx) => {
 		endedOnFailure = event.toolResults.some(({ isError }) => isError);
-		if (event.outcome === "completed" && event.toolResults.length === 0) return check(event, ctx, true);
+		const results = event.toolResults.filter(({ toolCallId }) => roundWriters.has(toolCallId));
+		roundWriters.clear();
+		if (event.outcome !== "completed") return;
+		return event.toolResults.length === 0 ? check(event, ctx, true) : tellOfStranded(event, results, ctx);
 	});
+
+	/** Waits for the whole round, in which one call may mend what another broke. */
+	async function tellOfStranded(event: TurnEndEvent, results: TurnEndEvent["toolResults"], ctx: ExtensionContext) {
+		const append = appendToResult(event, results);
+		if (!append || !settings.verify || ctx.signal?.aborted) return;
+		const stranded = await ask(ctx, "strandedUses", {}, settings.verifyTimeoutMs);
+		if (stranded) return { entries: [...event.entries, append(stranded.message), entry(STRANDED_ENTRY, stranded)] };
+	}
 
 	// A run can also end on a tool, or on a provider's error. One that a guard has ended stays ended.
 	pi.on("agent_before_settle", (event, ctx) => check(event, ctx, event.outcome === "completed" && !endedOnFailure));
@@ -138,14 +166,37 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 		isDue = Boolean(verdict?.message);
 		if (!verdict) return;
 		mayBeBroken = verdict.findings.length + verdict.skipped.length > 0;
-		if (!verdict.isShown) return;
 		const report = reportOf(verdict);
 		if (verdict.message) {
 			const request = { customType: VERIFY_REPORT, content: verdict.message, display: true, details: report };
 			return { entries: [...entries, { type: "custom_message" as const, ...request }], continue: true };
 		}
-		tellWithoutScreen(ctx, verdict);
-		return { entries: [...entries, { type: "custom" as const, customType: VERIFY_REPORT, data: report }] };
+		if (verdict.isShown) tellWithoutScreen(ctx, verdict);
+		const shown = [
+			...(verdict.isShown ? [entry(VERIFY_REPORT, report)] : []),
+			...(verdict.changed ? [entry(CHANGED_ENTRY, changedOf(verdict, verdict.changed))] : []),
+		];
+		if (shown.length > 0) return { entries: [...entries, ...shown] };
+	}
+
+	/** `/sextant verify`. Rejects with an {@link EngineError}. */
+	async function checkNow(ctx: ExtensionContext, revision: string | undefined): Promise<void> {
+		const options = { timeoutMs: settings.verifyTimeoutMs };
+		// With verify off, the engine has not been told what the agent did.
+		const base = revision ?? (settings.verify ? null : "HEAD");
+		if (!base && (!turn || turn.pid !== engine.pid)) {
+			// Takes up what an earlier process of this session left.
+			await engine.request("beginTurn", { session: conversationId(ctx), isQueued: false, remind: false }, options);
+		}
+		const checked = await engine.request("checkNow", { base }, options);
+		const { findings, skipped, text, workingFolder } = checked;
+		if (ctx.mode !== "tui") {
+			const level = findings.length > 0 ? "warning" : "info";
+			return ctx.hasUI ? ctx.ui.notify(cleanText(text), level) : health.warn(ctx, text);
+		}
+		const report: VerifyReport = { findings, skipped, text, workingFolder, wasAsked: true };
+		if (findings.length + skipped.length > 0) pi.appendEntry(VERIFY_REPORT, report);
+		pi.appendEntry(CHANGED_ENTRY, { ...changedOf(checked, checked.coverage), base: checked.base });
 	}
 
 	return {
@@ -153,5 +204,6 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 		/** For a prompt that arrives during a run. */
 		continueTurn: (ctx: ExtensionContext) => begin(ctx, true),
 		remind,
+		checkNow,
 	};
 }

@@ -17,6 +17,7 @@ edit PATH "OLD" "NEW" [--all] (exact text; \\n and \\" escape)
 call apply_edits {"path","edits":[{"search","replace"}]}
 file create PATH "TEXT"; file move OLD NEW; file delete PATH
 select add|remove|set PATH[:A-B]; context --files
+verify (what your edits broke)
 builder "TASK" (selects relevant files)
 git status|diff|log|show REV|blame PATH
 windows; help; describe COMMAND`;

@@ -30,7 +30,7 @@ export function execRenderers(settings: Settings, binding: () => Binding | null 
 				// A finished call shows where it ran, which only its result knows.
 				const route: Route | undefined =
 					context.state.route ?? (context.isPartial && bound !== undefined ? { ...bound, ...args } : undefined);
-				const tail = theme.fg("muted", route ? ` (${routeLabel(route)})` : "");
+				const tail = theme.fg("muted", route && !isDefault(route) ? ` (${routeLabel(route)})` : "");
 				if (context.expanded) {
 					return new Text(`${title} ${theme.fg("accent", cleanText(command))}${tail}`, context.outputPad, 0);
 				}
@@ -60,6 +60,9 @@ export function execRenderers(settings: Settings, binding: () => Binding | null 
 		},
 	};
 }
+
+/** Where the embedded backend starts. It says nothing to someone who never chose a tab. */
+const isDefault = ({ windowId, tab }: Route) => windowId === 1 && tab === "default";
 
 const routeLabel = ({ windowId, tab }: Route) =>
 	windowId && tab ? `window ${windowId} · ${inline(String(tab))}` : "unbound";

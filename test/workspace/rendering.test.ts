@@ -14,9 +14,9 @@ async function show({ config, ...options }: SandboxOptions, ...commands: string[
 
 test("a call takes two lines unless collapsedMaxLines is set", async () => {
 	expect((await show({}, "read a.txt 2 3", "pwd; read absent")).rows).toEqual([
-		"rp_exec read a.txt 2 3 (window 1 · default)",
+		"rp_exec read a.txt 2 3",
 		"→ ok · lines 2–4 of 40",
-		"rp_exec pwd; read absent (window 1 · default)",
+		"rp_exec pwd; read absent",
 		expect.stringMatching(/^→ error · `absent` does not exist.*…$/),
 	]);
 	expect((await show({ config: { collapsedMaxLines: 5 } }, "read a.txt")).rows.slice(1)).toEqual([

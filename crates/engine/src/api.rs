@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    BeginTurn, CacheReport, CompileRequest, CompileResponse, Definitions, Diagnosis, ExecRequest,
-    ExecResponse, IndexReport, Lookup, Observation, Prompt, ReadGuards, References, Report, Status,
-    Stop, ToolCall, Verdict, WorkspaceRequest, WorkspaceStep,
+    BeginTurn, CacheReport, CheckNow, Checked, CompileRequest, CompileResponse, Definitions,
+    Diagnosis, ExecRequest, ExecResponse, IndexReport, Lookup, Observation, Prompt, ReadGuards,
+    References, Report, Status, Stop, StrandedUses, ToolCall, Verdict, WorkspaceRequest,
+    WorkspaceStep,
 };
 
 /// Something to ask of the engine.
@@ -60,8 +61,12 @@ pub enum Request {
         /// False if it cannot have written anything.
         ran: bool,
     },
+    /// A round of calls is over: list the uses that the agent has left behind, and not yet heard of.
+    StrandedUses {},
     /// The agent has stopped: check what it has changed since the baseline.
     VerifyTurn(Stop),
+    /// The user asks for a check, at any moment.
+    CheckNow(CheckNow),
     /// Run a line of workspace commands, writing to the disk. Pi uses `Workspace` instead, so that
     /// its own tools do the writing.
     #[serde(skip)]
@@ -121,6 +126,8 @@ pub enum Response {
     Refs(References),
     Verify(Report),
     Turn(Option<Verdict>),
+    StrandedUses(Option<StrandedUses>),
+    CheckNow(Checked),
     Exec(ExecResponse),
     Workspace(WorkspaceStep),
     CompareDisks(bool),
@@ -136,10 +143,13 @@ impl Response {
             Self::Status(status) => status.to_string().into(),
             Self::Doctor(diagnosis) => diagnosis.to_string().into(),
             Self::Cache(report) => report.to_string().into(),
-            Self::Workspace(_) | Self::CompareDisks(_) | Self::Turn(_) | Self::Done(()) => {
-                "".into()
-            }
+            Self::Workspace(_)
+            | Self::CompareDisks(_)
+            | Self::Turn(_)
+            | Self::StrandedUses(_)
+            | Self::Done(()) => "".into(),
             Self::Verify(Report { text, .. })
+            | Self::CheckNow(Checked { report: Report { text, .. }, .. })
             | Self::Exec(ExecResponse { text, .. })
             | Self::Def(Definitions { text, .. })
             | Self::Refs(References { text, .. })

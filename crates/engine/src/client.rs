@@ -22,7 +22,7 @@ use crate::{
 pub struct Client {
     project: Arc<Project>,
     settings: Settings,
-    turn: Mutex<Turn>,
+    turn: Arc<Mutex<Turn>>,
     withholding: Mutex<Withholding>,
     workspace: Workspace,
 }
@@ -32,13 +32,13 @@ impl Client {
     pub fn open(folder: &Path, options: Options) -> Result<Self, Error> {
         let project = Project::open(folder, options)?;
         let settings = Settings::read();
-        let workspace = workspace::open(&project.index, settings.clone());
+        let turn = Arc::<Mutex<Turn>>::default();
+        let workspace = workspace::open(&project.index, settings.clone(), turn.clone());
         workspace.recover(project.is_served()).into_iter().for_each(|it| project.warn(it));
         if project.is_served() {
             workspace::keep_sweeping(&workspace);
         }
-        let (turn, withholding) = Default::default();
-        Ok(Self { project, settings, turn, withholding, workspace })
+        Ok(Self { project, settings, turn, withholding: Mutex::default(), workspace })
     }
 
     /// Answers a request. A panic ends that request and no other.
@@ -103,6 +103,12 @@ impl Client {
             }
             Request::ToolFinished { id, ran } => {
                 Response::Done(self.turn.lock().tool_finished(index, &id, ran)?)
+            }
+            Request::StrandedUses {} => {
+                Response::StrandedUses(turn::stranded_uses(&mut self.turn.lock(), index, settings)?)
+            }
+            Request::CheckNow(asked) => {
+                Response::CheckNow(turn::check_now(&mut self.turn.lock(), index, settings, asked)?)
             }
             Request::VerifyTurn(stop) => {
                 Response::Turn(turn::stop(&mut self.turn.lock(), index, settings, stop)?)

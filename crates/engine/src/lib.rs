@@ -40,12 +40,12 @@ pub use project::{Listener, Options, Project};
 pub use roam::RoamVerdict;
 pub use sextant_context::{CompileRequest, CompileResponse};
 pub use sextant_index::{parent_process_id, survive_file_size_limit};
-pub use sextant_verify::{Report, ToolCall, TurnReport};
+pub use sextant_verify::{Report, StrandedUses, ToolCall, TurnReport};
 pub use sextant_workspace::{
     ExecRequest, ExecResponse, Observation, WorkspaceRequest, WorkspaceStep,
 };
 pub use status::{IndexReport, Status};
-pub use turn::{BeginTurn, Prompt, Stop, Verdict};
+pub use turn::{BeginTurn, CheckNow, Checked, Outcome, Prompt, Stop, Verdict};
 pub use withholding::ReadGuards;
 
 /// The version of the engine, which the extension expects to match its own.

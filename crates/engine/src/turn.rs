@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sextant_context::{CompileRequest, CompileResponse};
 use sextant_index::{Index, folders};
-use sextant_verify::{Turn, TurnReport};
+use sextant_verify::{Error as VerifyError, Report, StrandedUses, Turn, TurnReport};
 use ts_rs::TS;
 
 use crate::cache::UNFINISHED_TURNS;
@@ -34,10 +34,49 @@ pub struct Stop {
     pub timeout_ms: u32,
 }
 
+/// What a host shows and does after a check of a turn.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Verdict {
+    /// What was found.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// The working folder's path from the root, for showing paths as the agent's tools take them.
+    pub working_folder: String,
+}
+
+impl Verdict {
+    fn new(index: &Index, outcome: Outcome) -> Self {
+        Self { outcome, working_folder: index.root().working_folder().to_owned() }
+    }
+}
+
+/// The user asks for a check.
+#[derive(Debug, Default, Deserialize, TS)]
+#[serde(default, rename_all = "camelCase")]
+pub struct CheckNow {
+    /// A git revision to compare with. With none, the turn's baseline, or `HEAD` if the agent has
+    /// changed nothing since that.
+    pub base: Option<String>,
+}
+
+/// A check that someone asked for. It asks the model for nothing.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Checked {
+    /// What was found.
+    #[serde(flatten)]
+    pub report: Report,
+    /// The revision that it compared with; none for the turn's baseline.
+    pub base: Option<String>,
+    /// The working folder's path from the root.
+    pub working_folder: String,
+}
+
 /// What the backend of the settings makes of a turn.
 #[derive(Debug, Serialize, TS)]
 #[serde(untagged)]
-pub enum Verdict {
+pub enum Outcome {
     /// Our own check's.
     Embedded(TurnReport),
     /// Roam's.
@@ -83,7 +122,36 @@ pub(crate) fn begin(
     if !remind || settings.analysis_backend == AnalysisBackend::Roam {
         return Ok(None);
     }
-    Ok(turn.remind(index, &settings.disabled_rules)?.map(Verdict::Embedded))
+    let left = turn.remind(index, &settings.disabled_rules)?;
+    Ok(left.map(|report| Verdict::new(index, Outcome::Embedded(report))))
+}
+
+pub(crate) fn stranded_uses(
+    turn: &mut Turn,
+    index: &Index,
+    settings: &Settings,
+) -> Result<Option<StrandedUses>, Error> {
+    if settings.analysis_backend == AnalysisBackend::Roam {
+        return Ok(None);
+    }
+    Ok(turn.stranded_uses(index, &settings.disabled_rules)?)
+}
+
+pub(crate) fn check_now(
+    turn: &mut Turn,
+    index: &Index,
+    settings: &Settings,
+    CheckNow { base }: CheckNow,
+) -> Result<Checked, Error> {
+    let (root, disabled) = (index.root(), &settings.disabled_rules);
+    let own = match base.is_none().then(|| turn.check_now(index, disabled)) {
+        None | Some(Err(VerifyError::NoBaseline)) => None,
+        Some(report) => Some(report?).filter(|it| it.changed_files > 0 || root.git().is_none()),
+    };
+    let base = own.is_none().then(|| base.unwrap_or_else(|| "HEAD".to_owned()));
+    let report =
+        own.map_or_else(|| sextant_verify::verify(index, base.as_deref(), disabled), Ok)?;
+    Ok(Checked { report, base, working_folder: root.working_folder().to_owned() })
 }
 
 pub(crate) fn stop(
@@ -92,14 +160,15 @@ pub(crate) fn stop(
     settings: &Settings,
     Stop { may_ask, timeout_ms }: Stop,
 ) -> Result<Option<Verdict>, Error> {
-    Ok(match settings.analysis_backend {
+    let outcome = match settings.analysis_backend {
         AnalysisBackend::Embedded => {
-            turn.stop(index, &settings.disabled_rules, may_ask)?.map(Verdict::Embedded)
+            turn.stop(index, &settings.disabled_rules, may_ask)?.map(Outcome::Embedded)
         }
         AnalysisBackend::Roam => {
-            roam::verify(turn, index, for_roam(timeout_ms), may_ask)?.map(Verdict::Roam)
+            roam::verify(turn, index, for_roam(timeout_ms), may_ask)?.map(Outcome::Roam)
         }
-    })
+    };
+    Ok(outcome.map(|outcome| Verdict::new(index, outcome)))
 }
 
 fn for_roam(timeout_ms: u32) -> u32 {

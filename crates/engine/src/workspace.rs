@@ -1,11 +1,16 @@
-//! Lends the workspace commands the ranker, `compile`, `def` and `refs`.
+//! Lends the workspace commands the ranker, `compile`, `def`, `refs` and `verify`.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
 
+use parking_lot::Mutex;
 use sextant_index::{Index, folders};
-use sextant_workspace::{Analysis, ExploreParams, Findings, Quotes, SWEEP_INTERVAL, Workspace};
+use sextant_syntax::printable;
+use sextant_verify::Turn;
+use sextant_workspace::{
+    Analysis, ExploreParams, Findings, Quotes, SWEEP_INTERVAL, Verification, Workspace,
+};
 
 use crate::cache::GIT_INDEXES;
 use crate::navigate::{self, Lookup};
@@ -15,10 +20,10 @@ use crate::{Error, explore};
 /// How many files `builder` selects.
 const BUILDER_FILES: usize = 10;
 
-pub(crate) fn open(index: &Arc<Index>, settings: Settings) -> Workspace {
+pub(crate) fn open(index: &Arc<Index>, settings: Settings, turn: Arc<Mutex<Turn>>) -> Workspace {
     let folder = index.root().path().join(index.root().working_folder());
     let git_cache = folders::cache().map(|folder| folder.join(GIT_INDEXES));
-    let services = Services { index: index.clone(), settings };
+    let services = Services { index: index.clone(), settings, turn };
     Workspace::new(folder, folders::state(), git_cache, Arc::new(services))
 }
 
@@ -36,6 +41,7 @@ pub(crate) fn keep_sweeping(workspace: &Workspace) {
 struct Services {
     index: Arc<Index>,
     settings: Settings,
+    turn: Arc<Mutex<Turn>>,
 }
 
 fn sentence(error: impl Into<Error>) -> String {
@@ -64,6 +70,36 @@ impl Analysis for Services {
 
     fn references(&self, target: &str) -> Result<Quotes, String> {
         Ok(navigate::references(&self.index, &lookup(target)).map_err(sentence)?.quotes)
+    }
+
+    fn verify(&self, base: Option<&str>, is_staged: bool) -> Result<Verification, String> {
+        let (index, disabled) = (&*self.index, &self.settings.disabled_rules);
+        let mut turn = self.turn.lock();
+        let since = format!("since {}", printable(base.unwrap_or("HEAD")));
+        // A turn that did not hear of this very call is not following the agent.
+        let (report, scope) = if is_staged {
+            (sextant_verify::verify_staged(index, base, disabled), format!("staged {since}"))
+        } else if base.is_some() || !turn.is_in_call() {
+            (sextant_verify::verify(index, base, disabled), since)
+        } else {
+            let scope =
+                "counting only your own edits (`verify HEAD` counts all that is uncommitted)";
+            (turn.check_now(index, disabled), scope.to_owned())
+        };
+        let (mut report, root) = (report.map_err(sentence)?, index.root().clone());
+        turn.note_told(&report);
+        Ok(Verification {
+            has_errors: report.has_errors(),
+            quoted: report
+                .findings
+                .iter()
+                .map(|it| (root.path().join(&it.path), it.line))
+                .collect(),
+            text: Box::new(move |may_quote| {
+                report.withhold(|path| !may_quote(&root.path().join(path)));
+                report.listing(&root, &scope)
+            }),
+        })
     }
 
     fn explore(&self, params: &ExploreParams, without: &[PathBuf]) -> Result<Findings, String> {

@@ -27,7 +27,7 @@ use sextant_index::{Index, Snapshot};
 
 pub use comparison::compare;
 pub use error::Error;
-pub use report::{Finding, Report, Severity};
+pub use report::{Coverage, Finding, Level, Report, Severity, StrandedUses};
 pub use rules::Rule;
 pub use turn::{ChangedFile, LineRange, Reaction, ToolCall, Turn, TurnReport};
 
@@ -68,7 +68,8 @@ fn check_since(
     snapshot: &Snapshot<'_>,
     rules: &[Rule],
 ) -> Result<Report, Error> {
-    let baseline = revision.baseline(whole(snapshot)?)?;
+    let mut baseline = revision.baseline(whole(snapshot)?)?;
+    revision.confirm_opaque(snapshot, &mut baseline)?;
     let unreadable = baseline.unreadable.clone();
     let report = check(snapshot, baseline, rules);
     if unreadable.is_empty() || report.has_errors() {
@@ -111,7 +112,7 @@ fn check_with_unstaged(
     baseline: Baseline,
     rules: &[Rule],
 ) -> Report {
-    let Baseline { old_texts, unindexed, skipped, .. } = baseline;
+    let Baseline { old_texts, unindexed, skipped, opaque, .. } = baseline;
     let paths: Vec<_> = old_texts.iter().map(|(path, _)| path.clone()).collect();
     let with_unindexed = (!unindexed.is_empty()).then(|| snapshot.with_texts(unindexed));
     let after = with_unindexed.as_ref().unwrap_or(snapshot);
@@ -119,7 +120,7 @@ fn check_with_unstaged(
     let mut change = Change::new(after, &before, &paths);
     change.with_unstaged = with_unstaged.map(View::new);
     let issues = rules::run(&change, rules);
-    Report::new(&change, issues, skipped)
+    Report::new(&change, rules, issues, skipped, &opaque)
 }
 
 #[cfg(test)]

@@ -205,7 +205,8 @@ impl<'a> Guard<'a> {
         Ok(())
     }
 
-    fn check_disk(&self) -> Result<()> {
+    /// Fails if the host's tools act on another disk than this one.
+    pub(crate) fn check_disk(&self) -> Result<()> {
         if self.hooks.is_some_and(Hooks::is_elsewhere) {
             self.has_objected.set(true);
             fail!("this would look through the local copy of the project; use Pi's own tools");

@@ -26,7 +26,7 @@ mod site;
 mod state;
 mod truncate;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use sextant_edit::{Disk, State, recover_abandoned};
@@ -54,6 +54,13 @@ pub trait Analysis: Send + Sync {
     fn definitions(&self, target: &str) -> std::result::Result<Quotes, String>;
     /// Where `target` is used.
     fn references(&self, target: &str) -> std::result::Result<Quotes, String>;
+    /// What is broken since the revision `base`, on disk or in what `is_staged`. With neither, what
+    /// the caller's own edits broke, where those are known.
+    fn verify(
+        &self,
+        base: Option<&str>,
+        is_staged: bool,
+    ) -> std::result::Result<Verification, String>;
     /// The code that a question is about, with no part of it from the files `without`.
     fn explore(
         &self,
@@ -70,6 +77,19 @@ pub struct Findings {
     pub files: Vec<PathBuf>,
     /// Goes to the extension as it is.
     pub details: serde_json::Value,
+}
+
+/// Says whether the file at an absolute path may be quoted.
+pub type MayQuote<'a> = &'a dyn Fn(&Path) -> bool;
+
+/// An answer to `verify` that the guard has yet to pass.
+pub struct Verification {
+    /// Whether something is provably broken.
+    pub has_errors: bool,
+    /// The absolute path and the line of each finding.
+    pub quoted: Vec<(PathBuf, u32)>,
+    /// Writes what the model reads.
+    pub text: Box<dyn FnOnce(MayQuote<'_>) -> String>,
 }
 
 /// The commands, for one working folder.
@@ -185,6 +205,6 @@ impl Workspace {
 fn uses_app_state(call: &language::Call) -> bool {
     !matches!(
         &*call.tool,
-        "read_file" | "file_search" | "git" | "apply_edits" | ":def" | ":refs" | ":pwd"
+        "read_file" | "file_search" | "git" | "apply_edits" | ":def" | ":refs" | ":verify" | ":pwd"
     )
 }

@@ -43,7 +43,7 @@ pub(super) fn list() -> Vec<Tool> {
             "Runs one line of workspace commands, joined by && or ;. It is not a shell. \
              `tree [DIR]`, `search PATTERN [DIR]`, `structure PATH` (signatures only), \
              `read PATH [START [LIMIT]]`, `edit PATH OLD NEW`, `file create|move|delete`, \
-             `git status|diff|log`, `select`, `context`. `help` lists them all.",
+             `git status|diff|log`, `verify`, `select`, `context`. `help` lists them all.",
             ToolAnnotations::new().read_only(false).destructive(true),
         ),
     ]

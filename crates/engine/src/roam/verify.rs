@@ -26,6 +26,8 @@ pub struct RoamVerdict {
     /// What to do about it.
     #[serde(flatten)]
     pub reaction: Reaction,
+    /// Once a turn that changed files is over: those that are still changed.
+    pub changed: Option<Vec<String>>,
 }
 
 /// One of roam's violations.
@@ -87,7 +89,10 @@ pub(crate) fn verify(
                 &errors.iter().filter(|it| !standing.contains(*it)).cloned().collect::<Vec<_>>(),
             )
         });
-    Ok(Some(RoamVerdict { findings, skipped, text: rows.join("\n"), reaction }))
+    let still_changed = changes.into_iter().map(|file| file.path);
+    let changed =
+        turn.take_changed().map(|paths| still_changed.filter(|it| paths.contains(it)).collect());
+    Ok(Some(RoamVerdict { findings, skipped, text: rows.join("\n"), reaction, changed }))
 }
 
 fn check(

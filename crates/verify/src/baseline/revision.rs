@@ -209,13 +209,15 @@ impl Revision {
         Ok(baseline)
     }
 
-    /// Drops the opaque files that differ only in their line ends, or from a pointer to them. No
-    /// check needs to know, so [`Self::baseline`] does not fetch their blobs.
+    /// Drops the opaque files that differ only in their line ends, or from a pointer to them.
     pub(crate) fn confirm_opaque(
         &self,
         snapshot: &Snapshot<'_>,
         baseline: &mut Baseline,
     ) -> Result<(), Error> {
+        if baseline.opaque.is_empty() {
+            return Ok(());
+        }
         let entries = baseline.opaque.iter().filter_map(|path| self.entry(path)).collect_vec();
         let differs = |(entry, blob): &(&&Committed, Option<Vec<u8>>)| {
             let bytes = snapshot.file(&entry.path).and_then(|file| snapshot.bytes(file));

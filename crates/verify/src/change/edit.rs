@@ -64,4 +64,17 @@ impl<'s> Edit<'s> {
     pub(crate) fn parses(&self) -> bool {
         !self.new.facts.has_syntax_errors
     }
+
+    /// Why the new text does not parse, where that need not be the change's fault.
+    pub(crate) fn why_unparsed(&self) -> Option<&'static str> {
+        if self.parses() {
+            None
+        } else if self.old.is_some_and(|old| old.facts.has_syntax_errors) {
+            Some("it did not parse before the change either")
+        } else {
+            self.syntax_errors()
+                .is_empty()
+                .then_some("it uses syntax that the parser does not know")
+        }
+    }
 }

@@ -22,7 +22,8 @@ pub(crate) struct Change<'s> {
     pub(crate) edits: Vec<Edit<'s>>,
     /// The files that are no longer at their paths, moved ones included.
     pub(crate) deleted: Vec<Source<'s>>,
-    unchecked: Vec<&'s File>,
+    /// The changed files that are past the limits, or are not text.
+    pub(crate) unchecked: Vec<&'s File>,
 }
 
 impl<'s> Change<'s> {
@@ -65,10 +66,6 @@ impl<'s> Change<'s> {
         self.now.snapshot.root().display(path)
     }
 
-    pub(crate) fn file_count(&self) -> usize {
-        self.edits.len() + self.deleted.len() + self.unchecked.len()
-    }
-
     /// The changed files that were not checked, or only in part.
     pub(crate) fn skipped(&self) -> Vec<Skipped> {
         let unchecked = self.unchecked.iter().filter(|file| is_code(file.dialect()));
@@ -77,10 +74,8 @@ impl<'s> Change<'s> {
         skipped.extend(self.now.snapshot.unreadable_folders());
         for edit in self.edits.iter().filter(|edit| edit.new.file.dialect().is_source()) {
             let path = edit.new.file.path();
-            if !edit.parses() && edit.old.is_some_and(|old| old.facts.has_syntax_errors) {
-                skipped.push(Skipped::new(path, "it did not parse before the change either"));
-            } else if !edit.parses() && edit.syntax_errors().is_empty() {
-                skipped.push(Skipped::new(path, "it uses syntax that the parser does not know"));
+            if let Some(reason) = edit.why_unparsed() {
+                skipped.push(Skipped::new(path, reason));
             } else if self.now.snapshot.is_partial() {
                 skipped.push(Skipped::new(
                     path,

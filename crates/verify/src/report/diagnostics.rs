@@ -1,10 +1,11 @@
 //! Findings as a compiler would print them.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use itertools::Itertools;
 use sextant_index::Root;
-use sextant_syntax::{counted, printable};
+use sextant_syntax::counted;
 
-use super::{Finding, Report, Severity};
+use super::{Coverage, Finding, Report, Severity, coverage, shown};
 
 /// Nobody reads more than this. The JSON has them all.
 const MAX_SHOWN: usize = 100;
@@ -15,15 +16,21 @@ pub(super) fn render(report: &Report, root: &Root) -> String {
     if let Some(more @ 1..) = report.findings.len().checked_sub(MAX_SHOWN) {
         parts.push(format!("{more} more not shown; --json lists them all"));
     }
-    for skipped in &report.skipped {
-        parts.push(format!(
-            "skipped {}: {}",
-            printable(&root.display(&skipped.path)),
-            skipped.reason
-        ));
-    }
+    parts.extend(extent(report, root));
     parts.push(summary(report));
     parts.join("\n")
+}
+
+/// The lines that say what was checked, and how deeply.
+pub(super) fn extent(report: &Report, root: &Root) -> Vec<String> {
+    let skipped = report.skipped.iter();
+    let skipped = skipped.map(|it| format!("skipped {}: {}", shown(root, &it.path), it.reason));
+    skipped.chain(coverage::lines(&unskipped(report), root)).collect()
+}
+
+fn unskipped(report: &Report) -> Vec<Coverage> {
+    let is_skipped = |path| report.skipped.binary_search_by_key(&path, |it| &it.path).is_ok();
+    report.coverage.iter().filter(|it| !is_skipped(&it.path)).cloned().collect()
 }
 
 fn diagnostic(finding: &Finding, root: &Root) -> String {
@@ -33,7 +40,7 @@ fn diagnostic(finding: &Finding, root: &Root) -> String {
     };
     let snippet = Snippet::source(&finding.source)
         .line_start(finding.line as usize)
-        .path(printable(&root.display(&finding.path)).into_owned())
+        .path(shown(root, &finding.path))
         .annotation(AnnotationKind::Primary.span(finding.underlined.clone()));
     let help = finding.help.iter().map(|help| Level::HELP.message(help));
     let group = level
@@ -47,7 +54,8 @@ fn diagnostic(finding: &Finding, root: &Root) -> String {
     Renderer::plain().render(&[group]).replacen(&place(column), &place(finding.column as usize), 1)
 }
 
-fn summary(report: &Report) -> String {
+pub(super) fn summary(report: &Report) -> String {
+    let checked = unskipped(report);
     let errors = report.errors().count();
     let files = counted(report.changed_files, "changed file");
     let outcome = match (errors, report.findings.len() - errors) {
@@ -55,8 +63,8 @@ fn summary(report: &Report) -> String {
             "no changes to check".into()
         }
         (0, 0) if report.skipped.is_empty() => format!("no problems found in {files}"),
-        (0, 0) if report.checked_files == 0 => "no file was checked in full".into(),
-        (0, 0) => format!("{} passed", counted(report.checked_files, "changed file")),
+        (0, 0) if checked.is_empty() => "no file was checked in full".into(),
+        (0, 0) => format!("{} passed", counted(checked.len(), "changed file")),
         (0, warnings) => format!("{} in {files}", counted(warnings, "warning")),
         (_, 0) => format!("{} from {files}", counted(errors, "error")),
         (_, warnings) => format!(
@@ -65,8 +73,22 @@ fn summary(report: &Report) -> String {
             counted(warnings, "warning")
         ),
     };
+    let outcome = outcome + &shortfall(&checked);
     match report.skipped.len() {
         0 => outcome,
         skipped => format!("{outcome}; {skipped} skipped"),
+    }
+}
+
+/// Says how many files got less than a check of their names, if any did.
+fn shortfall(checked: &[Coverage]) -> String {
+    match &coverage::by_depth(checked)[..] {
+        _ if checked.iter().all(Coverage::is_deep) => String::new(),
+        [all] => format!(" ({})", all[0].label()),
+        depths => {
+            let shallow = depths.iter().filter(|files| !files[0].is_deep());
+            let mut counts = shallow.map(|files| format!("{} {}", files.len(), files[0].label()));
+            format!(" ({})", counts.join(", "))
+        }
     }
 }

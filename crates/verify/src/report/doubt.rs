@@ -22,7 +22,7 @@ impl Report {
                 ..error.clone()
             });
         }
-        self.changed_files = wider.changed_files;
+        self.coverage.extend(wider.coverage);
         self.rendered(root)
     }
 }

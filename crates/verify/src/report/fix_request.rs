@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use sextant_index::Root;
 use sextant_secrets::{MASK, MASK_NOTE};
-use sextant_syntax::{counted, printable};
+use sextant_syntax::counted;
 
-use super::{Finding, Report};
+use super::{Finding, Report, Severity, diagnostics, shown};
 
 const TAG: &str = "[sextant-verify-auto-fix]";
 /// In bytes, for the causes and their places.
 const REQUEST_BUDGET: usize = 4000;
-const REMINDER_BUDGET: usize = 1500;
+const LISTING_BUDGET: usize = 8000;
+pub(super) const NOTE_BUDGET: usize = 1500;
 /// Places shown with their source lines. The rest of a cause's places are only listed.
 const QUOTED_PLACES: usize = 5;
 const LISTED_FILES: usize = 15;
@@ -44,24 +45,30 @@ impl Report {
                 "[sextant-verify] Earlier turns left {}, still there now. This is no request: the \
                  user's prompt decides what to do. Lines after `|` are quoted source.\n{}",
                 counted(errors.len(), "error"),
-                list(&errors, root, REMINDER_BUDGET)
+                list(&errors, root, NOTE_BUDGET)
             )
         })
     }
+
+    /// For a model that asked for the check. `scope` says which changes it covers.
+    pub fn listing(&self, root: &Root, scope: &str) -> String {
+        let mut text = format!("{}, {scope}\n", diagnostics::summary(self));
+        if !self.findings.is_empty() {
+            text += &list(&self.findings.iter().collect_vec(), root, LISTING_BUDGET);
+            text += "\n";
+        }
+        (text + &diagnostics::extent(self, root).join("\n")).trim_end().to_owned()
+    }
 }
 
-fn shown(root: &Root, path: &str) -> String {
-    printable(&root.display(path)).into_owned()
-}
-
-fn list(errors: &[&Finding], root: &Root, budget: usize) -> String {
+pub(super) fn list(errors: &[&Finding], root: &Root, budget: usize) -> String {
     let mut causes = (errors.iter().copied())
-        .into_group_map_by(|error| (error.rule, &error.message))
+        .into_group_map_by(|error| (error.rule, (error.severity, &error.message)))
         .into_iter()
         .collect_vec();
     // A file that does not parse hides the rest, so the rules' own order comes first.
     causes.sort_by_key(|((rule, _), places)| {
-        (*rule, &places[0].path, places[0].line, places[0].column)
+        (places[0].severity, *rule, &places[0].path, places[0].line, places[0].column)
     });
 
     let mut text = String::new();
@@ -72,10 +79,7 @@ fn list(errors: &[&Finding], root: &Root, budget: usize) -> String {
         spent += part.len();
         if spent > budget && number > 0 {
             let left: usize = causes[number..].iter().map(|(_, places)| places.len()).sum();
-            text += &format!(
-                "\n{} will be listed once these are fixed.\n",
-                counted(left, "more error")
-            );
+            text += &format!("\n{left} more will be listed once these are fixed.\n");
             break;
         }
         text += &part;
@@ -87,8 +91,9 @@ fn list(errors: &[&Finding], root: &Root, budget: usize) -> String {
 }
 
 fn cause(number: usize, places: &[&Finding], quoted: usize, root: &Root) -> String {
-    let Finding { rule, message, help, .. } = places[0];
-    let mut text = format!("\n{number}. {message} [{rule}]\n");
+    let Finding { rule, severity, message, help, .. } = places[0];
+    let label = if *severity == Severity::Warning { "Warning: " } else { "" };
+    let mut text = format!("\n{number}. {label}{message} [{rule}]\n");
     if let Some(help) = help {
         text += &format!("   {help}\n");
     }
@@ -99,15 +104,16 @@ fn cause(number: usize, places: &[&Finding], quoted: usize, root: &Root) -> Stri
         text +=
             &format!("   {}:{} | {}\n", shown(root, &place.path), place.line, place.source.trim());
     }
+    let further =
+        places.iter().flat_map(|it| it.further_lines().iter().map(|&line| (&it.path, line)));
+    let rest =
+        rest.iter().map(|it| (&it.path, it.line)).chain(further).sorted().dedup().collect_vec();
     if !rest.is_empty() {
         let mut listed = 0;
-        let files = rest.chunk_by(|a, b| a.path == b.path).take(LISTED_FILES).map(|file| {
+        let files = rest.chunk_by(|a, b| a.0 == b.0).take(LISTED_FILES).map(|file| {
             listed += file.len().min(LISTED_LINES);
-            format!(
-                "{}:{}",
-                shown(root, &file[0].path),
-                file.iter().take(LISTED_LINES).map(|place| place.line).join(",")
-            )
+            let mut lines = file.iter().take(LISTED_LINES).map(|(_, line)| line);
+            format!("{}:{}", shown(root, file[0].0), lines.join(","))
         });
         text += &format!("   Also at {}", files.collect_vec().join("; "));
         text += &if listed < rest.len() {

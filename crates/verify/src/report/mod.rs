@@ -1,9 +1,11 @@
 //! What a check found, as data, as diagnostics for people, and as a request to the model.
 
+mod coverage;
 mod diagnostics;
 mod doubt;
 mod fix_request;
 mod quote;
+mod stranded;
 mod tests_to_run;
 mod withheld;
 
@@ -18,7 +20,10 @@ use sextant_secrets::{MASK, Redactor, redact};
 use sextant_syntax::printable;
 use ts_rs::TS;
 
+pub use self::coverage::{Coverage, Level};
 pub(crate) use self::quote::quote;
+use self::stranded::Stranded;
+pub use self::stranded::StrandedUses;
 use crate::Rule;
 use crate::change::{Change, Source};
 use crate::rules::Issue;
@@ -30,7 +35,7 @@ const MAX_MESSAGE_BYTES: usize = 400;
 const MIN_REPEATED_BYTES: usize = 6;
 
 /// How sure a [`Finding`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The change provably broke something.
@@ -67,6 +72,9 @@ pub struct Finding {
     /// It would be an error if the agent were known to have caused it.
     #[serde(skip)]
     pub(crate) is_doubtful: bool,
+    /// Set if it is a use that a change elsewhere left behind.
+    #[serde(skip)]
+    stranded: Option<Stranded>,
 }
 
 /// The outcome of a check.
@@ -79,25 +87,28 @@ pub struct Report {
     pub skipped: Vec<Skipped>,
     /// How many files the change added, edited or deleted.
     pub changed_files: usize,
+    /// Each of those files with the deepest check that it got, in order of path.
+    pub coverage: Vec<Coverage>,
     /// Compiler-style diagnostics, with paths from the working folder.
     pub text: String,
-    /// How many of those files were checked in full.
-    #[serde(skip)]
-    checked_files: usize,
     #[serde(skip)]
     tests_to_run: Vec<String>,
 }
 
 impl Report {
+    /// `skipped` and `opaque` are the changed files that `change` lacks.
     pub(crate) fn new<'s>(
         change: &Change<'s>,
+        rules: &[Rule],
         issues: Vec<Issue<'s>>,
-        mut skipped: Vec<Skipped>,
+        skipped: Vec<Skipped>,
+        opaque: &[String],
     ) -> Self {
-        let changed_files = change.file_count() + skipped.len();
-        skipped.extend(change.skipped());
-        let in_part = skipped.iter().filter(|it| change.edit(&it.path).is_some()).count();
-        let tests_to_run = tests_to_run::find(change, &issues);
+        let root = change.now.snapshot.root();
+        let mut report = Self::unchecked(root, skipped, opaque);
+        report.skipped.extend(change.skipped());
+        report.coverage.extend(coverage::of(change, rules));
+        report.tests_to_run = tests_to_run::find(change, &issues);
         let mut redactors = FxHashMap::default();
         let finding = |issue: Issue<'s>| {
             let Source { file, text, .. } = issue.source;
@@ -108,31 +119,29 @@ impl Report {
                 issue,
             )
         };
-        let report = Self {
-            findings: issues.into_iter().map(finding).collect(),
-            skipped,
-            changed_files,
-            checked_files: change.edits.len() + change.deleted.len() - in_part,
-            text: String::new(),
-            tests_to_run,
-        };
-        report.rendered(change.now.snapshot.root())
+        report.findings = issues.into_iter().map(finding).collect();
+        report.rendered(root)
     }
 
     /// The report on a change in which there is nothing to check.
-    pub(crate) fn unchecked(root: &Root, skipped: Vec<Skipped>) -> Self {
+    pub(crate) fn unchecked(root: &Root, skipped: Vec<Skipped>, opaque: &[String]) -> Self {
+        let unread = skipped.iter().map(|it| &it.path).chain(opaque);
         Self {
             findings: Vec::new(),
+            coverage: unread.map(|path| Coverage::unread(path)).collect(),
             skipped,
             changed_files: 0,
-            checked_files: 0,
             text: String::new(),
             tests_to_run: Vec::new(),
         }
         .rendered(root)
     }
 
+    /// Puts its parts in order, and writes `text` anew. Call it after changing any of them.
     pub(crate) fn rendered(mut self, root: &Root) -> Self {
+        self.coverage.sort_by(|a, b| (&a.path, a.is_unread).cmp(&(&b.path, b.is_unread)));
+        self.coverage.dedup_by(|a, b| a.path == b.path);
+        self.changed_files = self.coverage.len();
         self.findings.sort_by(|a, b| {
             (a.severity, &a.path, a.line, a.column).cmp(&(b.severity, &b.path, b.line, b.column))
         });
@@ -159,6 +168,7 @@ impl Finding {
     }
 
     fn new<'s>(change: &Change<'s>, redactor: &Redactor<'_>, issue: Issue<'s>) -> Self {
+        let stranded = Stranded::of(change, &issue);
         let Issue { rule, severity, source, span, message, help, .. } = issue;
         let at = source.text.floor_char_boundary(span.start as usize) as u32;
         let (quoted, fault) = quoted_part(source, Span::new(at, span.end));
@@ -179,10 +189,16 @@ impl Finding {
             source: excerpt,
             underlined,
             is_doubtful: false,
+            stranded,
         };
         withheld::conceal(change, source, &mut finding);
         finding
     }
+}
+
+/// A path as it opens from the working folder, safe to show.
+fn shown(root: &Root, path: &str) -> String {
+    printable(&root.display(path)).into_owned()
 }
 
 /// `message` masked and cut. It may repeat, out of their context, the `secrets` of its line.

@@ -66,6 +66,8 @@ pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
             Dialect::Json => ("JSON", json_verdict(edit)),
             Dialect::Toml => ("TOML", new_fault(edit, toml_fault).map(|fault| (fault, None))),
             Dialect::Yaml => ("YAML", new_fault(edit, yaml_fault).map(|fault| (fault, None))),
+            // Its cells are not read, so its coverage stays that of text.
+            _ if edit.new.file.name().ends_with(".ipynb") => ("JSON", json_verdict(edit)),
             _ => continue,
         };
         let Some((fault, leniency)) = verdict else { continue };
@@ -76,6 +78,23 @@ pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
         let message = format!("not valid {format}: {}", fault.message);
         let remark = found.proven(&fault, edit.new, Span::new(fault.at, fault.at + 1), message);
         remark.soften_if(leniency.is_some(), leniency.unwrap_or_default());
+    }
+}
+
+impl Edit<'_> {
+    /// Whether this rule would report a fault in the file's form.
+    pub(crate) fn is_checked_as_config(&self) -> bool {
+        let fault_of = match self.new.file.dialect() {
+            Dialect::Json => |it: Source<'_>| {
+                strict_json_fault(it)
+                    .and_then(|_| lenient_json_fault(&with_finite_numbers(it.text)))
+            },
+            Dialect::Toml => toml_fault,
+            Dialect::Yaml => yaml_fault,
+            _ => return false,
+        };
+        let is_faulty = |source| fault_of(source).is_some();
+        !(is_faulty(self.new) && (is_template(self) || self.old.is_some_and(is_faulty)))
     }
 }
 

@@ -12,7 +12,7 @@ use sextant_syntax::{STACK_BYTES, dialect_of, syntax_errors};
 use super::blame::Author;
 use super::ledger::{Content, Ledger, Step, is_same, texts};
 use super::spelling::words;
-use crate::baseline::{Baseline, is_read};
+use crate::baseline::{Baseline, is_code, is_read};
 use crate::diff;
 
 /// Which changes a baseline lacks.
@@ -28,6 +28,8 @@ pub(super) enum Without {
 struct Versions {
     without_own: Option<Content>,
     without_possible: Option<Content>,
+    /// Who has the best claim to have changed it. For a file that is not read, that is all we know.
+    author: Author,
 }
 
 struct Touched {
@@ -57,6 +59,9 @@ impl Baselines {
         for Touched { versions, history } in self.0.values_mut() {
             for versions in history.iter_mut().map(|(_, then)| then).chain([versions]) {
                 versions.without_possible.clone_from(&versions.without_own);
+                if versions.author == Author::Unknown {
+                    versions.author = Author::Other;
+                }
             }
         }
     }
@@ -81,8 +86,11 @@ impl Baselines {
 
     /// Returns whether the step may have brought in work of the agent's.
     pub(super) fn record(&mut self, root: &Root, author: Author, step: Step) -> bool {
-        let start =
-            || Versions { without_own: step.before.clone(), without_possible: step.before.clone() };
+        let start = || Versions {
+            without_own: step.before.clone(),
+            without_possible: step.before.clone(),
+            author: Author::Other,
+        };
         let Touched { versions, history } = (self.0.entry(step.path.clone()))
             .or_insert_with(|| Touched { versions: start(), history: Vec::new() });
         let id = |content: &Option<Content>| match content {
@@ -91,7 +99,8 @@ impl Baselines {
         };
         history.extend(id(&step.before).map(|id| (id, versions.clone())));
         let earlier = history.iter().rfind(|(held, _)| Some(*held) == id(&step.after));
-        let Versions { without_own, without_possible } = versions;
+        versions.author = versions.author.min(author);
+        let Versions { without_own, without_possible, .. } = versions;
         match (author, earlier) {
             (_, Some((_, then))) => versions.clone_from(then),
             (Author::Agent, None) => {}
@@ -110,15 +119,18 @@ impl Baselines {
         let mut existing = Vec::new();
         for (path, Touched { versions, .. }) in &self.0 {
             let now = ledger.content(path);
-            let old = match without {
-                Without::Own => &versions.without_own,
-                Without::Possible => &versions.without_possible,
+            let (old, author) = match without {
+                Without::Own => (&versions.without_own, Author::Agent),
+                Without::Possible => (&versions.without_possible, Author::Unknown),
             };
             match old {
                 old if is_same(old.as_ref(), now) => {}
                 None => baseline.old_texts.push((path.clone(), None)),
                 Some(Content::Opaque) if now.is_none() && !is_read(dialect_of(path)) => {
                     baseline.old_texts.push((path.clone(), Some(String::new())));
+                }
+                Some(Content::Opaque) if !is_code(dialect_of(path)) => {
+                    baseline.opaque.extend((versions.author <= author).then(|| path.clone()));
                 }
                 Some(old) => existing.push((path, old)),
             }

@@ -13,7 +13,8 @@ use super::ledger::{Content, Ledger, Step, is_same, keep_texts};
 use super::repository::{Activity, NestedCheckouts, Position};
 use crate::diff::{self, Replacement};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// In order of how surely it is the agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Author {
     Agent,
     /// It happened while a call ran that might have done it.

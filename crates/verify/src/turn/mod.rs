@@ -1,6 +1,7 @@
 //! Follows an agent's turns: what it changed, what that broke, and what to tell whom.
 //!
-//! A host reports four moments: a prompt, the start and the end of a tool call, and the stop.
+//! A host reports four moments: a prompt, the start and the end of a tool call, and the stop. After
+//! a round of calls it may ask which uses those left behind.
 
 mod baselines;
 mod blame;
@@ -20,6 +21,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 use sextant_index::{Index, Root};
@@ -35,13 +37,17 @@ use self::ledger::{Ledger, Step, keep_texts};
 use self::repository::Position;
 use self::rounds::Rounds;
 use self::saved::Saved;
-use crate::{Error, Finding, Report, Rule, Severity, check, diff, with_whole_index};
+use crate::{
+    Coverage, Error, Finding, Report, Rule, Severity, StrandedUses, check, diff, with_whole_index,
+};
 
 /// Files are stamped from a clock that ticks this coarsely, and so lags.
 const STAMP_LAG: Duration = Duration::from_millis(16);
 /// A change to this many files is cheap enough to save after each call, against a kill. A larger one
 /// is saved when it is checked, and when the process ends.
 const SAVED_AT_EACH_CALL: usize = 32;
+/// A change to more files than this is too costly to check after each call, and waits for the stop.
+const CHECKED_AT_EACH_CALL: usize = 200;
 
 /// Follows one session. Keep it from one turn to the next: it holds texts that git does not.
 #[derive(Default)]
@@ -58,6 +64,12 @@ pub struct Turn {
     is_unchecked: bool,
     /// The last check left a file out, or found an error whose author is not known.
     is_in_doubt: bool,
+    /// The files that the agent may have changed since the user last heard which were checked.
+    unreported: BTreeSet<String>,
+    /// The agent has changed something since the last look for uses that it left behind.
+    may_have_stranded: bool,
+    /// The keys of those uses that the model has heard of.
+    told: FxHashSet<String>,
     /// Where unfinished work is kept between processes.
     file: Option<PathBuf>,
 }
@@ -71,6 +83,8 @@ pub struct TurnReport {
     /// What to do about it.
     #[serde(flatten)]
     pub reaction: Reaction,
+    /// Once a turn that changed files is over: the coverage of those that are still changed.
+    pub changed: Option<Vec<Coverage>>,
 }
 
 /// A file that the turn changed.
@@ -127,7 +141,8 @@ impl Turn {
             return Ok(None);
         }
         let known = (!self.is_unchecked).then(|| self.rounds.errors().clone());
-        let TurnReport { report, mut reaction } = self.check(index, disabled_rules, false)?;
+        let TurnReport { report, mut reaction, changed } =
+            self.check(index, disabled_rules, false)?;
         // What has broken since a check of all the agent's work is someone else's doing.
         if let Some(known) = known {
             self.rounds.excuse_all_but(&known);
@@ -139,7 +154,7 @@ impl Turn {
         if !self.is_open() {
             self.forget();
         }
-        Ok(Some(TurnReport { report, reaction }))
+        Ok(Some(TurnReport { report, reaction, changed }))
     }
 
     /// Notes a call of a tool that may write, just before it runs.
@@ -184,14 +199,49 @@ impl Turn {
         self.is_due(index)?.then(|| self.check(index, disabled_rules, may_ask)).transpose()
     }
 
-    /// Checks the agent's work so far, new or not. It asks the model for nothing.
-    pub fn check_now(
+    /// The uses that the agent's edits have left behind, less those that it has heard of. Ask once
+    /// a round of calls is over, as one call may mend what another broke. It waits for no index.
+    pub fn stranded_uses(
         &mut self,
         index: &Index,
         disabled_rules: &[String],
-    ) -> Result<TurnReport, Error> {
-        self.is_due(index)?;
-        self.check(index, disabled_rules, false)
+    ) -> Result<Option<StrandedUses>, Error> {
+        if !self.running.is_empty() || !std::mem::take(&mut self.may_have_stranded) {
+            return Ok(None);
+        }
+        let (root, mut rules) = (index.root(), Rule::all_but(disabled_rules)?);
+        rules.retain(|rule| rule.finds_stranded_uses());
+        let baseline = self.baselines.baseline(root, &self.ledger, Without::Own);
+        if !(1..=CHECKED_AT_EACH_CALL).contains(&baseline.old_texts.len()) {
+            return Ok(None);
+        }
+        let report = index.query(|snapshot| {
+            (!snapshot.is_partial()).then(|| check(snapshot, baseline.clone(), &rules))
+        })?;
+        let Some(report) = report else { return Ok(None) };
+        let news = report.stranded_uses(root, &self.told);
+        self.note_told(&report);
+        Ok(news)
+    }
+
+    /// Notes that the model has read this report, so that it is not told the same after an edit.
+    pub fn note_told(&mut self, report: &Report) {
+        self.told.extend(report.stranded_keys());
+    }
+
+    /// Whether a call is under way that this turn was told of.
+    pub fn is_in_call(&self) -> bool {
+        self.has_begun && !self.running.is_empty()
+    }
+
+    /// Checks the agent's work so far, new or not, in the middle of a call too. It has no bearing on
+    /// what the stop will do.
+    pub fn check_now(&mut self, index: &Index, disabled_rules: &[String]) -> Result<Report, Error> {
+        if !self.has_begun {
+            return Err(Error::NoBaseline);
+        }
+        self.catch_up(index, None)?;
+        self.report(index, disabled_rules)
     }
 
     /// For another checker, in place of [`Self::stop`]: the agent's changes, with their lines.
@@ -227,6 +277,12 @@ impl Turn {
         self.rounds.react(errors, warnings, may_ask, request)
     }
 
+    /// After [`Self::react`]: the files that the turn changed, unless it goes on or changed none.
+    pub fn take_changed(&mut self) -> Option<BTreeSet<String>> {
+        let is_due = !self.rounds.is_awaiting_fix && !self.unreported.is_empty();
+        is_due.then(|| std::mem::take(&mut self.unreported))
+    }
+
     /// Leaves unfinished work for the session's next process.
     pub fn suspend(&mut self, index: &Index) {
         if self.has_begun && (self.calls.is_none() || self.finish_calls(index).is_ok()) {
@@ -239,7 +295,7 @@ impl Turn {
     }
 
     fn forget(&mut self) {
-        (self.baselines, self.rounds) = Default::default();
+        (self.baselines, self.rounds, self.unreported, self.told) = Default::default();
     }
 
     fn is_due(&mut self, index: &Index) -> Result<bool, Error> {
@@ -253,17 +309,12 @@ impl Turn {
         Ok(self.is_unchecked || self.rounds.is_awaiting_fix)
     }
 
-    fn check(
-        &mut self,
-        index: &Index,
-        disabled_rules: &[String],
-        may_ask: bool,
-    ) -> Result<TurnReport, Error> {
+    fn report(&self, index: &Index, disabled_rules: &[String]) -> Result<Report, Error> {
         let (root, rules) = (index.root(), Rule::all_but(disabled_rules)?);
         let against = |without| {
             let baseline = self.baselines.baseline(root, &self.ledger, without);
             if baseline.old_texts.is_empty() {
-                return Ok(Report::unchecked(root, baseline.skipped));
+                return Ok(Report::unchecked(root, baseline.skipped, &baseline.opaque));
             }
             with_whole_index(index, |snapshot| check(snapshot, baseline.clone(), &rules))
         };
@@ -271,6 +322,17 @@ impl Turn {
         if self.baselines.has_doubt() {
             report = report.with_doubtful(against(Without::Possible)?, root);
         }
+        Ok(report)
+    }
+
+    fn check(
+        &mut self,
+        index: &Index,
+        disabled_rules: &[String],
+        may_ask: bool,
+    ) -> Result<TurnReport, Error> {
+        let (root, report) = (index.root(), self.report(index, disabled_rules)?);
+        self.note_told(&report);
         let warnings = report.findings.iter().filter(|it| it.severity == Severity::Warning);
         let notes =
             warnings.map(Finding::key).chain(report.skipped.iter().map(|it| it.path.clone()));
@@ -279,7 +341,10 @@ impl Turn {
         let reaction = self.react(errors, notes.collect(), may_ask, request);
         self.is_in_doubt = report.doubtful().next().is_some() || !report.skipped.is_empty();
         self.save(root);
-        Ok(TurnReport { report, reaction })
+        let changed = self.take_changed().map(|paths| {
+            report.coverage.iter().filter(|it| paths.contains(&it.path)).cloned().collect()
+        });
+        Ok(TurnReport { report, reaction, changed })
     }
 
     fn finish_calls(&mut self, index: &Index) -> Result<(), Error> {
@@ -306,7 +371,11 @@ impl Turn {
             }
         }
         for (author, step) in parts {
-            self.is_unchecked |= self.baselines.record(root, author, step);
+            let path = step.path.clone();
+            if self.baselines.record(root, author, step) {
+                self.unreported.insert(path);
+                (self.is_unchecked, self.may_have_stranded) = (true, true);
+            }
         }
         Ok(())
     }

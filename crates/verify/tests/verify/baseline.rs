@@ -245,3 +245,49 @@ fn a_submodule_that_only_git_knows_of_is_unknown_and_its_removal_is_named() {
         assert!(text.contains("skipped lib: a removed submodule"), "{text}");
     }
 }
+
+#[test]
+fn each_changed_file_says_how_deeply_it_was_checked() {
+    let mut project = Project::committed(
+        "
+=== old.py
+=== Cart.java
+class Cart { void total() {} }
+=== chart/values.yaml
+{{- if .a }}: [
+=== yarn.lock
+a
+",
+    );
+    project.write("Cart.java", "class Cart { void sum() {} }\n");
+    let summary = verify(&project.index, None, &[]).unwrap().text;
+    assert_eq!(
+        summary,
+        "syntax only: Cart.java\nno problems found in 1 changed file (syntax only)"
+    );
+
+    project.remove("old.py");
+    project.write("shop/tax.py", "rate = 7\n");
+    project.write("shop/page.html", "<p>\n");
+    project.write("chart/values.yaml", "{{- if .b }}: [\n");
+    project.write("app.json", "{}\n");
+    project.write("yarn.lock", "b\n");
+    project.work_in("shop");
+    let report = verify(&project.index, None, &[]).unwrap();
+    insta::assert_snapshot!(report.text);
+    let entry = serde_json::to_value(&report.coverage[5]).unwrap();
+    assert_eq!(entry, serde_json::json!({ "path": "shop/tax.py", "level": "names" }));
+
+    let without_names = ["removed-name", "missing-name", "undefined-name"].map(String::from);
+    let coverage = verify(&project.index, None, &without_names).unwrap().coverage;
+    assert_eq!(coverage[5].level, sextant_verify::Level::Syntax);
+}
+
+#[test]
+fn a_notebook_is_checked_as_json_and_claims_no_more_than_text() {
+    let project = Project::committed("=== study.ipynb\n{\"cells\": []}\n");
+    project.write("study.ipynb", "{\"cells\": [}\n");
+    let report = verify(&project.index, None, &[]).unwrap();
+    assert_eq!(errors(&report), ["study.ipynb broken-config"]);
+    assert!(report.text.ends_with("1 error from 1 changed file (text only)"));
+}

@@ -52,7 +52,10 @@ fn only_what_is_staged_counts() {
 
         stage(&project, "bill.py", "from tax import vat\n");
         project.write("tax.py", BROKEN);
-        assert_eq!(report(&project).text, "no problems found in 2 changed files");
+        assert_eq!(
+            report(&project).text.lines().last(),
+            Some("no problems found in 2 changed files")
+        );
     }
 }
 
@@ -173,7 +176,7 @@ fn a_commit_holds_what_a_sparse_checkout_leaves_out() {
     project.git(&["sparse-checkout", "set", "--sparse-index", "app"]);
     stage(&project, "app/new.ts", "import '../lib/b';\n");
     let objects = project.git(&["count-objects"]);
-    assert_eq!(report(&project).text, "no problems found in 1 changed file");
+    assert_eq!(report(&project).text.lines().last(), Some("no problems found in 1 changed file"));
     assert_eq!(project.git(&["count-objects"]), objects);
     stage(&project, "app/new.ts", "import '../lib/c';\n");
     stage(&project, "app/a.ts", "export const z = 1;\n");
@@ -222,7 +225,7 @@ fn a_staged_lfs_file_is_its_contents() {
     project.git(&["lfs", "install", "--local"]);
     project.git(&["lfs", "track", "tax.py"]);
     stage(&project, "tax.py", "def rate(): ...\n");
-    assert_eq!(report(&project).text, "no problems found in 1 changed file");
+    assert_eq!(report(&project).text.lines().last(), Some("no problems found in 1 changed file"));
     project.commit("Add it to LFS");
     stage(&project, "tax.py", RENAMED);
     project.write("tax.py", BROKEN);

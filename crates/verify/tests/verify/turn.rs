@@ -102,8 +102,18 @@ impl Session {
         self.stop()?.reaction.message
     }
 
+    /// What the model is told after a round of calls.
+    fn stranded(&mut self) -> Option<String> {
+        Some(self.turn.stranded_uses(&self.project.index, &[]).unwrap()?.message)
+    }
+
+    /// The files that the line at the end of the turn names, if there is one.
+    fn changed(&mut self) -> Option<Vec<String>> {
+        Some(self.stop()?.changed?.into_iter().map(|it| it.path).collect())
+    }
+
     fn found(&mut self, severity: Severity) -> Vec<String> {
-        let findings = self.turn.check_now(&self.project.index, &[]).unwrap().report.findings;
+        let findings = self.turn.check_now(&self.project.index, &[]).unwrap().findings;
         let found = findings.iter().filter(|finding| finding.severity == severity);
         found.map(|finding| format!("{} {}", finding.path, finding.rule)).collect()
     }
@@ -248,7 +258,7 @@ fn a_save_during_a_command_that_only_reads_or_runs_the_file_is_not_the_agents() 
 fn what_a_program_breaks_in_ways_of_its_own_is_one_warning_and_one_mention() {
     let mut session = Session::shop();
     session.bash("sh build.sh");
-    let TurnReport { report, reaction } = session.stop().unwrap();
+    let TurnReport { report, reaction, .. } = session.stop().unwrap();
     assert!(reaction.is_shown && reaction.message.is_none());
     assert!(report.text.contains("warning[removed-name]"), "{}", report.text);
     session.edit("shop/labels.py", "order", "item");
@@ -507,4 +517,93 @@ fn an_error_that_the_model_left_costs_no_more_rounds_and_is_named_until_it_is_go
     replace(&session.project, "shop/bill.py", "rate", "fee");
     assert_eq!(session.prompt(), None);
     assert!(!session.project.beside("turns/session").exists());
+}
+
+const BILLING: &str = "
+=== shop/__init__.py
+=== shop/tax.py
+def rate():
+    return 7
+def zone(code):
+    return 1
+=== shop/bill.py
+from shop.tax import rate, zone
+def net():
+    return rate()
+def gross():
+    return rate() + zone(1)
+=== shop/quote.py
+from shop import tax
+tax.rate()
+";
+
+#[test]
+fn stranded_uses_are_told_at_once_with_their_lines_and_never_again() {
+    let mut session = Session::begin(Project::committed(BILLING));
+    session.edit("shop/tax.py", "def rate", "def fee");
+    insta::assert_snapshot!(session.stranded().unwrap());
+    session.edit("shop/bill.py", "import rate", "import fee");
+    assert_eq!(session.stranded(), None, "the calls under that import were in the first note");
+    session.edit("shop/tax.py", "zone(code)", "zone(code, year)");
+    let second = session.stranded().unwrap();
+    assert!(second.contains("shop/bill.py:5") && !second.contains("quote.py"), "{second}");
+    assert!(session.fix_request().unwrap().contains("shop/quote.py:2"));
+}
+
+#[test]
+fn work_that_is_merely_unfinished_waits_for_the_stop() {
+    let mut session = Session::begin(Project::committed(BILLING));
+    session.edit("shop/quote.py", "tax.rate()", "tax.discount(math.pi)");
+    assert_eq!(session.stranded(), None);
+    session.edit("shop/tax.py", "def rate():", "def rate(:");
+    assert_eq!(session.stranded(), None);
+}
+
+#[test]
+fn uses_that_someone_else_stranded_are_not_told() {
+    let mut session = Session::begin(Project::committed(BILLING));
+    replace(&session.project, "shop/tax.py", "def rate", "def fee");
+    session.edit("shop/tax.py", "return 1", "return 2");
+    assert_eq!(session.stranded(), None);
+}
+
+#[test]
+fn a_check_on_demand_does_not_stand_in_for_the_stop() {
+    let mut session = Session::shop();
+    session.bash(RENAME);
+    assert_eq!(session.errors(), STRANDED);
+    assert!(session.fix_request().is_some());
+}
+
+#[test]
+fn each_turn_ends_by_naming_the_files_that_it_changed() {
+    let mut session = Session::shop();
+    session.bash(RENAME);
+    assert_eq!(session.changed(), None, "the turn is sent back");
+    assert_eq!(session.changed().unwrap(), ["shop/tax.py"]);
+    session.prompt();
+    session.project.write("saved.py", "");
+    session.edit("shop/labels.py", "order", "item");
+    assert_eq!(session.changed().unwrap(), ["shop/labels.py"]);
+    session.prompt();
+    session.bash("echo 'x = 1' > new.py");
+    session.bash("rm new.py");
+    assert_eq!(session.changed().unwrap(), NOTHING);
+    session.prompt();
+    session.bash("cat shop/tax.py");
+    assert_eq!(session.changed(), None);
+}
+
+#[test]
+fn a_file_that_no_rule_reads_is_named_only_if_the_agent_changed_it() {
+    let project = Project::committed("=== de.po\nmsgid 1\n=== fr.po\nmsgid 1\n");
+    let mut session = Session::begin(project);
+    session.bash_while("sleep 0", |project| project.write("fr.po", "msgid 22\n"));
+    session.edit("de.po", "1", "22");
+    let TurnReport { report, changed, .. } = session.stop().unwrap();
+    assert_eq!(changed.unwrap(), report.coverage);
+    assert_eq!(
+        report.text,
+        "not checked: de.po\nno problems found in 1 changed file (not checked)"
+    );
 }

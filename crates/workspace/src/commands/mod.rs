@@ -14,6 +14,7 @@ mod select;
 mod selected;
 mod structure;
 mod tree;
+mod verify;
 mod workspaces;
 
 use crate::args::Args;
@@ -55,6 +56,7 @@ fn dispatch(cx: &mut Context<'_>, call: &Call, args: Args<'_>) -> Result<Output>
         "bind_context" => workspaces::bind_context(cx, args),
         "manage_workspaces" => workspaces::manage(cx, args),
         ":def" | ":refs" => look_up(cx.site, cx.guard, &call.tool, args).map(Output::from),
+        ":verify" => verify::run(cx, args),
         ":help" | ":tools" => Ok(help::overview().into()),
         ":describe" => help::describe(&args.required("tool")?).map(Output::from),
         ":refresh" => Ok(help::REFRESHED.to_owned().into()),

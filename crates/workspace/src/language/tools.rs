@@ -86,6 +86,17 @@ pub(crate) const REFS: Tool = Tool {
     parameters: DEF.parameters,
 };
 
+pub(crate) const VERIFY: Tool = Tool {
+    name: ":verify",
+    shorthands: &["verify"],
+    usage: "verify [REV] [--staged]",
+    summary: "What the changes broke, and how deeply each file was checked",
+    parameters: &[
+        ("base", "the revision to compare with; default your own edits in Pi, and HEAD elsewhere"),
+        ("staged", "check what the next commit would hold"),
+    ],
+};
+
 pub(crate) const EDIT: Tool = Tool {
     name: "apply_edits",
     shorthands: &["edit", "replace"],
@@ -214,9 +225,9 @@ pub(crate) const WORKSPACE: Tool = Tool {
 };
 
 /// What the embedded backend serves.
-pub(crate) const SERVED: [Tool; 15] = [
-    READ, SEARCH, TREE, STRUCTURE, DEF, REFS, EDIT, FILE, SELECT, CONTEXT, PROMPT, BUILDER, GIT,
-    WINDOWS, WORKSPACE,
+pub(crate) const SERVED: [Tool; 16] = [
+    READ, SEARCH, TREE, STRUCTURE, DEF, REFS, VERIFY, EDIT, FILE, SELECT, CONTEXT, PROMPT, BUILDER,
+    GIT, WINDOWS, WORKSPACE,
 ];
 
 const APP_TOOLS: [&str; 6] =

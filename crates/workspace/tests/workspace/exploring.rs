@@ -193,6 +193,10 @@ fn commands_of_the_app_are_refused_with_an_alternative() {
     }
     assert_eq!(bench.ok("def Tax.rate"), "definitions of Tax.rate");
     bench.fails("refs x", "no references of x");
+    bench.fails("verify", "no check of None, false");
+    for line in ["verify main --staged", "verify --staged main", "verify --staged --base main"] {
+        bench.fails(line, r#"no check of Some("main"), true"#);
+    }
     assert!(bench.ok("help; describe edit").contains("`on_missing`"));
     assert!(bench.ok("describe call").contains("call TOOL {JSON}"));
     bench.fails("describe chat", "needs the RepoPrompt app");

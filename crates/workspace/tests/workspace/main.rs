@@ -18,7 +18,8 @@ use proptest::test_runner::{Config, RngSeed};
 use sextant_fixture::Project;
 use sextant_index::{Index, Options, Root};
 use sextant_workspace::{
-    Analysis, Caller, ExecRequest, ExecResponse, ExploreParams, Findings, Quotes, Workspace,
+    Analysis, Caller, ExecRequest, ExecResponse, ExploreParams, Findings, Quotes, Verification,
+    Workspace,
 };
 
 /// Ranks the files that define a word of the task.
@@ -43,6 +44,10 @@ impl Analysis for Names {
 
     fn references(&self, target: &str) -> Result<Quotes, String> {
         Err(format!("no references of {target}"))
+    }
+
+    fn verify(&self, base: Option<&str>, is_staged: bool) -> Result<Verification, String> {
+        Err(format!("no check of {base:?}, {is_staged}"))
     }
 
     fn explore(&self, params: &ExploreParams, _: &[PathBuf]) -> Result<Findings, String> {

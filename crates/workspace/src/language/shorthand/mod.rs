@@ -61,6 +61,12 @@ fn lookup(tool: &tools::Tool, words: &[&str]) -> Result<Call> {
     with_flags(spare, |_| Ok(call!(tool.name, "target": *target)))
 }
 
+fn verify(flags: &Flags<'_>) -> Call {
+    let base = flags.text(&["base"]).or_else(|| flags.positionals().next());
+    let base = base.or_else(|| flags.swallowed(&["staged"]));
+    call!(tools::VERIFY.name, "base": base, "staged": flags.has(&["staged"]))
+}
+
 pub(super) fn parse(name: &str, rest: &Rest<'_>, disk: &dyn Disk) -> Result<Call> {
     let words = rest.words;
     let first = |usage| words.first().copied().ok_or(ParseError::MissingArgument(usage));
@@ -72,6 +78,7 @@ pub(super) fn parse(name: &str, rest: &Rest<'_>, disk: &dyn Disk) -> Result<Call
         "git" => git::parse(words, disk),
         "def" => lookup(&tools::DEF, words),
         "refs" => lookup(&tools::REFS, words),
+        "verify" => with_flags(words, |flags| Ok(verify(flags))),
 
         "select" | "sel" => selecting::select(words),
         "context" | "ctx" => with_flags(words, |flags| Ok(selecting::context(flags))),

@@ -198,7 +198,7 @@ impl Bridge<'_> {
         Ok(())
     }
 
-    /// Sends each run of segments to the app, but for `def` and `refs`.
+    /// Sends each run of segments to the app, but for those that the engine answers.
     fn run_line(
         &mut self,
         line: &Line,
