@@ -7,9 +7,11 @@
 mod decorator;
 mod dialect;
 mod expr;
+mod flow;
 mod ids;
 mod import;
 mod lines;
+mod literal;
 mod lookup;
 mod mark;
 mod mention;
@@ -22,10 +24,12 @@ use bitcode::{Decode, Encode};
 
 pub use decorator::{Decorator, Spelling};
 pub use dialect::{Dialect, Language};
-pub use expr::{Call, Expr, List, Node, Origin, ReceiverForm, Reference, Role};
+pub use expr::{Call, Demand, Expr, List, Mapping, Node, Origin, ReceiverForm, Reference, Role};
+pub use flow::{Assignment, Given, Handover, Match, Taker};
 pub use ids::{CallId, ImportId, NameId, NodeId, ReferenceId, ScopeId, SymbolId};
 pub use import::{Glob, Import, ImportKind};
 pub use lines::{Lines, Span};
+pub use literal::{Key, Literal, LiteralForm};
 pub use lookup::Orders;
 pub use mark::{Mark, MarkKind, Unparsed};
 pub use mention::{Mention, MentionKind};
@@ -53,6 +57,16 @@ pub struct Facts {
     pub references: Vec<Reference>,
     /// Calls, with the shape of their arguments.
     pub calls: Vec<Call>,
+    /// Places that take a set number of values.
+    pub handovers: Vec<Handover>,
+    /// Values that are put where a declared type is wanted.
+    pub assignments: Vec<Assignment>,
+    /// Matches that must cover every case.
+    pub matches: Vec<Match>,
+    /// What code does with the result of a call, or with a variable that starts as one.
+    pub demands: Vec<(Demand, Expr)>,
+    /// Literals that stand where a declared type is wanted.
+    pub literals: Vec<Literal>,
     /// Compound expressions.
     pub nodes: Vec<Node>,
     /// The items of every [`List`].

@@ -44,6 +44,8 @@ pub enum MarkKind {
     Guarded,
     /// The type of a raw pointer, which has methods of its own.
     RawPointer,
+    /// A variable that is read as it is written: `n += 1`, `n++`.
+    Updated,
 }
 
 /// Why a file in a language that we parse was not parsed.

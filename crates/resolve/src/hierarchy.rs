@@ -1,7 +1,7 @@
 //! Which types stand in for which, and which methods override which.
 
 use rayon::prelude::*;
-use sextant_facts::{Flags, Kind, Reference, Role, ScopeKind};
+use sextant_facts::{Kind, Reference, Role, ScopeKind};
 
 use super::calls::{allocates, arity};
 use super::definition::SourceFile;
@@ -167,7 +167,17 @@ impl<'s> Walk<'_, 's> {
         let name = &source.facts[used.name];
         let is_field = used.role == Role::Write
             || (used.role == Role::Read && !matches!(receiver, Value::Type(_)));
-        let receiver = receiver.as_instance();
+        self.lacks_member(source, receiver.as_instance(), name, is_field)
+    }
+
+    /// The same, for an instance and a name that need not be written anywhere.
+    pub(crate) fn lacks_member(
+        &mut self,
+        source: SourceFile<'s>,
+        receiver: &Value<'s>,
+        name: &'s str,
+        is_field: bool,
+    ) -> bool {
         let is_parameter = matches!(receiver, Value::Generic(it) if matches!(it.kind(), Kind::TypeParameter | Kind::Type));
         if is_parameter
             || matches!(receiver, Value::Either(_))
@@ -192,16 +202,11 @@ impl<'s> Walk<'_, 's> {
         name: &str,
         is_field: bool,
     ) -> bool {
-        let is_closed = |it: Definition<'_>| {
-            it.source().is_whole()
-                && !it.has(Flags::DECORATED)
-                && it.body().is_none_or(|body| !it.facts[body].is_open)
-        };
         match *holder {
             Value::Object(of, _) => {
-                is_closed(of)
+                of.shows_all_members()
                     && !self.may_be_extended_unseen(of)
-                    && self.extensions(of).definitions().iter().all(|&it| is_closed(it))
+                    && self.extensions(of).definitions().iter().all(|it| it.shows_all_members())
             }
             Value::Library(..) => self.library_adds_nothing(lineage, name, is_field),
             _ => false,

@@ -8,6 +8,7 @@ mod conformers;
 mod containers;
 mod conventions;
 mod definition;
+mod fields;
 mod files;
 mod graph;
 mod hierarchy;
@@ -24,6 +25,7 @@ mod proof;
 mod rules;
 mod semantics;
 mod target;
+mod types;
 
 mod uses;
 mod value;
@@ -37,6 +39,7 @@ use sextant_facts::{Flags, ImportId, Kind, Language, Origin, ReferenceId, Role, 
 pub use calls::Callee;
 pub use conventions::{Conventions, EntryCode, EntryPoint, FrameForm, Manifest, is_test_path};
 pub use definition::{Definition, Module};
+pub use fields::{Field, Fields};
 pub use files::Dependency;
 pub use graph::{Dependent, Hop};
 pub use proof::{Proof, Searched};

@@ -6,9 +6,11 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-use sextant_facts::{CallId, Facts, Flags, ImportId, ReferenceId, Span, SymbolId};
+use sextant_facts::{CallId, Expr, Facts, Flags, ImportId, Literal, ReferenceId, Span, SymbolId};
 use sextant_index::{File, Folder};
-use sextant_resolve::{Callee, Definition, Dependency, Resolution, Use};
+use sextant_resolve::language::Value;
+use sextant_resolve::{Callee, Definition, Dependency, Fields, Resolution, Use};
+use sextant_syntax::terms::words_of;
 use sextant_syntax::{analyze, dialect_of};
 
 use crate::change::{Change, Edit, Source, View};
@@ -101,6 +103,12 @@ impl<'c, 's> TreeFacts<'c, 's> {
         self.0.snapshot.files_using(name)
     }
 
+    /// The files that may have this word anywhere, in any case and with any ending, in no fixed order.
+    pub fn files_spelling(self, word: &str) -> Vec<&'s File> {
+        let postings = words_of(word).pop().map(|term| self.0.snapshot.postings(term));
+        postings.into_iter().flatten().map(|(file, _)| file).collect()
+    }
+
     /// Whether some files are still waiting to be indexed, so that absence proves nothing.
     pub fn is_partial(self) -> bool {
         self.0.snapshot.is_partial()
@@ -172,6 +180,21 @@ impl<'c, 's> TreeFacts<'c, 's> {
         self.0.resolver.callee(file, call)
     }
 
+    /// The fields of a value, for each case of its type.
+    pub fn fields(self, file: &'s File, value: Expr) -> Vec<Fields<'s>> {
+        self.0.resolver.fields(file, value)
+    }
+
+    /// The same for an instance of a type.
+    pub fn fields_of(self, of: Definition<'s>) -> Vec<Fields<'s>> {
+        self.0.resolver.fields_of(of)
+    }
+
+    /// The fields of the type that is declared where a literal stands, for each case that it may be.
+    pub fn wanted_fields(self, file: &'s File, literal: &Literal) -> Vec<Fields<'s>> {
+        self.0.resolver.wanted_fields(file, literal)
+    }
+
     /// The module that an import names.
     pub fn import(self, file: &'s File, import: ImportId) -> Resolution<'s> {
         self.0.resolver.import(file, import)
@@ -180,6 +203,31 @@ impl<'c, 's> TreeFacts<'c, 's> {
     /// The one type of the project on which a member is looked up.
     pub fn receiver(self, file: &'s File, used: ReferenceId) -> Option<Definition<'s>> {
         self.0.resolver.receiver(file, used)
+    }
+
+    /// What an expression evaluates to. This is inferred, and so is no proof by itself.
+    pub fn evaluate(self, file: &'s File, expr: Expr) -> Value<'s> {
+        self.0.resolver.evaluate(file, expr)
+    }
+
+    /// What a call's callee declares for the argument at `position`.
+    pub fn parameter_type(self, file: &'s File, call: CallId, position: usize) -> Value<'s> {
+        self.0.resolver.parameter_type(file, call, position)
+    }
+
+    /// Instances of all that a type inherits from, embeds or implements.
+    pub fn ancestors_of(self, of: Definition<'s>) -> Vec<Value<'s>> {
+        self.0.resolver.ancestors_of(of)
+    }
+
+    /// The blocks that add members to a type from outside its declaration.
+    pub fn extensions_of(self, of: Definition<'s>) -> Vec<Definition<'s>> {
+        self.0.resolver.extensions_of(of)
+    }
+
+    /// The one member that a call of `name` on an instance of a type would reach.
+    pub fn method_of(self, of: Definition<'s>, name: &'s str) -> Resolution<'s> {
+        self.0.resolver.method_of(of, name)
     }
 
     /// The definitions of a bare or qualified name, best first.

@@ -2,7 +2,11 @@
 
 pub(crate) mod calls;
 pub(crate) mod elision;
+pub(crate) mod faults;
+pub(crate) mod implementers;
+pub(crate) mod literals;
 pub(crate) mod reach;
+pub(crate) mod retyped;
 mod signature;
 
 use std::cell::OnceCell;

@@ -103,6 +103,9 @@ impl<'c, 's> Search<'c, 's> {
         }
         for (_, &gained) in now.iter().filter(|(shape, _)| !before.contains_key(shape)) {
             self.add_constructed_class(checks, gained);
+            if gained.kind() == Kind::Variant && checks::of(gained.file).matches().is_some() {
+                self.add_matches(gained);
+            }
         }
         let Some(new) = new else { return };
         let kept: Vec<_> =
@@ -138,6 +141,14 @@ impl<'c, 's> Search<'c, 's> {
         if is_constructor(member) || (is_parameter && !self.names.contains(class.name())) {
             self.add_users(class);
         }
+    }
+
+    /// A match that lacks a new variant names the others, though it need not name their enumeration.
+    fn add_matches(&mut self, variant: Definition<'s>) {
+        let Some(owner) = variant.parent() else { return };
+        let others = owner.children_of_kind(Kind::Variant).filter(|&it| it != variant);
+        let users = others.take(2).flat_map(|it| self.change.now().files_using(it.name()));
+        self.files.extend(users.filter(|file| file.language() == owner.file.language()));
     }
 
     fn add_importers(&mut self, file: &'s File) {
@@ -177,7 +188,9 @@ fn defines(facts: &Facts, name: &str) -> bool {
 }
 
 fn is_visible(facts: &Facts, symbol: &Symbol) -> bool {
-    !symbol.flags.contains(Flags::LOCAL)
+    // The type of a parameter or a result may be written out in a function's own scope.
+    let is_in_written_type = symbol.parent.is_some_and(|it| facts[it].kind == Kind::Interface);
+    (!symbol.flags.contains(Flags::LOCAL) || is_in_written_type)
         && !matches!(symbol.kind, Kind::Parameter | Kind::TypeParameter | Kind::Impl)
         && !facts[symbol.name].is_empty()
 }
@@ -196,10 +209,12 @@ fn shapes<'s>(checks: &dyn NameChecks, source: FileFacts<'s>) -> FxHashMap<u64, 
             name,
             owner,
             symbol.kind,
-            (symbol.flags & (Flags::EXPORTED | Flags::STATIC | Flags::DECORATED)).bits(),
+            (symbol.flags & (Flags::EXPORTED | Flags::STATIC | Flags::DECORATED | Flags::ASYNC))
+                .bits(),
         )
             .hash(&mut hasher);
         facts[symbol.bases].iter().for_each(|&base| spelling(facts, base).hash(&mut hasher));
+        facts.result_count(symbol).hash(&mut hasher);
         if symbol.kind.is_callable() {
             for (_, parameter) in
                 facts.children(id).filter(|(_, child)| child.kind == Kind::Parameter)
@@ -210,7 +225,14 @@ fn shapes<'s>(checks: &dyn NameChecks, source: FileFacts<'s>) -> FxHashMap<u64, 
         }
         (hasher.finish(), source.definition(id))
     };
-    facts.symbols().filter(is_shared).map(shape).collect()
+    // Anonymous types may have fields of one name, so each repeat counts as another shape.
+    let mut repeats = FxHashMap::<u64, u64>::default();
+    let numbered = |(hash, it): (u64, Definition<'s>)| {
+        let count = repeats.entry(hash).or_default();
+        *count += u64::from(it.parent().is_some_and(|it| it.name().is_empty()));
+        (hash.wrapping_add(*count), it)
+    };
+    facts.symbols().filter(is_shared).map(shape).map(numbered).collect()
 }
 
 /// The ids of `names` in one file, and of the aliases under which it imports them. The

@@ -4,6 +4,7 @@ use std::fmt;
 
 use sextant_facts::Span;
 use sextant_index::File;
+use sextant_resolve::Definition;
 
 use crate::analysis::Review;
 use crate::analysis::reach::Reach;
@@ -36,6 +37,21 @@ impl<'r, 'c, 's> FactsReview<'r, 'c, 's> {
 
     pub(crate) fn reach(self) -> &'r Reach<'s> {
         self.0.reach()
+    }
+
+    /// A declaration's header and its place, as the help of a finding that does not fit it.
+    pub(crate) fn declaration(self, of: Definition<'s>) -> String {
+        let (change, symbol) = (self.change(), of.symbol());
+        let header = Span::new(symbol.at, symbol.header_end);
+        let edit = change.edit(of.file.path());
+        let is_changed = edit.is_some_and(|edit| edit.before().is_some() && edit.touches(header));
+        format!(
+            "{} {}, at {}:{}",
+            if is_changed { "the change wrote" } else { "see" },
+            self.quote(of.file, header),
+            change.shown(of.file.path()),
+            of.line()
+        )
     }
 
     /// Some of a file's present text, on one line and with its secrets masked.

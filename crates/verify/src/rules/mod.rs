@@ -53,17 +53,23 @@ mod complexity;
 mod conflict_marker;
 mod duplicate_definition;
 mod import_cycle;
+mod literal_mismatch;
 mod mask_written_back;
+mod missing_await;
+mod missing_case;
 mod missing_module;
 mod missing_name;
 mod placeholder;
 mod removed_name;
+mod result_count;
 mod secret;
 mod swallowed_error;
 mod syntax;
 mod undefined_name;
+mod unmet_interface;
 mod unused_function;
 mod unused_import;
+mod unused_variable;
 mod weakened_test;
 
 rules! {
@@ -87,10 +93,22 @@ rules! {
     UndefinedName "undefined-name" undefined_name,
     /// A call that cannot fit its function's signature.
     CallMismatch "call-mismatch" call_mismatch,
+    /// A literal that lacks a required field, or has an unknown one.
+    LiteralMismatch "literal-mismatch" literal_mismatch,
+    /// The call of an asynchronous function, taken for its result.
+    MissingAwait "missing-await" missing_await,
+    /// More or fewer values than an assignment, a `return` or an expression takes.
+    ResultCount "result-count" result_count,
+    /// A type that falls short of its interface, trait or abstract base.
+    UnmetInterface "unmet-interface" unmet_interface,
+    /// A `match` with no arm for a variant.
+    MissingCase "missing-case" missing_case,
     /// A second definition of a name in one scope.
     DuplicateDefinition "duplicate-definition" duplicate_definition,
     /// A Go import that nothing uses.
     UnusedImport "unused-import" unused_import,
+    /// A Go variable that nothing reads.
+    UnusedVariable "unused-variable" unused_variable,
     /// A credential written into a file.
     Secret "secret" secret,
     /// A new import that closes a cycle.

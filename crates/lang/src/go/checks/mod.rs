@@ -3,6 +3,7 @@
 mod assertions;
 mod calls;
 mod duplicates;
+mod interfaces;
 mod modules;
 mod names;
 mod reach;
@@ -11,10 +12,28 @@ mod syntax;
 mod unused;
 mod waivers;
 
-use sextant_verify::checks::{Checks, NameChecks};
+use sextant_verify::checks::{
+    AwaitChecks, Checks, InterfaceChecks, LiteralChecks, MatchChecks, NameChecks,
+};
 
 impl Checks for super::Go {
+    fn interfaces(&self) -> Option<&dyn InterfaceChecks> {
+        Some(self)
+    }
+
+    fn matches(&self) -> Option<&dyn MatchChecks> {
+        None
+    }
+
     fn names(&self) -> Option<&dyn NameChecks> {
         Some(self)
+    }
+
+    fn literals(&self) -> Option<&dyn LiteralChecks> {
+        None
+    }
+
+    fn awaits(&self) -> Option<&dyn AwaitChecks> {
+        None
     }
 }

@@ -102,12 +102,7 @@ fn is_standard_package(used: &Dangling<'_, '_>) -> bool {
 
 /// The package in `folder` may have files that are ignored, whether or not they are there yet.
 pub(super) fn rule_out_generated_code(used: &Dangling<'_, '_>, folder: &str) -> Result<(), Doubt> {
-    let mut unread = used.tree.unread_names(folder);
-    doubt_if(
-        unread.any(|name| name.ends_with(".go")),
-        "its package has files that are not indexed",
-    )?;
-    doubt_if(awaits_generator(used.tree, folder), "its package has files yet to be generated")?;
+    rule_out_generated_files(used.tree, folder)?;
     doubt_if(
         used.is_new()
             && used.name().starts_with(char::is_uppercase)
@@ -115,6 +110,15 @@ pub(super) fn rule_out_generated_code(used: &Dangling<'_, '_>, folder: &str) -> 
             && used.similar_name().is_none(),
         "a generator may write to its package from another folder",
     )
+}
+
+/// The same, going by what is in that folder alone.
+pub(super) fn rule_out_generated_files(tree: TreeFacts<'_, '_>, folder: &str) -> Result<(), Doubt> {
+    doubt_if(
+        tree.unread_names(folder).any(|name| name.ends_with(".go")),
+        "its package has files that are not indexed",
+    )?;
+    doubt_if(awaits_generator(tree, folder), "its package has files yet to be generated")
 }
 
 /// Whether a folder without Go holds a generator's input whose output would be ignored in `folder`.

@@ -1,11 +1,12 @@
 //! Names that nothing uses.
 
-use sextant_facts::{Expr, Flags, Origin};
+use sextant_facts::{Expr, Flags, Kind, Origin, Reference, Role};
 use sextant_resolve::{Definition, Resolution};
 use sextant_verify::checks::UnusedChecks;
 use sextant_verify::view::TreeFacts;
 
 use crate::go::Go;
+use crate::go::resolve::BUILTINS;
 
 impl UnusedChecks for Go {
     fn refuses_unused_imports(&self) -> bool {
@@ -28,6 +29,23 @@ impl UnusedChecks for Go {
             })
         };
         matches!(binding.name(), "" | "_" | "." | "C") || (is_guessed && has_unknown_qualifier())
+    }
+
+    fn refuses_unused_variables(&self) -> bool {
+        true
+    }
+
+    /// A predeclared name may be read as what it usually means, and a literal's key as a field.
+    fn may_use_variable<'s>(&self, tree: TreeFacts<'_, 's>, variable: Definition<'s>) -> bool {
+        let (symbol, function) = (variable.symbol(), variable.parent());
+        let may_be_key = |(id, used): (_, &Reference)| {
+            used.name == symbol.name
+                && used.role == Role::Write
+                && matches!(used.origin, Origin::Member(Expr::Node(_)))
+                && function.is_none_or(|it| it.symbol().span.contains(used.at))
+                && tree.definition(variable.file, id).is_none_or(|it| it.kind() != Kind::Field)
+        };
+        BUILTINS.contains(variable.name()) || variable.facts.references().any(may_be_key)
     }
 
     fn is_called_implicitly(&self, name: &str) -> bool {

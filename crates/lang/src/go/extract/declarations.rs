@@ -6,6 +6,7 @@ use sextant_facts::{
 use smallvec::SmallVec;
 
 use super::Walker;
+use super::handovers::Results;
 use super::kinds::{Ast, Go};
 
 impl Walker<'_> {
@@ -127,9 +128,24 @@ impl Walker<'_> {
         self.out.facts[symbol].flags |= Flags::ANNOTATED;
         if let Some(body) = node.field("body") {
             self.out.facts[symbol].header_end = body.start();
-            self.statements(body);
+            let results = self.results_of(node, result);
+            self.function_body(body, results);
         }
         self.out.leave();
+    }
+
+    fn results_of(&mut self, signature: Ast<'_>, result: Expr) -> Results {
+        let facts = &self.out.facts;
+        let types: SmallVec<[_; 4]> = match result {
+            Expr::Nothing => SmallVec::new(),
+            Expr::Node(id) if let Node::Tuple(list) = facts[id] => facts[list].into(),
+            only => [only].into_iter().collect(),
+        };
+        let first = signature.field("result").filter(|it| it.kind() == Go::Parameters);
+        Results {
+            values: types.into_iter().map(|ty| self.instance(ty)).collect(),
+            are_named: first.and_then(Ast::first).is_some_and(|it| it.field("name").is_some()),
+        }
     }
 
     /// `a, b int` is two parameters, and a bare `int` is one with no name.
@@ -223,6 +239,7 @@ impl Walker<'_> {
             previous = annotation;
             let values = self.values(spec.field("value"), spec.fields("name").count());
             for (name, value) in spec.fields("name").zip(values) {
+                self.put(annotation.unwrap_or_default(), value, name);
                 let symbol = self.declare(name, kind, self.extent(node, spec));
                 let symbol = &mut self.out.facts[symbol];
                 symbol.value = annotation.unwrap_or(value);

@@ -1,9 +1,11 @@
 //! Expressions: the names they use, and what they evaluate to.
 
-use sextant_facts::{Call, Expr, Kind, MarkKind, Node, Role};
+use itertools::Itertools;
+use sextant_facts::{Call, Expr, Given, Kind, MarkKind, Node, Role, Taker};
 use smallvec::SmallVec;
 
 use super::Walker;
+use super::handovers::unparenthesized;
 use super::kinds::{Ast, Go};
 
 impl Walker<'_> {
@@ -66,7 +68,13 @@ impl Walker<'_> {
                 }
             }
             Go::Binary => self.binary(node),
-            Go::Call => self.call(node),
+            Go::Call => {
+                let value = self.call(node);
+                if let Expr::Call(call) = value {
+                    self.hand_over(node.span(), Given::Results(call), Taker::Operand);
+                }
+                value
+            }
             Go::Conversion => {
                 let ty =
                     node.field("type").map_or(Expr::Unknown, |ty| self.type_as(ty, Role::Call));
@@ -103,7 +111,7 @@ impl Walker<'_> {
         if left == Expr::Builtin { right } else { left }
     }
 
-    fn call(&mut self, node: Ast<'_>) -> Expr {
+    pub(super) fn call(&mut self, node: Ast<'_>) -> Expr {
         let (Some(function), Some(arguments)) = (node.field("function"), node.field("arguments"))
         else {
             self.statements(node);
@@ -113,16 +121,19 @@ impl Walker<'_> {
         for argument in node.field("type_arguments").into_iter().flat_map(Ast::children) {
             self.type_as(argument, Role::Read);
         }
-        let values: SmallVec<[_; 4]> = arguments.children().map(|a| self.expression(a)).collect();
         // A lone call may give several values, in however many parentheses.
-        let inside = |it: &Ast<'_>| it.kind() == Go::Parenthesized;
-        let mut first = arguments.first();
-        while let Some(outer) = first.filter(inside) {
-            first = outer.first();
+        let lone = arguments.children().exactly_one().ok().map(unparenthesized);
+        let Some(inner) = lone.filter(|it| it.kind() == Go::Call) else {
+            let values: SmallVec<[_; 4]> =
+                arguments.children().map(|a| self.expression(a)).collect();
+            return self.called(callee, &values, arguments.has(Go::Spread));
+        };
+        let results = self.call(inner);
+        let value = self.called(callee, &[results], true);
+        if let (Expr::Call(inner), Expr::Call(outer)) = (results, value) {
+            self.hand_over(node.span(), Given::Results(inner), Taker::Parameters(outer));
         }
-        let is_call = first.is_some_and(|it| matches!(it.kind(), Go::Call | Go::Conversion));
-        let has_spread = arguments.has(Go::Spread) || (values.len() == 1 && is_call);
-        self.called(callee, &values, has_spread)
+        value
     }
 
     fn called(&mut self, callee: Expr, values: &[Expr], has_spread: bool) -> Expr {
@@ -142,37 +153,40 @@ impl Walker<'_> {
             Some(Node::Map(key, element)) => (Some(key), Some(element)),
             _ => (None, None),
         };
+        let wanted = element_type.map_or(Expr::Unknown, |ty| self.instance(ty));
         for element in body.children() {
-            let is_keyed = element.kind() == Go::Keyed;
+            let (is_keyed, mut place) = (element.kind() == Go::Keyed, wanted);
             match element.first().filter(|_| is_keyed) {
                 Some(key) if key.kind() == Go::Name && element_type.is_none() => {
                     let word = self.word(key);
-                    self.out.member(value, word, Role::Write);
+                    place = self.out.member(value, word, Role::Write);
                 }
-                Some(key) => self.element(key, key_type, Expr::Unknown),
+                Some(key) => _ = self.element(key, key_type, Expr::Unknown),
                 None => {}
             }
             if let Some(item) = if is_keyed { element.children().nth(1) } else { Some(element) } {
-                self.element(item, element_type, value);
+                let given = self.element(item, element_type, value);
+                self.put(place, given, item);
             }
         }
     }
 
     /// An element may leave out its type, which then follows from the collection's.
-    fn element(&mut self, node: Ast<'_>, ty: Option<Expr>, collection: Expr) {
+    /// Its value is given only if it is an expression.
+    fn element(&mut self, node: Ast<'_>, ty: Option<Expr>, collection: Expr) -> Expr {
         if node.kind() != Go::Elements {
-            self.expression(node);
-            return;
+            return self.expression(node);
         }
         let value = match ty {
             // Tables of numbers are long, and hold no names.
             _ if node.descendants().all(|n| matches!(n.kind(), Go::Literal | Go::Elements)) => {
-                return;
+                return Expr::Unknown;
             }
             Some(ty) => self.instance(ty),
             None => self.out.derive(collection, Node::Index),
         };
         self.elements(node, value);
+        Expr::Unknown
     }
 
     fn node_of(&self, expr: Expr) -> Option<Node> {

@@ -10,14 +10,14 @@ pub(super) enum Go {
     VariadicParameter, MethodSignature,
     // Statements.
     Block, Assignment, Step, If, For, Range, Switch, TypeSwitch, Case, DefaultCase,
-    ExpressionStatement,
+    ExpressionStatement, Return, Jump,
     // Expressions.
     Name, Literal, RawString, Nil, Selector, Index, Slice, Call, Arguments, Spread, Conversion,
     Assertion, Instantiation, Composite, Elements, Keyed, Closure, Unary, Binary, Parenthesized,
     // Types.
     TypeName, Qualified, Generic, WrappedType, Union, Sequence, Map, FunctionType, Struct, Interface,
-    // The tokens `:=`, `&&` or `||`, and `<-`.
-    Declare, Logical, Receive,
+    // The tokens `:=`, `&&` or `||`, `<-`, and `+=` or its like.
+    Declare, Logical, Receive, Update,
     /// A list, a spec, a field or a parameter, which its parent knows by its place.
     Other,
 }

@@ -2,6 +2,7 @@
 
 mod declarations;
 mod expressions;
+mod handovers;
 mod kinds;
 mod parser;
 mod statements;
@@ -11,6 +12,7 @@ mod types;
 
 use sextant_facts::{Facts, Flags, MarkKind, MentionKind, Span};
 
+use self::handovers::Results;
 use self::kinds::{Ast, Go};
 use sextant_syntax::SyntaxError;
 use sextant_syntax::builder::{Builder, Word};
@@ -18,7 +20,8 @@ use sextant_syntax::builder::{Builder, Word};
 pub(super) fn extract(text: &str) -> Facts {
     let parsed = parser::parse(text);
     let Some(root) = parsed.tree.root() else { return Builder::new(text).finish() };
-    let mut walker = Walker { out: Builder::new(text), text, file_flags: Flags::empty() };
+    let (file_flags, results) = Default::default();
+    let mut walker = Walker { out: Builder::new(text), text, file_flags, results };
     walker.out.facts.has_syntax_errors = !parsed.errors.is_empty();
     let package_start = root.child(Go::Package).map_or(0, Ast::start);
     for &comment in &parsed.comments {
@@ -55,6 +58,7 @@ struct Walker<'t> {
     text: &'t str,
     /// What holds for every declaration at the top of this file.
     file_flags: Flags,
+    results: Results,
 }
 
 impl<'t> Walker<'t> {

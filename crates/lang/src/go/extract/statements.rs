@@ -1,12 +1,13 @@
 //! Statements, and the scopes and variables that they make.
 
-use sextant_facts::{Expr, Kind, MarkKind, Node, Role, ScopeKind};
+use sextant_facts::{Expr, Kind, MarkKind, Node, Role, ScopeKind, Taker};
 use smallvec::{SmallVec, smallvec};
 
 use super::Walker;
+use super::handovers::has_comma_ok;
 use super::kinds::{Ast, Go};
 
-type Values = SmallVec<[Expr; 4]>;
+pub(super) type Values = SmallVec<[Expr; 4]>;
 
 impl Walker<'_> {
     pub(super) fn statements(&mut self, parent: Ast<'_>) {
@@ -29,8 +30,11 @@ impl Walker<'_> {
             }
             Go::Range => self.range(node),
             Go::Step => {
+                self.note_update(node.first());
                 node.first().map(|target| self.expression_as(target, Role::Write));
             }
+            Go::Return => self.return_statement(node),
+            Go::Jump => {}
             Go::If | Go::For | Go::Case => {
                 self.out.mark(MarkKind::Branch, node.span());
                 if self.ignores_error(node) {
@@ -41,9 +45,14 @@ impl Walker<'_> {
             Go::Block | Go::Switch | Go::DefaultCase => self.scoped(node),
             Go::TypeSwitch => self.type_switch(node),
             Go::Other | Go::ExpressionStatement => self.statements(node),
-            _ => {
-                self.expression(node);
-            }
+            _ if matches!(node.place(), "condition" | "test") => _ = self.expression(node),
+            _ => _ = self.any_values(node),
+        }
+    }
+
+    fn note_update(&mut self, target: Option<Ast<'_>>) {
+        if let Some(variable) = target.filter(|it| it.kind() == Go::Name) {
+            self.out.mark(MarkKind::Updated, variable.span());
         }
     }
 
@@ -77,9 +86,9 @@ impl Walker<'_> {
             Some(list) if list.kind() == Go::Other => list.children().collect(),
             single => single.into_iter().collect(),
         };
-        let mut values: Values = written.iter().map(|&node| self.expression(node)).collect();
+        let mut values: Values = self.handed_over(&written, count, Taker::Targets);
         if let ([only], 2..) = (&written[..], count) {
-            if matches!(only.kind(), Go::Index | Go::Assertion | Go::Unary) {
+            if has_comma_ok(*only) {
                 values.push(Expr::Builtin);
             } else {
                 let all = values[0];
@@ -104,7 +113,12 @@ impl Walker<'_> {
                 let symbol = self.declare(target, Kind::Variable, node.span());
                 self.out.facts[symbol].value = value;
             } else {
-                self.expression_as(target, Role::Write);
+                let place = self.expression_as(target, Role::Write);
+                if node.has(Go::Update) {
+                    self.note_update(Some(target));
+                } else if node.kind() == Go::Assignment {
+                    self.put(place, value, target);
+                }
             }
         }
     }

@@ -18,7 +18,7 @@ use sextant_resolve::language::{
 use sextant_resolve::{Conventions, Definition, Module, Resolver};
 use smallvec::SmallVec;
 
-use library::BUILTINS;
+pub(super) use library::BUILTINS;
 use modules::has_unindexed_source;
 
 static SEMANTICS: Semantics = Semantics {

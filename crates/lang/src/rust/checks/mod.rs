@@ -2,7 +2,10 @@
 
 mod assertions;
 mod calls;
+mod declarations;
 mod duplicates;
+mod interfaces;
+mod matches;
 mod modules;
 mod names;
 mod reach;
@@ -12,10 +15,28 @@ mod syntax;
 mod unused;
 mod waivers;
 
-use sextant_verify::checks::{Checks, NameChecks};
+use sextant_verify::checks::{
+    AwaitChecks, Checks, InterfaceChecks, LiteralChecks, MatchChecks, NameChecks,
+};
 
 impl Checks for super::Rust {
+    fn interfaces(&self) -> Option<&dyn InterfaceChecks> {
+        Some(self)
+    }
+
+    fn matches(&self) -> Option<&dyn MatchChecks> {
+        Some(self)
+    }
+
     fn names(&self) -> Option<&dyn NameChecks> {
         Some(self)
+    }
+
+    fn literals(&self) -> Option<&dyn LiteralChecks> {
+        None
+    }
+
+    fn awaits(&self) -> Option<&dyn AwaitChecks> {
+        None
     }
 }

@@ -252,7 +252,7 @@ impl Walker<'_> {
     fn match_arms(&mut self, node: Ast<'_>) -> Expr {
         let subject = parts(node).next().filter(|first| first.kind() != MATCH_ARM_LIST);
         let subject = subject.map_or(Expr::Unknown, |subject| self.walk(subject));
-        let mut value = Expr::Nothing;
+        let (mut value, first_reference) = (Expr::Nothing, self.out.facts.references.len());
         for (index, arm) in node.all(MATCH_ARM_LIST).flat_map(parts).enumerate() {
             let Some(pattern) = parts(arm).next() else { continue };
             if index > 0 {
@@ -269,6 +269,7 @@ impl Walker<'_> {
             value = better(value, result);
             self.out.leave();
         }
+        self.note_match(node, first_reference);
         value
     }
 }

@@ -75,6 +75,7 @@ impl Walker<'_> {
         self.out.facts[symbol].value = self.instance(ty);
         self.out.facts[symbol].flags |= Flags::ANNOTATED;
         for initializer in rest {
+            self.out.facts[symbol].flags |= Flags::HAS_DEFAULT;
             self.walk(initializer);
         }
     }
@@ -112,6 +113,7 @@ impl Walker<'_> {
         self.out.facts[symbol].bases = self.out.list(&bases);
         if let Some(aliased) = written_type(node) {
             self.out.facts[symbol].value = self.walk(aliased);
+            self.out.facts[symbol].flags |= Flags::HAS_DEFAULT;
         }
         // Only a struct's fields have a visibility of their own.
         let is_public = !matches!(node.kind(), STRUCT | UNION);

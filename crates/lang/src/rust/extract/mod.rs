@@ -5,6 +5,7 @@ mod expressions;
 pub(super) mod fragments;
 mod items;
 mod macros;
+mod matches;
 mod parse;
 mod paths;
 mod patterns;

@@ -12,6 +12,14 @@ impl UnusedChecks for Shallow {
         false
     }
 
+    fn refuses_unused_variables(&self) -> bool {
+        false
+    }
+
+    fn may_use_variable<'s>(&self, _: TreeFacts<'_, 's>, _: Definition<'s>) -> bool {
+        true
+    }
+
     fn may_use_import<'s>(&self, _: TreeFacts<'_, 's>, _: Definition<'s>) -> bool {
         true
     }

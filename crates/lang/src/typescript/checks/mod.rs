@@ -1,11 +1,16 @@
 //! What verify's rules ask of TypeScript.
 
 mod assertions;
+mod awaits;
 mod calls;
 mod duplicates;
 mod globals;
+mod interfaces;
+mod literals;
 mod modules;
 mod names;
+mod narrowing;
+mod properties;
 mod reach;
 mod removals;
 mod syntax;
@@ -14,10 +19,28 @@ mod undefined;
 mod unused;
 mod waivers;
 
-use sextant_verify::checks::{Checks, NameChecks};
+use sextant_verify::checks::{
+    AwaitChecks, Checks, InterfaceChecks, LiteralChecks, MatchChecks, NameChecks,
+};
 
 impl Checks for super::TypeScript {
+    fn interfaces(&self) -> Option<&dyn InterfaceChecks> {
+        Some(self)
+    }
+
+    fn matches(&self) -> Option<&dyn MatchChecks> {
+        None
+    }
+
     fn names(&self) -> Option<&dyn NameChecks> {
+        Some(self)
+    }
+
+    fn literals(&self) -> Option<&dyn LiteralChecks> {
+        Some(self)
+    }
+
+    fn awaits(&self) -> Option<&dyn AwaitChecks> {
         Some(self)
     }
 }

@@ -29,20 +29,20 @@ impl Parser<'_> {
             Tok::If => self.conditional(),
             Tok::For => self.node(Go::For, Self::for_loop),
             Tok::Switch | Tok::Select => self.switch(),
-            Tok::Jump => {
-                self.bump();
-                self.eat(Tok::Name);
-            }
+            Tok::Jump => self.node(Go::Jump, |this| {
+                this.bump();
+                this.eat(Tok::Name);
+            }),
             Tok::Defer => self.node(Go::ExpressionStatement, |this| {
                 this.bump();
                 this.expression();
             }),
-            Tok::Return => {
-                self.bump();
-                if !matches!(self.peek(), Tok::Semicolon | Tok::CloseBrace) {
-                    self.expressions();
+            Tok::Return => self.node(Go::Return, |this| {
+                this.bump();
+                if !matches!(this.peek(), Tok::Semicolon | Tok::CloseBrace) {
+                    this.expressions();
                 }
-            }
+            }),
             _ => _ = self.simple(),
         }
     }
@@ -82,7 +82,8 @@ impl Parser<'_> {
         self.tree.label("left");
         match self.peek() {
             Tok::Declare => self.leaf(Go::Declare),
-            Tok::Assign | Tok::Update => self.bump(),
+            Tok::Update => self.leaf(Go::Update),
+            Tok::Assign => self.bump(),
             _ => self.expected("`=` or `:=`"),
         }
         if self.in_header && self.eat(Tok::Range) {
@@ -165,22 +166,32 @@ impl Parser<'_> {
             match clause(this) {
                 Some(Simple::Range) => {}
                 _ if this.eat(Tok::Semicolon) => {
-                    clause(this);
+                    let test = clause(this);
+                    this.label_test(test);
                     this.expect(Tok::Semicolon, "`;`");
                     clause(this);
                 }
-                Some(Simple::Expression) | None => {}
+                test @ (Some(Simple::Expression) | None) => this.label_test(test),
                 Some(_) => this.expected("`;`"),
             }
         });
         self.block();
     }
 
+    /// Marks the clause just parsed as what a loop or a switch tests, if it is an expression.
+    fn label_test(&mut self, clause: Option<Simple>) {
+        if clause == Some(Simple::Expression) && !self.is_lost {
+            self.tree.label("test");
+        }
+    }
+
     fn switch(&mut self) {
         let start = self.start();
         let is_select = self.peek() == Tok::Select;
         self.bump();
-        let is_typed = !is_select && self.header() == Some(Simple::TypeGuard);
+        let header = if is_select { None } else { self.header() };
+        self.label_test(header);
+        let is_typed = header == Some(Simple::TypeGuard);
         self.expect(Tok::OpenBrace, "`{`");
         self.with_header(false, |this| {
             while matches!(this.peek(), Tok::Case | Tok::Default) {
