@@ -30,6 +30,8 @@ const USAGE = `Usage: /sextant [status | last | verify [REVISION] | ${FEATURES.j
 
 export function completions(prefix: string) {
 	const all = ["status", "last", "verify", ...FEATURES.flatMap((name) => [`${name} on`, `${name} off`])];
+	// While a list is open, Enter only picks from it.
+	if (all.includes(prefix)) return [];
 	return all.filter((value) => value.startsWith(prefix)).map((value) => ({ value, label: value }));
 }
 

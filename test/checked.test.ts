@@ -1,9 +1,8 @@
 /** What the model is told right after an edit, and what the user is told was checked. */
 
 import { join } from "node:path";
-import { visibleWidth } from "@earendil-works/pi-tui";
 import { expect, test } from "vitest";
-import { type Changed, changedRow } from "../extension/render/coverage.ts";
+import { type Changed, changedRows } from "../extension/render/coverage.ts";
 import { bash, call, edit, read, Session, sandbox, Terminal } from "./harness/index.ts";
 import { fixRequests, HARMLESS, SHOP } from "./harness/shop.ts";
 
@@ -132,10 +131,15 @@ test("in a narrow window and a subfolder, findings are whole and their paths are
 test("a narrow row drops names before it drops a depth", () => {
 	const deep = Array.from({ length: 15 }, (_, n) => ({ path: `src/shop/part_${n}.py`, level: "names" as const }));
 	const changed: Changed = { files: [...deep, { path: "src/A.java", level: "syntax" }], errors: 0, workingFolder: "" };
-	expect(changedRow(changed, 2000)).toContain("src/shop/part_14.py · syntax only: src/A.java");
-	expect(changedRow(changed, 90)).toBe(
+	expect(changedRows(changed, 2000)).toEqual([
+		expect.stringContaining("src/shop/part_14.py · syntax only: src/A.java"),
+	]);
+	expect(changedRows(changed, 90)).toEqual([
 		"◇ verify · no errors · names checked: part_0.py, part_1.py +13 · syntax only: A.java",
-	);
-	expect(visibleWidth(changedRow(changed, 78))).toBeLessThanOrEqual(78);
-	expect(changedRow(changed, 10)).toContain("part_0.py +14 · syntax only: A.java");
+	]);
+	expect(changedRows(changed, 40)).toEqual([
+		"◇ verify · no errors",
+		"names checked: part_0.py +14",
+		"syntax only: src/A.java",
+	]);
 });

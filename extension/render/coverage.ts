@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import type { Coverage } from "../protocol.ts";
 import { shortNames } from "./named-files.ts";
-import { inline } from "./text.ts";
+import { HANG, inline } from "./text.ts";
 
 /** Deepest first. */
 const LABELS = {
@@ -39,20 +39,25 @@ function byDepth({ files, workingFolder }: Changed) {
 		const label = LABELS[isUnread ? "unread" : (level ?? "roam")];
 		return { label, path: fromFolder(workingFolder, path), note: isDeleted ? " (deleted)" : "" };
 	});
+	// A deletion is the last thing to leave to a count.
+	entries.sort((a, b) => b.note.length - a.note.length);
 	const groups = Object.values(LABELS).map((label) => ({ label, files: entries.filter((it) => it.label === label) }));
 	return groups.filter((group) => group.files.length > 0);
 }
 
-function opening({ files, errors, base }: Changed): string[] {
-	const scope = base === undefined ? [] : [base === null ? "the agent's changes" : `since ${inline(base)}`];
-	if (files.length === 0) return ["verify", ...scope, base === undefined ? "no change remains" : "nothing has changed"];
+function headingOf({ files, errors, base }: Changed): string {
+	const isAsked = base !== undefined;
 	const isAnyRead = files.some((file) => typeof file === "string" || !file.isUnread);
-	return ["verify", ...scope, ...(errors === 0 && isAnyRead ? ["no errors"] : [])];
+	const facts = [
+		isAsked && (base === null ? "the agent's changes" : `since ${inline(base)}`),
+		files.length === 0 && (isAsked ? "nothing has changed" : "no change remains"),
+		errors === 0 && isAnyRead && "no errors",
+	];
+	return ["◇ verify", ...facts].filter(Boolean).join(" · ");
 }
 
-/** One row. To fit it, paths give way to names and names to a count, but every depth stays. */
-export function changedRow(changed: Changed, width: number): string {
-	const groups = byDepth(changed);
+/** `lead`, and each depth with as many of its files as fit: paths give way to names, and names to a count. */
+function fitted(lead: string[], groups: ReturnType<typeof byDepth>, width: number): string {
 	const short = shortNames(groups.flatMap(({ files }) => files.slice(0, MOST_NAMED).map(({ path }) => path)));
 	const named = groups.map(({ files }) => Math.min(files.length, MOST_NAMED));
 	const row = (spell: (path: string) => string) => {
@@ -61,17 +66,22 @@ export function changedRow(changed: Changed, width: number): string {
 			const more = files.length - names.length;
 			return `${label}: ${names.join(", ")}${more > 0 ? ` +${more}` : ""}`;
 		});
-		return `◇ ${[...opening(changed), ...parts].join(" · ")}`;
+		return [...lead, ...parts].join(" · ");
 	};
-	let text = row((path) => path);
-	for (let isFirst = true; visibleWidth(text) > width; isFirst = false) {
-		const most = Math.max(0, ...named);
-		// With one name for each depth left, it wraps.
-		if (!isFirst && most <= 1) break;
-		if (!isFirst) named[named.indexOf(most)] = most - 1;
-		text = row((path) => short.get(path) ?? path);
+	const withPaths = row((path) => path);
+	if (visibleWidth(withPaths) <= width) return withPaths;
+	for (;;) {
+		const [text, most] = [row((path) => short.get(path) ?? path), Math.max(0, ...named)];
+		if (visibleWidth(text) <= width || most <= 1) return text;
+		named[named.indexOf(most)] = most - 1;
 	}
-	return text;
+}
+
+/** One row; or, where that has no room for every depth, a heading and a row for each. */
+export function changedRows(changed: Changed, width: number): string[] {
+	const [heading, groups] = [headingOf(changed), byDepth(changed)];
+	const row = fitted([heading], groups, width);
+	return visibleWidth(row) <= width ? [row] : [heading, ...groups.map((group) => fitted([], [group], width - HANG))];
 }
 
 /** A heading, and for each depth a line with every path. */
@@ -79,5 +89,5 @@ export function changedInFull(changed: Changed): [string, ...string[]] {
 	const lines = byDepth(changed).map(
 		({ label, files }) => `${label}: ${files.map(({ path, note }) => inline(path) + note).join(", ")}`,
 	);
-	return [`◇ ${opening(changed).join(" · ")}`, ...lines];
+	return [headingOf(changed), ...lines];
 }

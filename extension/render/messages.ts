@@ -4,7 +4,7 @@ import { type ExtensionAPI, keyText, type Theme } from "@earendil-works/pi-codin
 import { type Component, Container, Text } from "@earendil-works/pi-tui";
 import type { StrandedUses, Verdict } from "../protocol.ts";
 import type { NamedFiles } from "../turn/given.ts";
-import { type Changed, changedInFull, changedRow, fromFolder } from "./coverage.ts";
+import { type Changed, changedInFull, changedRows, fromFolder } from "./coverage.ts";
 import { describeFiles } from "./named-files.ts";
 import { cleanText, count, estimateTokens, FittedLines, inline, type Line } from "./text.ts";
 
@@ -28,6 +28,8 @@ export type VerifyReport = Pick<Verdict, "findings" | "skipped" | "text"> & {
 	workingFolder?: string;
 	/** The user asked for this check, so no error in it was left by anyone. */
 	wasAsked?: boolean;
+	/** It went to the model with a later prompt. */
+	isReminder?: boolean;
 };
 
 export function registerMessageRenderers(pi: ExtensionAPI): void {
@@ -42,7 +44,7 @@ export function registerMessageRenderers(pi: ExtensionAPI): void {
 		if (!data) return;
 		const lines: Line[] = expanded
 			? changedInFull(data).map((text, n) => ({ text: theme.fg("dim", text), indent: n > 0 ? 2 : 0 }))
-			: [{ text: (width) => theme.fg("dim", changedRow(data, width)), indent: 0 }];
+			: [{ text: (width) => changedRows(data, width).map((row) => theme.fg("dim", row)), indent: 0 }];
 		return block(lines, "", padding());
 	});
 	pi.registerEntryRenderer<StrandedUses>(STRANDED_ENTRY, ({ data }, { expanded }, theme) => {
@@ -66,7 +68,7 @@ export function describeInjection({ text, ms, partial, ...named }: Injection): s
 	return ["context", ...facts, partial && "index still partial", names].filter(Boolean).join(" · ");
 }
 
-export function describeReport({ findings, skipped, round, maxRounds, wasAsked }: VerifyReport): string {
+export function describeReport({ findings, skipped, round, maxRounds, wasAsked, isReminder }: VerifyReport): string {
 	// Release 0.1.0 did not store the limit.
 	const progress = maxRounds ? `${round}/${maxRounds}` : `round ${round}`;
 	const errors = findings.filter(({ severity }) => severity === "error").length;
@@ -76,6 +78,7 @@ export function describeReport({ findings, skipped, round, maxRounds, wasAsked }
 		warnings && count(warnings, "warning"),
 		skipped.length && `${count(skipped.length, "file")} not checked`,
 		errors && !wasAsked && (round ? `asking for a fix (${progress})` : "left unfixed"),
+		isReminder && "sent with this prompt",
 	];
 	return facts.filter(Boolean).join(" · ");
 }

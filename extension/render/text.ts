@@ -41,11 +41,11 @@ export function textOf(content: string | readonly { type: string; text?: string 
 
 /**
  * A styled line. When it must be cut, `head` gives way and `tail` stays. One with an `indent` is never
- * cut, but wrapped, and its further rows hang in by two. `text` may shorten itself to the width.
+ * cut, but wrapped, and its further rows hang in by two. `text` may lay itself out for the width.
  */
 export type Line = string | { head: string; tail: string } | Wrapped;
-type Wrapped = { text: string | ((width: number) => string); indent: number };
-const HANG = 2;
+type Wrapped = { text: string | ((width: number) => string[]); indent: number };
+export const HANG = 2;
 
 /** Lines that always fit the window. Pi exits on a line that is too wide. */
 export class FittedLines implements Component {
@@ -75,9 +75,10 @@ export class FittedLines implements Component {
 }
 
 function wrap({ text, indent }: Wrapped, width: number): string[] {
-	const whole = typeof text === "string" ? text : text(width - indent);
-	const rows =
-		visibleWidth(whole) <= width - indent ? [whole] : wrapTextWithAnsi(whole, Math.max(1, width - indent - HANG));
+	const room = width - indent;
+	const rows = (typeof text === "string" ? [text] : text(room)).flatMap((part, n) =>
+		n === 0 && visibleWidth(part) <= room ? [part] : wrapTextWithAnsi(part, Math.max(1, room - HANG)),
+	);
 	return rows.map((row, n) => " ".repeat(n > 0 ? indent + HANG : indent) + row);
 }
 

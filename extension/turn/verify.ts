@@ -88,7 +88,8 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 			pi.appendEntry(VERIFY_REPORT, details);
 		}
 		if (verdict.changed) pi.appendEntry(CHANGED_ENTRY, changedOf(verdict, verdict.changed));
-		if (content) return { message: { customType: VERIFY_REPORT, content, display, details } };
+		if (content)
+			return { message: { customType: VERIFY_REPORT, content, display, details: { ...details, isReminder: true } } };
 	}
 
 	function tellWithoutScreen(ctx: ExtensionContext, { text }: Verdict): void {
