@@ -2,6 +2,7 @@
 
 use sextant_facts::Dialect;
 use sextant_index::File;
+pub(crate) use sextant_resolve::is_record;
 
 use crate::paths::{ending, stem};
 
@@ -48,19 +49,6 @@ impl Format {
     pub(crate) fn holds_labels(self) -> bool {
         matches!(self, Self::Labels | Self::Translation)
     }
-}
-
-/// Whether a file is a changelog, a migration or the like.
-pub(crate) fn is_record(file: &File) -> bool {
-    let is_log = ["changelog", "changes", "history", "news"]
-        .iter()
-        .any(|it| it.eq_ignore_ascii_case(stem(file.name())));
-    let is_archive = |name: &str| {
-        ["migrations", "migrate", "releases", "changelog"]
-            .iter()
-            .any(|it| it.eq_ignore_ascii_case(name))
-    };
-    (is_log && !file.dialect().is_source()) || file.folder().split('/').any(is_archive)
 }
 
 /// The format of a file that holds an application's texts.

@@ -65,6 +65,19 @@ pub fn is_test_path(path: &str) -> bool {
     (Conventions::of_path(path).is_test_path)(path)
 }
 
+/// Whether a file is a changelog, a migration or the like.
+pub fn is_record(file: &File) -> bool {
+    let stem = file.name().rsplit_once('.').map_or(file.name(), |(stem, _)| stem);
+    let is_log =
+        ["changelog", "changes", "history", "news"].iter().any(|it| it.eq_ignore_ascii_case(stem));
+    let is_archive = |name: &str| {
+        ["migrations", "migrate", "releases", "changelog"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(name))
+    };
+    (is_log && !file.dialect().is_source()) || file.folder().split('/').any(is_archive)
+}
+
 /// A way of writing a stack trace that only some languages have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FrameForm {

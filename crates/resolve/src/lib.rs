@@ -37,7 +37,9 @@ use std::sync::Arc;
 use sextant_facts::{Flags, ImportId, Kind, Language, Origin, ReferenceId, Role, SymbolId};
 
 pub use calls::Callee;
-pub use conventions::{Conventions, EntryCode, EntryPoint, FrameForm, Manifest, is_test_path};
+pub use conventions::{
+    Conventions, EntryCode, EntryPoint, FrameForm, Manifest, is_record, is_test_path,
+};
 pub use definition::{Definition, Module};
 pub use fields::{Field, Fields};
 pub use files::Dependency;

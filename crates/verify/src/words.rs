@@ -19,7 +19,12 @@ pub(crate) fn near_miss<'c>(
 
 /// Whether `text` holds `name` as a whole word.
 pub(crate) fn mentions(text: &str, name: &str) -> bool {
-    text.match_indices(name).any(|(at, _)| {
+    whole_words(text, name).next().is_some()
+}
+
+/// The offsets at which `text` holds `name` as a whole word.
+pub(crate) fn whole_words(text: &str, name: &str) -> impl Iterator<Item = usize> {
+    text.match_indices(name).map(|(at, _)| at).filter(move |&at| {
         !text[..at].ends_with(is_word_character)
             && !text[at + name.len()..].starts_with(is_word_character)
     })

@@ -5,6 +5,8 @@ pub(crate) mod elision;
 pub(crate) mod faults;
 pub(crate) mod implementers;
 pub(crate) mod literals;
+pub(crate) mod losses;
+pub(crate) mod mentions;
 pub(crate) mod reach;
 pub(crate) mod retyped;
 mod signature;

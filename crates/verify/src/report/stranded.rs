@@ -43,7 +43,13 @@ impl Rule {
     pub(crate) fn finds_stranded_uses(self) -> bool {
         matches!(
             self,
-            Self::MissingModule
+            Self::LeftoverName
+                | Self::LiteralMismatch
+                | Self::MissingAwait
+                | Self::ResultCount
+                | Self::UnmetInterface
+                | Self::MissingCase
+                | Self::MissingModule
                 | Self::RemovedName
                 | Self::MissingName
                 | Self::UndefinedName

@@ -26,11 +26,14 @@ pub(super) fn apply<'s>(change: &Change<'s>, mut issues: Vec<Issue<'s>>) -> Vec<
         .chain(of(Rule::RemovedName))
         .map(place)
         .collect();
+    let proven: FxHashSet<_> =
+        issues.iter().filter(|it| it.severity == Severity::Error).map(place).collect();
     issues.retain(|issue| {
         let why = match issue.rule {
             Rule::ConflictMarker | Rule::MaskWrittenBack | Rule::Secret => return true,
             _ if conflicted.contains(issue.source.file) => "the file has a merge conflict",
             Rule::Syntax if explained.contains(&place(issue)) => "another rule says it better",
+            Rule::LeftoverName if proven.contains(&place(issue)) => "another rule says it better",
             _ if is_waived(issue) => "a comment waives it",
             _ => return true,
         };

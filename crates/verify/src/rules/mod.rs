@@ -53,6 +53,7 @@ mod complexity;
 mod conflict_marker;
 mod duplicate_definition;
 mod import_cycle;
+mod leftover_name;
 mod literal_mismatch;
 mod mask_written_back;
 mod missing_await;
@@ -111,6 +112,8 @@ rules! {
     UnusedVariable "unused-variable" unused_variable,
     /// A credential written into a file.
     Secret "secret" secret,
+    /// An old name that is still in a template, a setting or a string.
+    LeftoverName "leftover-name" leftover_name,
     /// A new import that closes a cycle.
     ImportCycle "import-cycle" import_cycle,
     /// A function that nothing uses any more.
