@@ -96,6 +96,38 @@ pub enum Node {
     Entered(Expr),
     /// An instance of a class, seen as its bases.
     Super(SymbolId),
+    /// What an element of this component must be given. A class keeps that in the member named.
+    Props(Expr, NameId),
+    /// As the value of an anonymous type: how it changes the fields of its base, and by which keys.
+    Mapped(Mapping, Expr),
+}
+
+/// How one type is made from the fields of another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub enum Mapping {
+    /// All become optional.
+    Partial,
+    /// All become required.
+    Required,
+    /// Only the keys stay.
+    Pick,
+    /// The keys go.
+    Omit,
+}
+
+/// What code does with a value, as far as that tells whether a promise of it would serve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Encode, Decode)]
+pub enum Demand {
+    /// Nothing: it is a statement of its own.
+    Dropped,
+    /// It is returned to a caller that gets it as it is.
+    Returned,
+    /// It decides a branch.
+    Tested,
+    /// It is indexed, iterated, unpacked, computed with, or compared with a literal.
+    Consumed,
+    /// It is awaited. Only variables are recorded.
+    Awaited,
 }
 
 /// One use of a name.

@@ -29,6 +29,8 @@ pub enum MentionKind {
     Narrowed,
     /// As declared in a way that binds nothing here: `/* global gtag */`, `fn total` in a macro's tokens.
     Declared,
+    /// As a member that a framework gives to objects made elsewhere: `related_name="books"`.
+    Attached,
     /// In the condition of a build: `#[cfg(kani)]`.
     Condition,
     /// As the name of a file whose text may be pasted in: `include!("table.rs")`.

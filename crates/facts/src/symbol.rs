@@ -30,7 +30,8 @@ pub struct Symbol {
     /// A variable's value, what a function returns, what an import or alias stands for, or the
     /// type that an `Impl` extends.
     pub value: Expr,
-    /// The types it inherits from, embeds or implements, or a type parameter's bounds.
+    /// The types it inherits from, embeds or implements, a type parameter's bounds, or the type that
+    /// is written for a function as a whole.
     pub bases: List,
 }
 
@@ -169,7 +170,8 @@ bitflags::bitflags! {
         const ASYNC = 1 << 12;
         /// A test, or a module of tests.
         const TEST = 1 << 13;
-        /// A parameter that may be left out; or an alias of a type that lets it be, as `void` does.
+        /// A parameter or member that may be left out; or an alias of a type that lets it be, as
+        /// `void` does.
         const OPTIONAL = 1 << 14;
         /// A parameter that takes all remaining arguments; with `KEYWORD_ONLY`, the named ones.
         const VARIADIC = 1 << 15;
@@ -195,5 +197,11 @@ bitflags::bitflags! {
         const BY_REFERENCE = 1 << 25;
         /// A member that says it replaces one of a base: `override`, `@override`.
         const OVERRIDE = 1 << 23;
+        /// A type that is `DECORATED`, but gains no members by that save the universal ones.
+        const KEEPS_MEMBERS = 1 << 31;
+        /// A class that is declared abstract, or a member that its subclasses must define.
+        const ABSTRACT = 1 << 30;
+        /// A class whose first base is its superclass, where the others are only implemented.
+        const EXTENDS = 1 << 29;
     }
 }

@@ -59,6 +59,8 @@ pub enum Family {
     Cell,
     /// Has the members of its argument, and is treated as that: `Box`, `Readonly`, `Final`.
     Wrapper,
+    /// Some of the cases of its first argument: `Exclude`.
+    Cases,
     /// Any one of its arguments.
     Union,
     /// The class of its argument.
@@ -83,6 +85,11 @@ impl Family {
         let first = || arguments.first().cloned().unwrap_or_default();
         match self {
             Self::Wrapper => first(),
+            // A set of strings is taken to be exact, where a set of types is not.
+            Self::Cases => first().map(|case| match case {
+                Value::Text(_) | Value::Generic(_) => Value::Unknown,
+                _ => case.clone(),
+            }),
             Self::Union if !arguments.is_empty() => Value::either(arguments.iter().cloned()),
             Self::Class => first().map(|it| it.clone().into_type()),
             Self::InstanceOf => first().as_instance().clone(),

@@ -119,6 +119,9 @@ pub trait Rules: Sync {
     /// Whether `value.name = 1` is allowed when the value's type has no such member.
     fn assignment_adds_members(&self, dialect: Dialect) -> bool;
 
+    /// Whether a compiler checks the types in a file, as far as the project's settings tell.
+    fn is_type_checked<'s>(&self, resolver: &Resolver<'s>, file: &'s File) -> bool;
+
     /// Whether a call must pass as many arguments as its callee takes.
     fn checks_arity(&self, dialect: Dialect) -> bool;
 

@@ -35,6 +35,8 @@ type Rebound = FxHashMap<(SymbolId, Discriminant<Role>), Vec<SymbolId>>;
 pub struct Builder<'t> {
     /// Open to extractors, which fill in a symbol's flags, value and bases as they learn them.
     pub facts: Facts,
+    /// A sequence that starts empty may come to hold values of several types.
+    pub has_mixed_sequences: bool,
     interned: FxHashMap<Cow<'t, str>, NameId>,
     latest: FxHashMap<(ScopeId, NameId), SymbolId>,
     /// Each bare name, with the number of symbols that existed when it was met.
@@ -55,6 +57,7 @@ impl<'t> Builder<'t> {
         let file = Scope::new(ScopeKind::Module, None, None);
         Self {
             facts: Facts { lines: Lines::new(text), scopes: vec![file], ..Facts::default() },
+            has_mixed_sequences: false,
             interned: FxHashMap::default(),
             latest: FxHashMap::default(),
             unbound: Vec::new(),

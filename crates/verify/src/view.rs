@@ -277,6 +277,11 @@ impl<'c, 's> TreeFacts<'c, 's> {
         self.0.resolver.overrides(member)
     }
 
+    /// Whether a compiler checks the types in a file, as far as the project's settings tell.
+    pub fn is_type_checked(self, file: &'s File) -> bool {
+        self.0.resolver.is_type_checked(file)
+    }
+
     /// Whether the language lets code in `file` use a definition at all.
     pub fn can_reach(self, file: &'s File, definition: Definition<'s>) -> bool {
         self.0.resolver.can_reach(file, definition)

@@ -214,6 +214,10 @@ impl<L: Spelling> Rules for ByName<L> {
         true
     }
 
+    fn is_type_checked<'s>(&self, _: &Resolver<'s>, _: &'s File) -> bool {
+        false
+    }
+
     fn checks_arity(&self, _: Dialect) -> bool {
         false
     }

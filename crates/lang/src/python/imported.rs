@@ -41,3 +41,28 @@ pub(super) fn source_of_decorator<'f>(
         _ => None,
     }
 }
+
+/// The top-level package that a name comes from, and what it is called there: `("django", "Model")`
+/// for `models.Model` after `from django.db import models`.
+pub(super) fn package_of(facts: &Facts, written: Expr) -> Option<(&str, &str)> {
+    let (mut value, mut name) = (facts.without_arguments(written), None);
+    if let Expr::Call(call) = value {
+        value = facts[call].callee;
+    }
+    loop {
+        value = match value {
+            Expr::Module(import) => {
+                return facts[facts[import].specifier].split('.').next().zip(name);
+            }
+            Expr::Reference(id) => match facts[id].origin {
+                Origin::Bound(it) if facts[it].kind == Kind::Import => facts[it].value,
+                Origin::Member(base) => {
+                    name = name.or(Some(&facts[facts[id].name]));
+                    base
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
+    }
+}

@@ -3,5 +3,7 @@
 mod go;
 mod python;
 mod python_globals;
+mod python_records;
 mod rust;
 mod typescript;
+mod typescript_properties;

@@ -1,6 +1,6 @@
 //! Values that take more than one node to write, or that later code fills in.
 
-use sextant_facts::{Expr, Flags, Kind, Node, Origin, SymbolId};
+use sextant_facts::{Demand, Expr, Flags, Kind, Node, Origin, SymbolId};
 
 use super::Builder;
 
@@ -58,6 +58,22 @@ impl Builder<'_> {
         }
     }
 
+    /// Notes what is done with `value`, if it is a call or a variable that starts as one.
+    pub fn demand(&mut self, demand: Demand, value: Expr) {
+        let is_result = match value {
+            Expr::Call(_) => demand != Demand::Awaited,
+            Expr::Reference(id) if let Origin::Free(scope) = self.facts[id].origin => {
+                let mut scopes = self.facts.scope_chain(scope);
+                let variable = scopes.find_map(|it| self.bound_in(it, self.facts[id].name));
+                variable.is_some_and(|it| matches!(self.facts[it].value, Expr::Call(_)))
+            }
+            _ => false,
+        };
+        if is_result {
+            self.facts.demands.push((demand, value));
+        }
+    }
+
     pub(super) fn fill_empty_variables(&mut self) {
         let mut assigned = std::mem::take(&mut self.assigned);
         assigned.retain(|&(id, _)| {
@@ -82,6 +98,8 @@ impl Builder<'_> {
                 && facts[variable].value == empty
                 && matches!(&facts[facts[method].name], "push" | "push_back" | "append")
             {
+                let others = if self.has_mixed_sequences { Expr::Unknown } else { Expr::Nothing };
+                let item = self.either(item, others);
                 self.facts[variable].value = self.sequence_of(item);
             }
         }

@@ -6,6 +6,10 @@ use sextant_resolve::{Definition, constructor_name};
 
 use super::members::{rule_out_assignment, rule_out_earlier_uses, rule_out_other_types};
 use super::{Dangling, Doubt, Removal, doubt_if, spelling};
+use crate::view::TreeFacts;
+
+/// Each costs a search for its own heirs, and bases can form a cycle.
+const MAX_HEIRS: usize = 64;
 
 /// A subclass, a mixin or an assignment may give an instance of `class` the member.
 pub fn rule_out_additions<'s>(used: &Dangling<'_, 's>, class: Definition<'s>) -> Result<(), Doubt> {
@@ -91,6 +95,22 @@ fn is_call_on_lone_class<'s>(used: &Dangling<'_, 's>, class: Definition<'s>) -> 
 
 fn is_instantiated<'s>(used: &Dangling<'_, 's>, class: Definition<'s>) -> bool {
     used.tree.uses(class).iter().any(|it| it.role() == Role::Call)
+}
+
+/// Whether a type that extends `of`, at any remove, declares this member.
+pub fn has_heir_with<'s>(tree: TreeFacts<'_, 's>, of: Definition<'s>, name: &str) -> bool {
+    let mut heirs = vec![of];
+    for next in 0..MAX_HEIRS {
+        let Some(&heir) = heirs.get(next).filter(|it| !it.name().is_empty()) else { return false };
+        for below in tree.subtypes(heir) {
+            // Its other bases may have it.
+            if below.members(name).next().is_some() || below.symbol().bases.len > 1 {
+                return true;
+            }
+            heirs.push(below);
+        }
+    }
+    true
 }
 
 /// The last name of each of a type's bases.

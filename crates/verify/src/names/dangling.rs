@@ -9,7 +9,7 @@ use sextant_facts::{
     Symbol,
 };
 use sextant_index::File;
-use sextant_resolve::{Definition, Resolution};
+use sextant_resolve::{Definition, Resolution, Searched};
 
 use super::earlier::{self, Was};
 use super::{Doubt, Evidence, Proof, Suspicion, base_name, doubt_if, is_member};
@@ -106,7 +106,11 @@ impl<'s> Candidate<'_, 's> {
     pub(super) fn evidence(&self, checks: &dyn NameChecks) -> Lookup {
         let examine_member = || checks.examine_member(self).map(Lookup::Against);
         match self.tree.reference(self.source.file, self.id) {
-            Resolution::Missing(proof) => Lookup::Against(Proof::lookup(proof).into()),
+            Resolution::Missing(proof) => {
+                let is_on_type = matches!(proof.searched(), Searched::Type(_));
+                let settled = is_on_type.then(|| self.settled(checks)).flatten();
+                Lookup::Against(settled.unwrap_or(Proof::lookup(proof)).into())
+            }
             Resolution::Unknown if self.free_scope().is_some() && !self.tree.is_partial() => {
                 checks.examine_bare_name(self).map_or(Lookup::Unknown, Lookup::Against)
             }
@@ -119,8 +123,16 @@ impl<'s> Candidate<'_, 's> {
         }
     }
 
+    /// Its language's proof that the receiver lacks the member, if that leaves nothing in doubt.
+    fn settled(&self, checks: &dyn NameChecks) -> Option<Proof> {
+        match checks.examine_member(self)? {
+            Evidence::Proof(proof) if proof.settles_receiver() => Some(proof),
+            _ => None,
+        }
+    }
+
     /// Logs why no finding is made of it.
-    pub(crate) fn log_dropped(&self, Doubt(why): Doubt) {
+    pub fn log_dropped(&self, Doubt(why): Doubt) {
         let (path, line) = (self.source.file.path(), self.source.line_of(self.reference().at));
         tracing::debug!(path, line, name = self.name(), why, "dropped a finding");
     }

@@ -5,7 +5,7 @@ use sextant_facts::{Origin, ReferenceId, Role};
 use sextant_resolve::{Definition, Module, Resolution};
 
 use super::dangling::Lookup;
-use super::{Candidate, Doubt, base_name, doubt_if, is_member};
+use super::{Candidate, Doubt, Evidence, base_name, doubt_if, is_member};
 use crate::checks;
 use crate::view::{ChangeFacts, EditFacts, FileFacts};
 
@@ -31,6 +31,9 @@ pub(super) fn of_unchanged_use<'c, 's>(
 ) -> Result<Was<'s>, Doubt> {
     let earlier = Candidate { tree: change.before(), ..*used };
     match earlier.tree.reference(used.source.file, used.id) {
+        Resolution::Found(_) if was_missing(&earlier) => {
+            Err(Doubt("it was out of reach before too"))
+        }
         Resolution::Found(_) if has_new_receiver(&earlier, used) => Ok(Was::Nothing),
         Resolution::Found(definition) => Ok(Was::Definition(definition)),
         Resolution::Module(module) => Ok(Was::Module(module)),
@@ -111,6 +114,9 @@ pub(super) fn was_missing(used: &Candidate<'_, '_>) -> bool {
     match used.free_scope() {
         _ if used.role() == Role::Tentative => false,
         Some(_) => matches!(used.evidence(checks), Lookup::Against(_)),
-        None => used.tree.reference(used.source.file, used.id).proof().is_some(),
+        None => {
+            used.tree.reference(used.source.file, used.id).proof().is_some()
+                || matches!(used.evidence(checks), Lookup::Against(Evidence::Proof(it)) if it.settles_receiver())
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! What speaks against a use, and what may still excuse it.
 
 use sextant_facts::{Flags, Kind, ScopeId, ScopeKind};
-use sextant_resolve::{Definition, Resolution};
+use sextant_resolve::{Definition, Fields, Resolution};
 
 use super::{Candidate, Dangling, Outcome, Removal, Slip, Was};
 
@@ -31,10 +31,24 @@ pub struct Proof {
     argument: &'static str,
 }
 
+const ABSENT_FIELD: &str = "its type has a fixed set of members, and this is not among them";
+
 impl Proof {
     /// The resolver searched every place where the name could be declared.
     pub fn lookup(_: sextant_resolve::Proof<'_>) -> Self {
         Self { argument: "every place that could declare it was searched" }
+    }
+
+    /// No case of the receiver's type has the member. The caller has ruled out that the value is
+    /// of another type, or is given more members.
+    pub fn absent_field(cases: &[Fields<'_>], name: &str) -> Option<Self> {
+        let holds = !cases.is_empty() && cases.iter().all(|it| it.lacks(name));
+        holds.then_some(Self { argument: ABSENT_FIELD })
+    }
+
+    /// Whether it is [`Self::absent_field`], which leaves nothing about the receiver in doubt.
+    pub(crate) fn settles_receiver(self) -> bool {
+        self.argument == ABSENT_FIELD
     }
 
     /// The use ends at an item that the language does not let it reach.

@@ -90,6 +90,15 @@ fn outcome<'s>(
     checks: &dyn NameChecks,
     was: Definition<'s>,
 ) -> Outcome<'s> {
+    // A namesake in some other anonymous type is not the same field.
+    let is_anonymous =
+        was.kind() == Kind::Field && was.owner().is_some_and(|it| it.name().is_empty());
+    let rewrote_it = |edit: EditFacts<'_, 's>| {
+        edit.hunks().iter().any(|hunk| hunk.before.contains(&(was.line() - 1)))
+    };
+    if is_anonymous && change.edit(was.file.path()).is_some_and(rewrote_it) {
+        return successor(change, was).map_or(Outcome::Deleted, Outcome::Renamed);
+    }
     let qualified = was.qualified_name();
     let namesake = |source: FileFacts<'s>| {
         let mut named = source.facts.symbols_named(was.name()).map(|(id, _)| source.definition(id));
@@ -124,7 +133,9 @@ fn successor<'s>(change: ChangeFacts<'_, 's>, was: Definition<'s>) -> Option<Def
         old.facts.symbols_named(it.name()).any(|(id, _)| owner(old.definition(id)) == owner(was))
     };
     let newcomers: Vec<_> = (new.facts.symbols().map(|(id, _)| new.definition(id)))
-        .filter(|it| it.kind() == was.kind() && it.symbol().is_definition())
+        .filter(|it| {
+            it.kind() == was.kind() && (it.symbol().is_definition() || it.kind() == Kind::Field)
+        })
         .filter(|&it| edit.wrote(it.symbol().at) && owner(it) == owner(was) && !existed(it))
         .collect();
     let index = was.line() - 1;

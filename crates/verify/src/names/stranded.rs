@@ -1,6 +1,6 @@
 //! Whether a use fails once the definition that it meant is gone, or something stands in for that.
 
-use sextant_facts::{Kind, ReceiverForm, Reference, Role, Symbol};
+use sextant_facts::{Flags, Kind, ReceiverForm, Reference, Role, Symbol};
 use sextant_resolve::Definition;
 
 use super::classes::{base_names, is_named_as_mixin};
@@ -18,6 +18,9 @@ pub(crate) fn judge<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Resul
         used.checks.members(used.source.file) == Members::Assignable && used.role() == Role::Write,
         "an assignment creates the member",
     )?;
+    if let Some(proof) = used.proof().filter(|it| it.settles_receiver()) {
+        return Ok(proof.into());
+    }
     if removal.was.parent().is_none_or(|owner| owner.kind() == Kind::Module) {
         return module_member(used, removal).map(Evidence::from);
     }
@@ -123,8 +126,17 @@ fn rule_out_replacement<'s>(
             && change.before().overrides(was).iter().any(is_kept),
         "a subclass still has the member",
     )?;
+    // Where a declared field has a new name, assignments to the old one in other files are stale too.
+    let facts = used.source.facts;
+    let assigns = |it: &Reference| it.role == Role::Write && facts[it.name] == *was.name();
+    let is_stale = removal.is_rename()
+        && !was.has(Flags::ASSIGNED_MEMBER)
+        && !facts.references.iter().any(assigns);
     doubt_if(
-        !is_checked && was.kind() == Kind::Field && is_assigned_anywhere(used.tree, was.name()),
+        !is_checked
+            && was.kind() == Kind::Field
+            && !is_stale
+            && is_assigned_anywhere(used.tree, was.name()),
         "other code assigns to a member of this name",
     )
 }

@@ -7,6 +7,7 @@
 //! The resolver proves that the module, or the type and all its ancestors, lack the name. The rule
 //! is silent where the value may have it anyway: from a subclass, an assignment or another build.
 
+use itertools::Itertools;
 use sextant_facts::{Expr, Flags, Kind, Origin};
 use sextant_resolve::Resolution;
 
@@ -28,6 +29,9 @@ fn judge<'s>(used: &Dangling<'_, 's>, found: &mut Found<'s>) -> Result<(), Doubt
     doubt_if(used.is_missing_elsewhere(|_| true), "untouched files already count on it")?;
     used.checks.rule_out_other_builds(used)?;
     let message = match used.tree.definition(used.source.file, used.id) {
+        _ if proof.settles_receiver() => {
+            format!("{} has no `{}`", declared_type(used), used.name())
+        }
         Some(private) => {
             let file = || used.change.shown(private.file.path());
             let home = private.parent().filter(|it| it.kind() == Kind::Module);
@@ -40,6 +44,28 @@ fn judge<'s>(used: &Dangling<'_, 's>, found: &mut Found<'s>) -> Result<(), Doubt
     let help = similar.or_else(|| defined_elsewhere(used));
     report(found, used, proof.into(), message, help);
     Ok(())
+}
+
+/// How to name the type of a receiver whose fields are all known.
+fn declared_type(used: &Dangling<'_, '_>) -> String {
+    let cases = match used.reference().origin {
+        Origin::Member(receiver) => used.tree.fields(used.source.file, receiver),
+        _ => Vec::new(),
+    };
+    let names = cases.iter().filter_map(|it| it.named_by()).unique().map(|it| match it.name() {
+        name if it.kind().is_type() => format!("`{name}`"),
+        name if it.kind().is_callable() => format!("this type in `{name}`"),
+        name => format!("the type of `{name}`"),
+    });
+    let names = used
+        .receiver()
+        .filter(|it| !it.name().is_empty())
+        .map_or(names.collect(), |it| vec![format!("`{}`", it.name())]);
+    match names.as_slice() {
+        [] => "this type".to_owned(),
+        [one] => one.clone(),
+        [first, ..] => format!("the union of {first} and its other cases"),
+    }
 }
 
 /// How to name the module or type that the use looks in, unless that may have the name after all.

@@ -64,6 +64,7 @@ fn describe<'s>(
     &Removal { was, outcome }: &Removal<'s>,
 ) -> (String, Option<String>) {
     let (name, home) = (was.qualified_name(), change.shown(was.file.path()));
+    let name = name.trim_start_matches('.');
     let place = |it: Definition<'_>| format!("{}:{}", change.shown(it.file.path()), it.line());
     let help = match outcome {
         Outcome::Kept { is_now_private: true } => {

@@ -172,6 +172,10 @@ impl Rules for super::Go {
         false
     }
 
+    fn is_type_checked<'s>(&self, _: &Resolver<'s>, _: &'s File) -> bool {
+        true
+    }
+
     fn checks_arity(&self, _: Dialect) -> bool {
         true
     }

@@ -57,10 +57,10 @@ impl CallChecks for Python {
 
     fn implicit_constructor<'s>(
         &self,
-        _: TreeFacts<'_, 's>,
+        tree: TreeFacts<'_, 's>,
         class: Definition<'s>,
     ) -> Option<Vec<Parameter<'s>>> {
-        dataclass_constructor::parameters(class)
+        dataclass_constructor::parameters(tree, class)
     }
 
     fn keeps_signature(&self, function: Definition<'_>) -> bool {

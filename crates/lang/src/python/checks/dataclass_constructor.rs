@@ -1,64 +1,89 @@
-//! The constructor that `@dataclass` writes.
+//! The constructor that `@dataclass`, attrs or `NamedTuple` writes.
 
-use sextant_facts::{Call, Facts, Flags, Span, Symbol};
+use sextant_facts::{Expr, Flags, Kind};
 use sextant_resolve::Definition;
 use sextant_verify::checks::Parameter;
+use sextant_verify::view::TreeFacts;
 
-use crate::python::imported::{source_of, source_of_decorator};
+use super::records::{Maker, Record};
+use crate::python::extract::UNUSUAL_CONSTRUCTOR;
+use crate::python::imported::package_of;
 
-/// Its parameters; none unless the class has no base and no other decorator, and each field is plain.
-pub(super) fn parameters(class: Definition<'_>) -> Option<Vec<Parameter<'_>>> {
-    let (facts, symbol) = (class.facts, class.symbol());
-    let [decorator] = facts.decorators_of(symbol) else { return None };
-    let header = Span::new(symbol.at, symbol.header_end);
-    let is_plain = source_of_decorator(facts, decorator) == Some(("dataclasses", "dataclass"))
-        && symbol.bases.len == 0
-        && !facts.references.iter().any(|it| header.contains(it.at))
-        && uses(facts, symbol.span, "KW_ONLY").next().is_none()
-        && uses(facts, symbol.span, "ClassVar")
-            .all(|it| matches!(it, "typing" | "typing_extensions"))
-        && facts.children_named(class.id, "__new__").next().is_none()
-        && !facts.calls.iter().any(|call| may_set_options(class, call));
-    if !is_plain {
+/// Its parameters; none unless each class of the lineage has one base, and each field is plain.
+pub(super) fn parameters<'s>(
+    tree: TreeFacts<'_, 's>,
+    class: Definition<'s>,
+) -> Option<Vec<Parameter<'s>>> {
+    let record = Record::of(tree, class)?;
+    let is_attrs = record.maker == Maker::Attrs;
+    if record.has("__init__") || (is_attrs && record.spells(&["alias"])) {
         return None;
     }
-    let is_declared = |it: &&Symbol| !it.flags.contains(Flags::ASSIGNED_MEMBER);
-    let is_field = |it: &&Symbol| {
-        !it.kind.is_callable()
-            && it.flags.intersects(Flags::ANNOTATED | Flags::HAS_DEFAULT)
-            && uses(facts, it.span, "ClassVar").next().is_none()
-    };
-    let parameter = |field: &Symbol| {
-        let name = &facts[field.name];
-        let namesakes =
-            facts.children_named(class.id, name).map(|id| &facts[id]).filter(is_declared);
-        let is_plain = namesakes.count() == 1
-            && !field.flags.contains(Flags::CONDITIONAL)
-            && !name.starts_with("__");
-        let has_default = field.flags.contains(Flags::HAS_DEFAULT);
-        let flags = if has_default { Flags::OPTIONAL } else { Flags::empty() };
-        is_plain.then_some(Parameter { name, flags })
-    };
-    let members = facts.children(class.id).map(|(_, member)| member);
-    members.filter(is_declared).filter(is_field).map(parameter).collect()
+    let mut parameters: Vec<Parameter<'s>> = Vec::new();
+    for (index, &holder) in record.classes.iter().enumerate().rev() {
+        let is_root = index + 1 == record.classes.len();
+        if !is_root && holder.symbol().bases.len > 1 {
+            return None;
+        }
+        if !declares_fields(holder, record.maker, is_root)? {
+            continue;
+        }
+        for field in holder.children().filter(|it| !it.has(Flags::ASSIGNED_MEMBER)) {
+            if field.kind().is_callable() || !field.has(Flags::ANNOTATED | Flags::HAS_DEFAULT) {
+                // With one such field, attrs minds no annotation.
+                if is_attrs
+                    && field.kind() == Kind::Field
+                    && matches!(field.symbol().value, Expr::Call(_))
+                {
+                    return None;
+                }
+                continue;
+            }
+            let namesakes = |of: &Definition<'s>| {
+                of.members(field.name()).filter(|it| !it.has(Flags::ASSIGNED_MEMBER)).count()
+            };
+            if namesakes(&holder) > 1
+                || field.has(Flags::CONDITIONAL)
+                || field.name().starts_with("__")
+            {
+                return None;
+            }
+            let name = if is_attrs { field.name().trim_start_matches('_') } else { field.name() };
+            let mut flags = field.symbol().flags & (Flags::OPTIONAL | Flags::KEYWORD_ONLY);
+            let earlier = parameters.iter_mut().find(|it| it.name == name);
+            // A base's attribute of that name serves as the default.
+            if record.classes[index + 1..].iter().any(|it| namesakes(it) > 0) {
+                flags |= Flags::OPTIONAL;
+            }
+            match earlier {
+                Some(_) if is_attrs => return None,
+                Some(earlier) => earlier.flags = flags,
+                None => parameters.push(Parameter { name, flags }),
+            }
+        }
+    }
+    parameters.sort_by_key(|it| it.flags.contains(Flags::KEYWORD_ONLY));
+    Some(parameters)
 }
 
-/// The module of each use of `name`, under any alias; empty where no import tells.
-fn uses<'f>(facts: &'f Facts, within: Span, name: &'f str) -> impl Iterator<Item = &'f str> {
-    let inside = facts.references().filter(move |(_, it)| within.contains(it.at));
-    let sources = inside.map(|(id, it)| source_of(facts, id).unwrap_or(("", &facts[it.name])));
-    sources.filter(move |it| it.1 == name).map(|it| it.0)
-}
-
-/// Whether a call in the class, such as `field(init=False)`, may change what the constructor takes.
-fn may_set_options(class: Definition<'_>, call: &Call) -> bool {
-    let facts = class.facts;
-    let Some(name) = facts.called(call).map(|name| &facts[name]) else { return false };
-    let is_in_method = || {
-        facts.children(class.id).any(|(_, it)| it.kind.is_callable() && it.span.contains(name.at))
-    };
-    class.symbol().span.contains(name.at)
-        && (call.has_spread
-            || call.keywords.iter().any(|&it| matches!(&facts[it], "init" | "kw_only")))
-        && !is_in_method()
+/// Whether a class's annotations become parameters; none if that is in doubt.
+fn declares_fields(class: Definition<'_>, maker: Maker, is_root: bool) -> Option<bool> {
+    let (facts, symbol) = (class.facts, class.symbol());
+    let is_option = |at| symbol.span.contains(at);
+    let mut options = facts.mentions_of(UNUSUAL_CONSTRUCTOR);
+    if options.any(|it| is_option(it.at)) {
+        return None;
+    }
+    let mut decorators =
+        facts.decorators_of(symbol).iter().filter_map(|it| package_of(facts, it.value));
+    match (maker, decorators.find(|&it| Maker::of_decorator(it).is_some())) {
+        (Maker::NamedTuple, None) => Some(is_root),
+        (Maker::Dataclass | Maker::Attrs, None) => Some(false),
+        (Maker::Dataclass, Some(("dataclasses", _))) => Some(true),
+        (Maker::Attrs, Some((_, "define" | "frozen" | "mutable" | "dataclass"))) => Some(true),
+        (Maker::Attrs, Some(_)) => {
+            facts.mentions_of("auto_attribs").any(|it| is_option(it.at)).then_some(true)
+        }
+        _ => None,
+    }
 }

@@ -35,8 +35,8 @@ impl NameChecks for Python {
         proof.filter(|_| !is_loaded_submodule(used)).map(Evidence::from)
     }
 
-    fn examine_member(&self, _: &Candidate<'_, '_>) -> Option<Evidence> {
-        None
+    fn examine_member(&self, used: &Candidate<'_, '_>) -> Option<Evidence> {
+        super::records::absent_attribute(used).map(Evidence::from)
     }
 
     fn examine_resolved<'s>(&self, _: &Candidate<'_, 's>, _: Definition<'s>) -> Option<Evidence> {

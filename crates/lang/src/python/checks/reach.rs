@@ -5,6 +5,7 @@ use sextant_index::File;
 use sextant_index::tree::split;
 use sextant_resolve::Definition;
 use sextant_verify::checks::{Audience, ReachChecks};
+use sextant_verify::names::classes::base_names;
 use sextant_verify::view::TreeFacts;
 
 use crate::python::Python;
@@ -29,9 +30,10 @@ impl ReachChecks for Python {
         false
     }
 
-    /// As `@dataclass` makes them.
+    /// As `@dataclass` and `NamedTuple` make them.
     fn fields_are_parameters(&self, of: Definition<'_>) -> bool {
-        of.kind() == Kind::Class && of.has(Flags::DECORATED)
+        of.kind() == Kind::Class
+            && (of.has(Flags::DECORATED) || base_names(of).contains(&"NamedTuple"))
     }
 
     fn is_compiled(&self, _: TreeFacts<'_, '_>, _: &File) -> bool {

@@ -9,6 +9,7 @@ use sextant_verify::names::{Dangling, Doubt, Removal, doubt_if};
 use sextant_verify::view::EditFacts;
 
 use super::globals;
+use super::records::{Record, rule_out_other_class};
 use crate::python::Python;
 use crate::python::resolve::bases::STANDARD_MEMBERS;
 
@@ -62,6 +63,9 @@ impl RemovalChecks for Python {
             && removal.was.kind() == Kind::Method
         {
             return Ok(());
+        }
+        if let Some(record) = used.receiver().and_then(|class| Record::of(used.tree, class)) {
+            return rule_out_other_class(used, &record);
         }
         let answers_any_name = |class: Definition<'s>| {
             ["__getattr__", "__getattribute__"]

@@ -9,6 +9,9 @@ impl WaiverChecks for Python {
     fn is_waived(&self, rule: Rule, comments: &Comments) -> bool {
         match rule {
             Rule::MissingName | Rule::CallMismatch => quiets_checker(&comments.beside),
+            Rule::LiteralMismatch | Rule::UnmetInterface | Rule::MissingAwait => {
+                comments.beside.contains(": ignore") || quiets_checker(&comments.beside)
+            }
             Rule::UndefinedName | Rule::DuplicateDefinition => {
                 quiets_checker(&comments.beside) || quiets_linter(&comments.beside)
             }

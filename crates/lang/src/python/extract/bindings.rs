@@ -1,7 +1,9 @@
 //! Assignment targets and `match` patterns.
 
 use ruff_python_ast::{self as ast, Pattern};
-use sextant_facts::{Expr, Flags, Kind, Node, Role, ScopeId, ScopeKind, Span, Symbol, SymbolId};
+use sextant_facts::{
+    Demand, Expr, Flags, Kind, Node, Role, ScopeId, ScopeKind, Span, Symbol, SymbolId,
+};
 
 use super::{Extractor, last_name, span};
 use sextant_syntax::builder::Word;
@@ -45,6 +47,9 @@ impl Extractor<'_> {
         }
         let value = self.value(&assign.value);
         for target in &assign.targets {
+            if target.is_tuple_expr() {
+                self.demand(Demand::Consumed, &assign.value, value);
+            }
             self.exported_names(target, &assign.value);
             self.slots(target, &assign.value);
             self.bind(target, value, span(assign), Flags::empty());
@@ -117,10 +122,13 @@ impl Extractor<'_> {
             (_, Some(initial)) => {
                 self.exported_names(&assign.target, initial);
                 self.visit(initial);
-                (self.instance(declared), Flags::ANNOTATED | Flags::HAS_DEFAULT)
+                let value = self.instance(declared);
+                self.dictionary(initial, |_| value);
+                (value, Flags::ANNOTATED | Flags::HAS_DEFAULT)
             }
             (_, None) => (self.instance(declared), Flags::ANNOTATED | Flags::OVERLOAD),
         };
+        let flags = flags | self.field_flags(assign);
         self.bind(&assign.target, value, span(assign), flags);
     }
 

@@ -1,7 +1,7 @@
 //! Conditions, and what `isinstance` tells the code that they guard.
 
 use ruff_python_ast as ast;
-use sextant_facts::{Expr, Node, Role};
+use sextant_facts::{Demand, Expr, Node, Role};
 
 use super::{Extractor, last_name, span};
 use sextant_syntax::builder::{Narrowings, Narrows, Outcomes};
@@ -9,6 +9,11 @@ use sextant_syntax::builder::{Narrowings, Narrows, Outcomes};
 impl<'t> Extractor<'t> {
     /// Records the uses in a condition.
     pub(super) fn condition(&mut self, test: &ast::Expr) -> Outcomes<'t> {
+        self.outcomes(test, true)
+    }
+
+    /// The same for a chain of `and` or `or`, whose last operand need not be tested.
+    pub(super) fn outcomes(&mut self, test: &ast::Expr, is_tested: bool) -> Outcomes<'t> {
         match test {
             ast::Expr::UnaryOp(unary) if unary.op.is_not() => {
                 self.condition(&unary.operand).negated_if(true)
@@ -21,7 +26,8 @@ impl<'t> Extractor<'t> {
                     if index > 0 {
                         self.branch(operand);
                     }
-                    let known = self.condition(operand).negated_if(is_or).if_true;
+                    let is_tested = is_tested || index + 1 < chain.values.len();
+                    let known = self.outcomes(operand, is_tested).negated_if(is_or).if_true;
                     self.narrowings.assume(&known);
                     all.if_true.extend(known);
                 }
@@ -45,7 +51,10 @@ impl<'t> Extractor<'t> {
                 Outcomes::when_true(span(&call.arguments.args[0]).of(self.text), value)
             }
             _ => {
-                self.visit(test);
+                let value = self.evaluate(test, false);
+                if is_tested {
+                    self.demand(Demand::Tested, test, value);
+                }
                 Outcomes::default()
             }
         }

@@ -31,6 +31,7 @@ impl Extractor<'_> {
             function.decorator_list.iter().map(|it| self.original(&it.expression).name).collect();
         let has = |decorator| names.iter().any(|name| name == decorator);
         flags.set(Flags::OVERRIDE, has("override"));
+        flags.set(Flags::ABSTRACT, has("abstractmethod") || has("abstractproperty"));
         let takes_class = has("classmethod")
             || matches!(name, "__new__" | "__init_subclass__" | "__class_getitem__");
         flags.set(Flags::STATIC, is_method && (takes_class || has("staticmethod")));
@@ -64,6 +65,7 @@ impl Extractor<'_> {
         let inferred = self.inside_function(symbol, parameters, |this| {
             this.frame.receiver = receiver;
             this.frame.infers_result = returns.is_none();
+            this.frame.declared_result = returns.unwrap_or_default();
             this.body(&function.body);
         });
         let is_placeholder = self.is_stub || is_placeholder(&function.body);
@@ -167,7 +169,12 @@ impl Extractor<'_> {
         // Like a decorator, a metaclass may add members and change what the constructor takes.
         if has_metaclass {
             flags |= Flags::DECORATED;
+        } else if flags.contains(Flags::DECORATED) {
+            let mut decorators = class.decorator_list.iter();
+            flags
+                .set(Flags::KEEPS_MEMBERS, decorators.all(|it| self.keeps_members(&it.expression)));
         }
+        let field_flags = self.class_options(class);
         let word = self.word(&class.name);
         let symbol = self.declare(word, Kind::Class, span(class), flags);
         let header =
@@ -176,7 +183,7 @@ impl Extractor<'_> {
         self.b.facts[symbol].bases = self.b.list(&bases);
 
         let scope = self.b.enter(ScopeKind::Class, Some(symbol));
-        let frame = Frame { class: Some((symbol, scope)), ..Frame::new(scope) };
+        let frame = Frame { class: Some((symbol, scope)), field_flags, ..Frame::new(scope) };
         let outer = std::mem::replace(&mut self.frame, frame);
         self.body(&class.body);
         self.frame = outer;

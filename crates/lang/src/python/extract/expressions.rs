@@ -2,7 +2,7 @@
 
 use ruff_python_ast as ast;
 use ruff_python_ast::visitor::{Visitor, walk_expr};
-use sextant_facts::{Call, Expr, Flags, MarkKind, Node, Role, ScopeId, ScopeKind};
+use sextant_facts::{Call, Demand, Expr, Flags, MarkKind, Node, Role, ScopeId, ScopeKind};
 use smallvec::SmallVec;
 
 use super::directives::note_path;
@@ -48,7 +48,15 @@ impl Extractor<'_> {
         }
     }
 
-    fn evaluate(&mut self, expr: &ast::Expr, is_needed: bool) -> Expr {
+    /// Like [`Self::evaluate`], and notes what is done with the value.
+    pub(super) fn demanded(&mut self, demand: Demand, expr: &ast::Expr, is_needed: bool) -> Expr {
+        let value = self.evaluate(expr, is_needed);
+        self.demand(demand, expr, value);
+        value
+    }
+
+    /// Records the uses in an expression. Unless `is_needed`, the value given may be unknown.
+    pub(super) fn evaluate(&mut self, expr: &ast::Expr, is_needed: bool) -> Expr {
         match expr {
             // Whoever is handed the module can add names to it.
             ast::Expr::Subscript(_) if span(expr).of(self.text) == "sys.modules[__name__]" => {
@@ -83,8 +91,27 @@ impl Extractor<'_> {
             }
             ast::Expr::Compare(comparison) => {
                 self.note_membership_test(comparison);
-                walk_expr(self, expr);
+                match (&*comparison.ops, &*comparison.comparators) {
+                    ([ast::CmpOp::In | ast::CmpOp::NotIn], [items]) => {
+                        self.visit(&comparison.left);
+                        self.demanded(Demand::Consumed, items, false);
+                    }
+                    ([_], [other]) if other.is_literal_expr() && !other.is_none_literal_expr() => {
+                        self.demanded(Demand::Consumed, &comparison.left, false);
+                        self.visit(other);
+                    }
+                    _ => walk_expr(self, expr),
+                }
                 Expr::Unknown
+            }
+            ast::Expr::UnaryOp(unary) if unary.op.is_not() => {
+                self.demanded(Demand::Tested, &unary.operand, false);
+                Expr::Unknown
+            }
+            // A library may give any operator a meaning for its own values, but not beside a number.
+            ast::Expr::BinOp(operation) if operation.right.is_number_literal_expr() => {
+                self.demanded(Demand::Consumed, &operation.left, false);
+                if operation.left.is_string_literal_expr() { Expr::Builtin } else { Expr::Unknown }
             }
             ast::Expr::Named(named) => {
                 let value = self.value(&named.value);
@@ -103,7 +130,7 @@ impl Extractor<'_> {
             ast::Expr::BoolOp(operation)
                 if !is_needed || operation.values[0].is_call_expr() && operation.op.is_and() =>
             {
-                self.condition(expr);
+                self.outcomes(expr, false);
                 Expr::Unknown
             }
             ast::Expr::List(ast::ExprList { elts, .. })
@@ -134,14 +161,17 @@ impl Extractor<'_> {
                 operation.values.iter().skip(1).for_each(|operand| self.branch(operand));
                 self.any_of(&operation.values, is_needed)
             }
-            ast::Expr::Await(awaited) if is_needed => {
-                let value = self.value(&awaited.value);
-                self.b.derive(value, Node::Awaited)
+            ast::Expr::Await(awaited) => {
+                let value = self.demanded(Demand::Awaited, &awaited.value, is_needed);
+                if is_needed { self.b.derive(value, Node::Awaited) } else { Expr::Unknown }
             }
-            ast::Expr::Subscript(item) if is_needed => {
-                let container = self.value(&item.value);
+            ast::Expr::Subscript(item) => {
+                let container = self.demanded(Demand::Consumed, &item.value, is_needed);
                 self.visit(&item.slice);
-                if item.slice.is_slice_expr() {
+                self.subscript(item);
+                if !is_needed {
+                    Expr::Unknown
+                } else if item.slice.is_slice_expr() {
                     container
                 } else {
                     self.b.derive(container, Node::Index)
@@ -198,6 +228,11 @@ impl Extractor<'_> {
         joined.unwrap_or_default()
     }
 
+    /// The value that a loop runs over.
+    pub(super) fn iterated(&mut self, items: &ast::Expr, is_async: bool) -> Expr {
+        if is_async { self.value(items) } else { self.demanded(Demand::Consumed, items, true) }
+    }
+
     fn comprehension(
         &mut self,
         loops: &[ast::Comprehension],
@@ -205,12 +240,13 @@ impl Extractor<'_> {
         item: &ast::Expr,
     ) -> Expr {
         // The first iterable is evaluated outside, where a class's names are still visible.
-        let mut outermost = loops.first().map(|first| self.value(&first.iter));
+        let mut outermost = loops.first().map(|first| self.iterated(&first.iter, first.is_async));
         let (scope, depth) = (self.b.enter(ScopeKind::Block, None), self.narrowings.depth());
         for each in loops {
             self.branch(each);
-            let items = outermost.take().unwrap_or_else(|| self.value(&each.iter));
-            let element = self.b.derive(items, Node::Element);
+            let items =
+                outermost.take().unwrap_or_else(|| self.iterated(&each.iter, each.is_async));
+            let element = self.element_of(items);
             let outer = std::mem::replace(&mut self.frame.scope, scope);
             self.bind(&each.target, element, span(&each.target), Flags::LOCAL);
             self.frame.scope = outer;
@@ -274,13 +310,20 @@ impl Extractor<'_> {
             keywords.iter().flat_map(|k| &k.arg).map(|k| self.word(k).name).collect();
         let known = values.iter().rposition(|&v| v != Expr::Unknown).map_or(0, |last| last + 1);
         let arguments = self.b.list(&values[..known]);
-        self.b.call(Call {
+        let result = self.b.call(Call {
             arguments,
             callee,
             positional: u16::try_from(args.len() - spread).unwrap_or(u16::MAX),
             has_spread: spread > 0 || named.len() < keywords.len(),
             keywords: named,
-        })
+        });
+        if let (Expr::Call(id), Role::Call) = (result, role) {
+            self.construction(call, callee);
+            for (position, argument) in (0..u8::MAX).zip(args) {
+                self.dictionary(argument, |this| this.b.node(Node::Expected(id, position)));
+            }
+        }
+        self.query(call, result)
     }
 
     /// Opens the scopes that a call may add names to behind our back.

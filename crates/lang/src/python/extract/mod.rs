@@ -10,6 +10,8 @@ mod encoding;
 mod expressions;
 mod guards;
 mod imports;
+mod queries;
+mod records;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -19,10 +21,13 @@ use ruff_python_ast::{self as ast, ModModule, PySourceType};
 use ruff_python_parser::Parsed;
 use ruff_text_size::Ranged;
 use sextant_facts::{
-    Dialect, Expr, Facts, MarkKind, NameId, Node, ReferenceId, Role, ScopeId, Span, SymbolId,
+    Demand, Dialect, Expr, Facts, Flags, MarkKind, NameId, Node, ReferenceId, Role, ScopeId, Span,
+    SymbolId,
 };
 
 use self::encoding::Legible;
+pub(super) use self::queries::COMPUTED_NAME;
+pub(super) use self::records::UNUSUAL_CONSTRUCTOR;
 use sextant_syntax::SyntaxError;
 use sextant_syntax::builder::{Builder, Narrowings, Word};
 use unicode_normalization::UnicodeNormalization;
@@ -104,6 +109,10 @@ struct Frame {
     /// Whether the function has no return annotation, so that `returned` is wanted.
     infers_result: bool,
     returned: Option<Expr>,
+    /// A value of the type that the function is declared to return.
+    declared_result: Expr,
+    /// In a class, how its options say that the next field is passed to its constructor.
+    field_flags: Flags,
     /// What it has yielded so far, if it is a generator.
     yielded: Option<Expr>,
 }
@@ -118,6 +127,8 @@ impl Frame {
             is_conditional: false,
             infers_result: false,
             returned: None,
+            declared_result: Expr::Unknown,
+            field_flags: Flags::empty(),
             yielded: None,
         }
     }
@@ -126,11 +137,21 @@ impl Frame {
 impl Extractor<'_> {
     /// The name written at `node`. It is read from the text, which outlives the tree.
     fn word(&mut self, node: &impl Ranged) -> Word {
-        let span = span(node);
+        self.word_at(span(node))
+    }
+
+    fn word_at(&mut self, span: Span) -> Word {
         match span.of(self.text) {
             name if name.is_ascii() => self.b.word(name, span.start),
             // Python compares names in this form, so that the micro sign is the Greek mu.
             name => self.b.word(name.nfkc().collect::<String>(), span.start),
+        }
+    }
+
+    /// Notes what is done with `value`, where that is all that the expression `written` can be.
+    fn demand(&mut self, demand: Demand, written: &ast::Expr, value: Expr) {
+        if written.is_call_expr() || written.is_name_expr() {
+            self.b.demand(demand, value);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Statements and control flow.
 
 use ruff_python_ast::{self as ast, Stmt};
-use sextant_facts::{Expr, Flags, Kind, MarkKind, Node, Role, ScopeId, ScopeKind, Span};
+use sextant_facts::{Demand, Flags, Kind, MarkKind, Node, Role, ScopeId, ScopeKind, Span};
 
 use super::guards::expects_error;
 use super::{Extractor, last_name, span};
@@ -47,13 +47,13 @@ impl Extractor<'_> {
                 self.visit(&assign.value);
                 self.used_as(&assign.target, Role::Write);
             }
-            Stmt::Expr(expr) => self.visit(&expr.value),
+            Stmt::Expr(expr) => _ = self.demanded(Demand::Dropped, &expr.value, false),
             Stmt::Return(ast::StmtReturn { value: Some(value), .. }) => {
+                let result = self.demanded(Demand::Returned, value, self.frame.infers_result);
                 if self.frame.infers_result {
-                    let value = self.value(value);
-                    self.frame.returned = self.join(self.frame.returned, value);
+                    self.frame.returned = self.join(self.frame.returned, result);
                 } else {
-                    self.visit(value);
+                    self.dictionary(value, |this| this.frame.declared_result);
                 }
             }
             Stmt::Delete(delete) => delete.targets.iter().for_each(|target| self.visit(target)),
@@ -69,8 +69,8 @@ impl Extractor<'_> {
             Stmt::With(with) => self.with(with),
             Stmt::For(each) => {
                 self.branch(each);
-                let items = self.value(&each.iter);
-                let item = self.b.derive(items, Node::Element);
+                let items = self.iterated(&each.iter, each.is_async);
+                let item = self.element_of(items);
                 self.conditionally(|this| {
                     this.bind(&each.target, item, span(&*each.target), Flags::empty());
                     this.block(&each.body);
@@ -79,7 +79,7 @@ impl Extractor<'_> {
             }
             Stmt::While(repeat) => {
                 self.branch(repeat);
-                self.visit(&repeat.test);
+                self.condition(&repeat.test);
                 self.conditionally(|this| {
                     this.block(&repeat.body);
                     this.block(&repeat.orelse);
@@ -240,7 +240,7 @@ impl Extractor<'_> {
                     }
                 }
             }
-            let manager: Expr = self.value(&item.context_expr);
+            let manager = self.demanded(Demand::Consumed, &item.context_expr, true);
             if let Some(target) = &item.optional_vars {
                 let value = self.b.derive(manager, Node::Entered);
                 self.bind(target, value, span(item), Flags::empty());

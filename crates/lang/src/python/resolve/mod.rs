@@ -152,6 +152,10 @@ impl Rules for super::Python {
         true
     }
 
+    fn is_type_checked<'s>(&self, _: &Resolver<'s>, _: &'s File) -> bool {
+        false
+    }
+
     fn checks_arity(&self, _: Dialect) -> bool {
         true
     }

@@ -186,6 +186,10 @@ impl Rules for super::Rust {
         false
     }
 
+    fn is_type_checked<'s>(&self, _: &Resolver<'s>, _: &'s File) -> bool {
+        true
+    }
+
     fn checks_arity(&self, _: Dialect) -> bool {
         true
     }

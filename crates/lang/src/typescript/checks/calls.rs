@@ -47,6 +47,7 @@ impl CallChecks for TypeScript {
     ) -> Option<Vec<Parameter<'s>>> {
         let is_plain = class.file.dialect() != Dialect::TypeScriptDeclaration
             && !class.symbol().flags.contains(Flags::DECORATED)
+            && class.symbol().bases.len == 0
             && !is_merged(tree, class);
         is_plain.then(Vec::new)
     }

@@ -1,6 +1,7 @@
 //! Signs that a name which no scope binds is a global. Any script, declaration file, bundler or
 //! test runner may add one.
 
+use javascript_globals::GLOBALS;
 use sextant_facts::{
     Dialect, Expr, Facts, Flags, Import, ImportId, Kind, MentionKind, Origin, Role, ScopeId, Symbol,
 };
@@ -10,7 +11,7 @@ use sextant_verify::names::{Dangling, Doubt, Was, doubt_if};
 use sextant_verify::view::{FileFacts, TreeFacts};
 
 use super::type_packages::{Global, look_up};
-use crate::typescript::resolve::is_module;
+use crate::typescript::resolve::{is_module, may_serve_tests};
 
 /// Tools that make a project's own exports global, as a manifest spells them.
 const AUTO_IMPORTERS: [&str; 6] =
@@ -46,6 +47,10 @@ pub(super) fn rule_out_global(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
         tree.files_using(name).into_iter().filter(is_witness).any(assumes),
         "other code treats it as a global",
     )?;
+    doubt_if(
+        is_from_test_runner(tree, source.file, name),
+        "the project's test runner supplies it",
+    )?;
     doubt_if(is_configured(tree, source.file, name), "a page or a tool's settings name it")?;
     doubt_if(
         look_up(tree, source.file, name) == Global::Declared,
@@ -59,6 +64,17 @@ pub(super) fn rule_out_global(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
         !was_imported && loads_absent_submodule(tree, source),
         "a submodule that is not checked out may declare it",
     )
+}
+
+/// A runner's globals reach the files that it loads, and a package of its types declares them for all.
+fn is_from_test_runner(tree: TreeFacts<'_, '_>, file: &File, name: &str) -> bool {
+    let supplies = |runner: &&str| GLOBALS.get(runner).is_some_and(|it| it.contains_key(name));
+    let is_listed = |words: &str| manifests(tree, file).any(|text| text.contains(words));
+    let is_test = may_serve_tests(file.path());
+    (is_test && name == "assert" && ["\"cypress\"", "karma-chai"].into_iter().any(is_listed))
+        || ["jest", "mocha", "jasmine", "vitest", "qunit"].into_iter().filter(supplies).any(
+            |runner| is_listed(&format!("\"@types/{runner}\"")) || (is_test && is_listed(runner)),
+        )
 }
 
 fn is_declared_in_file(source: FileFacts<'_>, name: &str) -> bool {

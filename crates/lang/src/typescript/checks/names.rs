@@ -4,7 +4,6 @@ use sextant_facts::{
     Dialect, Expr, Flags, Import, Kind, MentionKind, Origin, ReceiverForm, ReferenceId, Role,
     ScopeId,
 };
-use sextant_index::File;
 use sextant_resolve::language::{Rules, Words};
 use sextant_resolve::{Definition, Resolution};
 use sextant_syntax::dialect_of;
@@ -16,6 +15,7 @@ use sextant_verify::names::{
 };
 use sextant_verify::view::TreeFacts;
 
+use super::properties::{absent_property, is_typed};
 use super::type_packages::{Global, look_up};
 use super::undefined;
 use crate::typescript::TypeScript;
@@ -49,12 +49,19 @@ impl NameChecks for TypeScript {
     }
 
     fn examine_member(&self, used: &Candidate<'_, '_>) -> Option<Evidence> {
-        let proof = is_on_own_namespace(used).then(|| Proof::undeclared_in_namespace(used))?;
-        proof.map(Evidence::from)
+        let in_namespace =
+            || is_on_own_namespace(used).then(|| Proof::undeclared_in_namespace(used))?;
+        absent_property(used).or_else(in_namespace).map(Evidence::from)
     }
 
-    fn examine_resolved<'s>(&self, _: &Candidate<'_, 's>, _: Definition<'s>) -> Option<Evidence> {
-        None
+    /// The resolver finds a property that `Pick` or `Omit` leaves out.
+    fn examine_resolved<'s>(
+        &self,
+        used: &Candidate<'_, 's>,
+        found: Definition<'s>,
+    ) -> Option<Evidence> {
+        let is_own = found.owner().is_none() || found.owner() == used.receiver();
+        if is_own { None } else { absent_property(used).map(Evidence::from) }
     }
 
     fn sees_every_global(&self, used: &Candidate<'_, '_>) -> bool {
@@ -111,7 +118,7 @@ impl NameChecks for TypeScript {
         owner: Definition<'s>,
     ) -> Result<(), Doubt> {
         let role = used.role();
-        let is_typed = matches!(used.source.file.dialect(), Dialect::TypeScript | Dialect::Tsx);
+        let is_typed = is_typed(used.source.file);
         doubt_if(
             is_typed
                 && owner.kind() == Kind::Enum
@@ -139,7 +146,6 @@ impl NameChecks for TypeScript {
 /// Whether typed code looks in a namespace that no library can add to, as it is inside a module, and
 /// that no class, enumeration or variable merges with.
 fn is_on_own_namespace(used: &Candidate<'_, '_>) -> bool {
-    let is_typed = |file: &File| matches!(file.dialect(), Dialect::TypeScript | Dialect::Tsx);
     let Some(Resolution::Found(base)) = is_typed(used.source.file).then(|| used.base()).flatten()
     else {
         return false;

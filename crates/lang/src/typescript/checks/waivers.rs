@@ -14,7 +14,11 @@ impl WaiverChecks for TypeScript {
         let quiets_linter = [beside, above].iter().any(|it| it.contains("eslint-disable"));
         match rule {
             Rule::MissingModule | Rule::RemovedName => is_expected,
-            Rule::MissingName | Rule::CallMismatch => quiets_compiler,
+            Rule::MissingName
+            | Rule::CallMismatch
+            | Rule::LiteralMismatch
+            | Rule::UnmetInterface => quiets_compiler,
+            Rule::MissingAwait => quiets_compiler || quiets_linter,
             Rule::UndefinedName | Rule::DuplicateDefinition => quiets_compiler || quiets_linter,
             _ => false,
         }

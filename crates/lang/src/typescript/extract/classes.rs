@@ -37,7 +37,11 @@ impl<'a> Extractor<'a> {
         self.visit_decorators(&it.decorators);
         if !it.decorators.is_empty() {
             self.b.facts[symbol].flags |= Flags::DECORATED;
+            // To the compiler, a decorator never changes a type.
+            self.b.facts[symbol].flags.set(Flags::KEEPS_MEMBERS, self.is_typed);
         }
+        self.b.facts[symbol].flags.set(Flags::ABSTRACT, it.r#abstract);
+        self.b.facts[symbol].flags.set(Flags::EXTENDS, it.heritage.is_some());
         self.b.facts[symbol].header_end = it.body.span.start;
         // A class expression's own name is visible only inside it.
         let own_name = it.id.as_ref().filter(|_| it.is_expression());
@@ -52,11 +56,13 @@ impl<'a> Extractor<'a> {
         let mut bases = Vec::new();
         if let Some(parent) = &it.heritage {
             let class = self.used_as(&parent.expression, Role::Inherit);
-            bases.push(self.applied(class, parent.type_arguments.as_deref()));
+            let class = self.applied(class, parent.type_arguments.as_deref());
+            self.inherit_props(&parent.expression, class);
+            bases.push(class);
         }
         for interface in &it.implements {
-            let named = self.type_name(&interface.expression, Role::Inherit);
-            bases.push(self.applied(named, interface.type_arguments.as_deref()));
+            let arguments = interface.type_arguments.as_deref();
+            bases.push(self.named_type(&interface.expression, Role::Inherit, arguments));
         }
         self.b.facts[symbol].bases = self.b.list(&bases);
 
@@ -80,14 +86,16 @@ impl<'a> Extractor<'a> {
 
     fn class_element(&mut self, element: &ClassElement<'a>, mut flags: Flags) {
         flags.set(Flags::PRIVATE, element.accessibility().is_some_and(TSAccessibility::is_private));
+        flags.set(Flags::ABSTRACT, element.is_abstract());
         let (decorators, key, written, value) = match element {
             ClassElement::MethodDefinition(it) => {
                 self.visit_decorators(&it.decorators);
                 flags.set(Flags::DECORATED, !it.decorators.is_empty());
                 flags.set(Flags::OVERRIDE, it.r#override);
+                flags.set(Flags::OPTIONAL, it.optional);
                 flags.set(Flags::PROPERTY, it.kind.is_accessor());
                 flags.set(Flags::OVERLOAD, it.kind == MethodDefinitionKind::Set);
-                let word = self.key(&it.key);
+                let word = self.member_key(&it.key);
                 let receiver = (self.frame.this, self.frame.class);
                 self.method(
                     word,
@@ -106,6 +114,7 @@ impl<'a> Extractor<'a> {
             ClassElement::TSIndexSignature(it) => return self.index_signature(it),
             ClassElement::PropertyDefinition(it) => {
                 flags.set(Flags::OVERRIDE, it.r#override);
+                flags.set(Flags::OPTIONAL, it.optional);
                 (&it.decorators, &it.key, &it.type_annotation, &it.value)
             }
             ClassElement::AccessorProperty(it) => {
@@ -113,12 +122,14 @@ impl<'a> Extractor<'a> {
             }
         };
         self.visit_decorators(decorators);
-        let word = self.key(key);
+        let word = self.member_key(key);
         let declared = written.as_deref().map(|written| self.annotation(written));
         if let Some(callable) = value.as_ref().and_then(Callable::of) {
             flags.set(Flags::DECORATED, declared.is_some() || !decorators.is_empty());
             let wanted = declared.unwrap_or_default();
-            return self.method(word, span(element), flags, &Callable { wanted, ..callable }, None);
+            let method =
+                self.method(word, span(element), flags, &Callable { wanted, ..callable }, None);
+            return declared.into_iter().for_each(|it| self.declare_as(method, it));
         }
         let initial = value.as_ref().map(|value| {
             self.evaluate_for(value, declared.unwrap_or_default(), declared.is_none())
@@ -136,11 +147,22 @@ impl<'a> Extractor<'a> {
         mut flags: Flags,
         callable: &Callable<'_, 'a>,
         receiver: Option<Receiver>,
-    ) {
+    ) -> SymbolId {
         flags.set(Flags::IMPLICIT, word.is_none());
         let word = word.unwrap_or_else(|| self.b.word("", whole.start));
         let symbol = self.b.define(word, Kind::Method, whole, flags);
         self.function(symbol, callable, receiver);
+        symbol
+    }
+
+    /// The name of a type's member. A constant in brackets may stand for any name.
+    pub(super) fn member_key(&mut self, key: &PropertyKey<'a>) -> Option<Word> {
+        let word = self.key(key);
+        let owner = key.as_member_expression().map(MemberExpression::object);
+        if word.is_none() && !owner.is_some_and(|it| it.is_specific_id("Symbol")) {
+            self.open(self.b.scope());
+        }
+        word
     }
 
     pub(super) fn field(&mut self, word: Option<Word>, whole: Span, flags: Flags, value: Expr) {

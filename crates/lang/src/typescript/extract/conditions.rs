@@ -2,7 +2,7 @@
 
 use oxc::ast::ast::*;
 use oxc::ast_visit::Visit;
-use sextant_facts::{Expr, Node, Origin, Role};
+use sextant_facts::{Demand, Expr, Node, Origin, Role};
 
 use super::{Extractor, span};
 use sextant_syntax::builder::{Known, Narrowings, Narrows, Outcomes};
@@ -33,6 +33,7 @@ impl<'a> Extractor<'a> {
                 if binary.operator.is_equality() && binary.right.is_string_literal() =>
             {
                 let tag = self.used_as(&binary.left, Role::Read);
+                self.demand(Demand::Consumed, &binary.left, tag);
                 let is_unequal = matches!(
                     binary.operator,
                     BinaryOperator::Inequality | BinaryOperator::StrictInequality
@@ -42,7 +43,9 @@ impl<'a> Extractor<'a> {
                 Outcomes { if_true, if_false }.negated_if(is_unequal)
             }
             Expression::CallExpression(call) if !self.is_javascript => {
-                match (self.call(call, Role::Call), call.arguments.last()) {
+                let result = self.call(call, Role::Call);
+                self.b.demand(Demand::Tested, result);
+                match (result, call.arguments.last()) {
                     (
                         Expr::Call(id),
                         Some(
@@ -58,7 +61,7 @@ impl<'a> Extractor<'a> {
             }
             _ => {
                 self.note_optional(test);
-                self.visit_expression(test);
+                self.demanded(Demand::Tested, test, false);
                 Outcomes::default()
             }
         }

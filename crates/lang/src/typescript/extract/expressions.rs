@@ -3,7 +3,8 @@
 use oxc::ast::ast::*;
 use oxc::ast_visit::{Visit, walk};
 use sextant_facts::{
-    Call, Expr, Flags, ImportKind, Kind, List, MarkKind, MentionKind, Node, ReceiverForm, Role,
+    Call, Demand, Expr, Flags, ImportKind, Kind, List, MarkKind, MentionKind, Node, ReceiverForm,
+    Role,
 };
 use smallvec::SmallVec;
 
@@ -14,6 +15,24 @@ use sextant_syntax::builder::Narrows;
 impl<'a> Extractor<'a> {
     pub(super) fn value(&mut self, it: &Expression<'a>) -> Expr {
         self.evaluate(it, true)
+    }
+
+    /// Like [`Self::evaluate`], and notes what is done with the value.
+    pub(super) fn demanded(
+        &mut self,
+        demand: Demand,
+        it: &Expression<'a>,
+        is_needed: bool,
+    ) -> Expr {
+        let value = self.evaluate(it, is_needed);
+        self.demand(demand, it, value);
+        value
+    }
+
+    pub(super) fn demand(&mut self, demand: Demand, written: &Expression<'a>, value: Expr) {
+        if matches!(written, Expression::CallExpression(_) | Expression::Identifier(_)) {
+            self.b.demand(demand, value);
+        }
     }
 
     /// The value of an expression whose last name, if it ends in one, plays `role`.
@@ -36,6 +55,7 @@ impl<'a> Extractor<'a> {
                 self.b.word(format!("#{}", it.field.name), it.field.span.start)
             }
             MemberExpression::ComputedMemberExpression(index) => {
+                self.demand(Demand::Consumed, it.object(), base);
                 self.visit_expression(&index.expression);
                 if role == Role::Write {
                     self.open_this(it.object());
@@ -71,10 +91,14 @@ impl<'a> Extractor<'a> {
             Expression::NewExpression(new) => {
                 let class = self.used_as(&new.callee, Role::Call);
                 let class = self.applied(class, new.type_arguments.as_deref());
-                self.arguments(class, &new.arguments)
+                self.arguments(class, &new.arguments, None)
             }
             Expression::ChainExpression(chain) => match &chain.expression {
-                ChainElement::CallExpression(call) => self.call(call, Role::Call),
+                // The call may not be made, so its value is not all that this can be.
+                ChainElement::CallExpression(call) => match self.call(call, Role::Call) {
+                    result if is_needed => self.b.node(Node::Either(result, Expr::Nothing)),
+                    _ => Expr::Unknown,
+                },
                 ChainElement::TSNonNullExpression(inner) => self.value(&inner.expression),
                 member => self.member(member.to_member_expression(), Role::Read),
             },
@@ -100,7 +124,7 @@ impl<'a> Extractor<'a> {
             Expression::AwaitExpression(awaited) => match &awaited.argument {
                 Expression::ImportExpression(import) => self.dynamic_import(import),
                 promise => {
-                    let promise = self.evaluate(promise, is_needed);
+                    let promise = self.demanded(Demand::Awaited, promise, is_needed);
                     if is_needed { self.b.derive(promise, Node::Awaited) } else { Expr::Unknown }
                 }
             },
@@ -117,8 +141,13 @@ impl<'a> Extractor<'a> {
             }
             Expression::UnaryExpression(unary) if unary.operator == UnaryOperator::Typeof => {
                 self.note_optional(&unary.argument);
+                self.note_narrowing(&unary.argument, unary.span.end);
                 self.used_as(&unary.argument, Role::Tentative);
                 Expr::Builtin
+            }
+            Expression::UnaryExpression(unary) if unary.operator.is_not() => {
+                self.demanded(Demand::Tested, &unary.argument, false);
+                Expr::Unknown
             }
             Expression::TSAsExpression(cast) => {
                 self.cast(&cast.expression, &cast.type_annotation, is_needed)
@@ -150,7 +179,9 @@ impl<'a> Extractor<'a> {
         }
         let target = self.written_type(target);
         let target = self.instance(target);
-        self.evaluate_for(value, target, false);
+        // A cast does not hold a literal to its type.
+        let wanted = if takes_context(value) { self.loosely(target) } else { target };
+        self.evaluate_for(value, wanted, false);
         target
     }
 
@@ -160,7 +191,11 @@ impl<'a> Extractor<'a> {
             return self.module(specifier.value.to_string(), specifier.span, ImportKind::Dynamic);
         }
         let callee = self.used_as(&it.callee, role);
-        let callee = self.applied(callee, it.type_arguments.as_deref());
+        let types = self.type_arguments(it.type_arguments.as_deref());
+        let callee = self.with_arguments(callee, &types);
+        if let Some(result) = self.react_call(it, callee, &types) {
+            return result;
+        }
         self.note_guarding_call(it);
         if it.callee.is_super() {
             self.b.mark(MarkKind::SuperCall, span(&it.callee));
@@ -173,7 +208,15 @@ impl<'a> Extractor<'a> {
             self.open_this(target);
         }
         let first_inside = self.b.facts.symbols.len();
-        let result = self.arguments(callee, &it.arguments);
+        let is_called = |owner, name| it.callee.is_specific_member_access(owner, name);
+        let is_frozen = is_called("Object", "freeze") && types.is_empty();
+        let result = self.arguments(callee, &it.arguments, is_frozen.then_some(Expr::Unknown));
+        // The tables of the library go by the leading arguments alone.
+        if (is_called("Array", "from") && it.arguments.len() > 1)
+            || (is_called("Object", "assign") && it.arguments.len() > 2)
+        {
+            return self.loosely(result);
+        }
         if is_test(it) {
             let is_body = |s: &&mut sextant_facts::Symbol| {
                 s.kind == Kind::Function && s.flags.contains(Flags::IMPLICIT)
@@ -194,7 +237,13 @@ impl<'a> Extractor<'a> {
         bindings.map(|symbol| facts[symbol].kind).any(|kind| kind == Kind::Parameter)
     }
 
-    fn arguments(&mut self, callee: Expr, arguments: &[Argument<'a>]) -> Expr {
+    /// Records a call. `first` is what its first argument must be, if that is known outright.
+    pub(super) fn arguments(
+        &mut self,
+        callee: Expr,
+        arguments: &[Argument<'a>],
+        first: Option<Expr>,
+    ) -> Expr {
         let spread = arguments.iter().filter(|argument| argument.is_spread()).count();
         let positional = u16::try_from(arguments.len() - spread).unwrap_or(u16::MAX);
         let (keywords, has_spread) = (Box::default(), spread > 0);
@@ -211,6 +260,9 @@ impl<'a> Extractor<'a> {
         let mut values = SmallVec::<[Expr; 4]>::new();
         for (position, argument) in arguments.iter().enumerate() {
             values.push(match (argument.as_expression(), u8::try_from(position)) {
+                (Some(value), Ok(0)) if let Some(wanted) = first => {
+                    self.evaluate_for(value, wanted, wanted == Expr::Unknown)
+                }
                 // The name of an event picks the overload that types its handler.
                 (Some(Expression::StringLiteral(text)), Ok(0))
                     if has_closure && !text.value.contains(' ') =>

@@ -2,7 +2,7 @@
 
 use oxc::ast::ast::*;
 use oxc::ast_visit::Visit;
-use sextant_facts::{Expr, Flags, Kind, Node, ScopeId, ScopeKind, Span, SymbolId};
+use sextant_facts::{Demand, Expr, Flags, Kind, Node, ScopeId, ScopeKind, Span, SymbolId};
 
 use super::{Extractor, Frame, span};
 
@@ -88,8 +88,13 @@ impl<'a> Extractor<'a> {
             _ => receiver.unwrap_or((outer.this, outer.class)),
         };
         let scope = self.b.enter(ScopeKind::Function, Some(symbol));
-        self.frame =
-            Frame { this, class, infers_result: it.returns.is_none(), ..Frame::new(scope) };
+        let is_async = match it.form {
+            Form::Function(function) => function.r#async,
+            Form::Arrow(arrow) => arrow.r#async,
+            Form::Signature => false,
+        };
+        let infers_result = it.returns.is_none();
+        self.frame = Frame { this, class, is_async, infers_result, ..Frame::new(scope) };
         let (exports_all, depth) = (std::mem::take(&mut self.exports_all), self.narrowings.depth());
         if let Form::Function(function) = it.form
             && let (Some(id), true) = (&function.id, function.is_expression())
@@ -102,7 +107,7 @@ impl<'a> Extractor<'a> {
         if let Some(written) = it.this.and_then(|this| this.type_annotation.as_deref()) {
             self.frame.this = self.annotation(written);
         }
-        self.parameters(it.parameters);
+        self.parameters(it.parameters, it.wanted != Expr::Unknown);
         self.b.expect(Expr::Symbol(symbol), it.wanted);
         let declared = it.returns.map(|written| self.annotation(written));
         if !matches!(it.form, Form::Signature) && !self.is_javascript {
@@ -123,7 +128,6 @@ impl<'a> Extractor<'a> {
         let mut is_generator = false;
         let body = match it.form {
             Form::Function(function) => {
-                flags.set(Flags::ASYNC, function.r#async);
                 is_generator = function.generator;
                 function
                     .body
@@ -132,7 +136,6 @@ impl<'a> Extractor<'a> {
                     .map(span)
             }
             Form::Arrow(arrow) => {
-                flags.set(Flags::ASYNC, arrow.r#async);
                 match &arrow.body {
                     ArrowFunctionBody::FunctionBody(body) => {
                         self.visit_statements(&body.statements)
@@ -143,6 +146,8 @@ impl<'a> Extractor<'a> {
             }
             Form::Signature => None,
         };
+        flags.set(Flags::ASYNC, is_async);
+        flags.set(Flags::GENERATOR, is_generator);
         flags.set(Flags::OVERLOAD, body.is_none());
         let inferred = self.frame.returned.filter(|_| !is_generator);
         let symbol = &mut self.b.facts[symbol];
@@ -153,6 +158,14 @@ impl<'a> Extractor<'a> {
         self.frame = outer;
         self.exports_all = exports_all;
         self.narrowings.unwind(depth);
+    }
+
+    /// Notes the type that is written for a function as a whole, which is all that its callers see.
+    pub(super) fn declare_as(&mut self, function: SymbolId, declared: Expr) {
+        let written = self.b.derive(declared, Node::TypeOf);
+        self.b.facts[function].bases = self.b.list(&[written]);
+        let result = self.b.derive(declared, Node::Returned);
+        self.b.facts[function].value = self.b.either(self.b.facts[function].value, result);
     }
 
     pub(super) fn returns(&mut self, result: &Expression<'a>) {
@@ -167,19 +180,30 @@ impl<'a> Extractor<'a> {
             self.open(members);
         }
         let value = self.evaluate_for(result, self.frame.wanted, self.frame.infers_result);
+        let is_named = self.b.facts[self.frame.scope]
+            .owner
+            .is_some_and(|it| !self.b.facts[it].flags.contains(Flags::IMPLICIT));
+        if is_named && !self.frame.is_async {
+            self.demand(Demand::Returned, result, value);
+        }
         if self.frame.infers_result {
             self.frame.returned =
                 Some(self.frame.returned.map_or(value, |other| self.b.either(other, value)));
         }
     }
 
-    fn parameters(&mut self, list: &FormalParameters<'a>) {
+    fn parameters(&mut self, list: &FormalParameters<'a>, has_context: bool) {
         for it in &list.items {
             self.visit_decorators(&it.decorators);
             let written = it.type_annotation.as_deref();
             let declared = written.map(|written| self.annotation(written));
-            let initial =
-                it.initializer.as_deref().map(|init| self.evaluate(init, declared.is_none()));
+            let initial = it.initializer.as_deref().map(|init| {
+                let value =
+                    self.evaluate_for(init, declared.unwrap_or_default(), declared.is_none());
+                // Its type comes from the context first, and a pattern's from its parts too.
+                let is_typed_by_it = !has_context && it.pattern.is_binding_identifier();
+                if is_typed_by_it { value } else { self.loosely(value) }
+            });
             let mut flags = Flags::empty();
             flags.set(Flags::ANNOTATED, declared.is_some());
             let is_void = written.is_some_and(|written| admits_void(&written.type_annotation));
@@ -192,6 +216,7 @@ impl<'a> Extractor<'a> {
             {
                 let word = self.binding(id);
                 let mut flags = (flags & Flags::ANNOTATED) | Flags::UNSCOPED;
+                flags.set(Flags::OPTIONAL, it.optional);
                 flags
                     .set(Flags::PRIVATE, it.accessibility.is_some_and(TSAccessibility::is_private));
                 let field = self.b.define_in(members, word, Kind::Field, span(it), flags);

@@ -32,13 +32,13 @@ impl<'a> Extractor<'a> {
                 arguments().for_each(|argument| self.note_probe(argument));
             } else if name.strip_prefix("is").is_some_and(|it| !it.starts_with(char::is_lowercase))
             {
-                self.note_narrowing(&method.object, call.span.end);
+                self.note_own_narrowing(&method.object, call.span.end);
             }
         }
         if call.optional {
             self.note_optional(&call.callee);
         }
-        arguments().take(1).for_each(|subject| self.note_narrowing(subject, call.span.end));
+        arguments().take(1).for_each(|subject| self.note_own_narrowing(subject, call.span.end));
     }
 
     /// A member that is tested before it is used.
@@ -55,19 +55,28 @@ impl<'a> Extractor<'a> {
         }
     }
 
-    /// Only `this` and its fields are followed so far.
-    fn note_narrowing(&mut self, subject: &Expression<'a>, from: u32) {
-        let name = match subject {
+    /// The subject of `instanceof` or `typeof`.
+    pub(super) fn note_narrowing(&mut self, subject: &Expression<'a>, from: u32) {
+        let member = match subject {
+            Expression::ChainExpression(chain) => chain.expression.as_member_expression(),
+            _ => subject.as_member_expression(),
+        };
+        let name = match (subject, member.and_then(MemberExpression::static_property_name)) {
             _ if self.is_javascript => return,
-            Expression::ThisExpression(_) => "this",
-            Expression::StaticMemberExpression(field)
-                if matches!(field.object, Expression::ThisExpression(_)) =>
-            {
-                field.property.name.as_str()
-            }
+            (Expression::ThisExpression(_), _) => "this",
+            (Expression::Identifier(id), _) => id.name.as_str(),
+            (_, Some(name)) => name,
             _ => return,
         };
         self.b.mention(MentionKind::Narrowed, name, from);
+    }
+
+    /// Most calls narrow nothing, so only `this` and its fields are noted.
+    fn note_own_narrowing(&mut self, subject: &Expression<'a>, from: u32) {
+        let owner = subject.as_member_expression().map_or(subject, MemberExpression::object);
+        if matches!(owner, Expression::ThisExpression(_)) {
+            self.note_narrowing(subject, from);
+        }
     }
 
     /// `/* global gtag */`, `/* eslint-env jest */` and `/// <reference types="jest" />`.
@@ -88,4 +97,23 @@ impl<'a> Extractor<'a> {
             }
         }
     }
+}
+
+/// The first line of code after each `@ts-expect-error` and `@ts-ignore`.
+pub(super) fn waivers(text: &str, comments: &[Comment]) -> Vec<Span> {
+    let waived = |comment: Span| {
+        let mut lines = text.get(comment.end as usize..)?.split_inclusive('\n');
+        let mut start = comment.end + lines.next()?.len() as u32;
+        lines.find_map(|line| {
+            let span = Span::new(start, start + line.trim_end().len() as u32);
+            start += line.len() as u32;
+            (!line.trim().is_empty() && !line.trim_start().starts_with("//")).then_some(span)
+        })
+    };
+    let waives = |it: &Span| {
+        let words = it.of(text).trim_start_matches(['/', '*', ' ']);
+        words.starts_with("@ts-expect-error") || words.starts_with("@ts-ignore")
+    };
+    let comments = comments.iter().map(|it| Span::new(it.span.start, it.span.end));
+    comments.filter(waives).filter_map(waived).collect()
 }

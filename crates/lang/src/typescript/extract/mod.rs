@@ -4,11 +4,13 @@ mod classes;
 mod commonjs;
 mod components;
 mod conditions;
+mod elements;
 mod expressions;
 mod functions;
 mod guards;
 mod literals;
 mod modules;
+mod react;
 mod statements;
 mod syntax;
 #[cfg(test)]
@@ -50,6 +52,8 @@ pub(super) fn extract(dialect: Dialect, text: &str) -> Facts {
         narrowings: Narrowings::default(),
         frame: Frame::new(ScopeId::FILE),
         is_javascript: source_type.is_javascript(),
+        is_typed: scripts.is_none() && !source_type.is_javascript(),
+        waivers: guards::waivers(text, &parsed.program.comments),
         exports_all: is_declaration,
         is_optional: false,
         inferring: None,
@@ -61,10 +65,12 @@ pub(super) fn extract(dialect: Dialect, text: &str) -> Facts {
         extractor.note_directive(comment);
     }
     let mut b = extractor.b;
+    extractor.waivers.into_iter().for_each(|line| b.mark(MarkKind::Guarded, line));
     b.facts.has_module_syntax = parsed.program.body.iter().any(|it| it.is_module_declaration());
     // A component's compiler adds names and exports of its own.
     b.facts[ScopeId::FILE].is_open |= scripts.is_some();
     b.facts.has_syntax_errors = has_syntax_errors;
+    b.has_mixed_sequences = true;
     b.finish()
 }
 
@@ -83,6 +89,10 @@ struct Extractor<'a> {
     narrowings: Narrowings<'a>,
     frame: Frame,
     is_javascript: bool,
+    /// It is surely TypeScript, where a component's script may be either.
+    is_typed: bool,
+    /// The lines on which the compiler is told to expect or ignore an error.
+    waivers: Vec<Span>,
     /// In an ambient context, a declaration is exported without saying so.
     exports_all: bool,
     /// Under `try`, where the code copes with a failed import.
@@ -100,6 +110,7 @@ struct Frame {
     /// The class that `this` and `super` belong to, and the scope of its members.
     class: Option<(SymbolId, ScopeId)>,
     is_conditional: bool,
+    is_async: bool,
     /// Whether the function has no written return type, so that `returned` is wanted.
     infers_result: bool,
     returned: Option<Expr>,
@@ -114,6 +125,7 @@ impl Frame {
             this: Expr::Unknown,
             class: None,
             is_conditional: false,
+            is_async: false,
             infers_result: false,
             returned: None,
             wanted: Expr::Unknown,
@@ -190,6 +202,11 @@ impl<'a> Extractor<'a> {
             Expr::Builtin | Expr::Nothing | Expr::Text(_) => of,
             _ => self.b.derive(of, Node::Instance),
         }
+    }
+
+    /// A value that is like `value`, but may have more to it.
+    fn loosely(&mut self, value: Expr) -> Expr {
+        self.b.either(value, Expr::Unknown)
     }
 
     fn branch(&mut self, node: &impl GetSpan) {

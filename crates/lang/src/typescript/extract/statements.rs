@@ -2,7 +2,7 @@
 
 use oxc::ast::ast::*;
 use oxc::ast_visit::{Visit, walk};
-use sextant_facts::{Expr, Flags, MarkKind, Node, Role};
+use sextant_facts::{Demand, Expr, Flags, MarkKind, Node, Role};
 
 use super::conditions::leaves;
 use super::{Extractor, span};
@@ -56,12 +56,12 @@ impl<'a> Visit<'a> for Extractor<'a> {
         self.b.decorator(name, span(it).of(self.text), span(it), value, true);
     }
 
-    fn visit_jsx_element_name(&mut self, it: &JSXElementName<'a>) {
-        match it {
-            JSXElementName::IdentifierReference(id) => _ = self.used(id, Role::Call),
-            JSXElementName::MemberExpression(member) => _ = self.jsx_member(member, Role::Call),
-            _ => {}
-        }
+    fn visit_jsx_element(&mut self, it: &JSXElement<'a>) {
+        self.element(it);
+    }
+
+    fn visit_expression_statement(&mut self, it: &ExpressionStatement<'a>) {
+        self.demanded(Demand::Dropped, &it.expression, false);
     }
 
     fn visit_string_literal(&mut self, it: &StringLiteral<'a>) {
@@ -70,10 +70,20 @@ impl<'a> Visit<'a> for Extractor<'a> {
 
     fn visit_binary_expression(&mut self, it: &BinaryExpression<'a>) {
         self.note_type_test(it);
-        walk::walk_binary_expression(self, it);
+        for (operand, other) in [(&it.left, &it.right), (&it.right, &it.left)] {
+            // Two promises may well be compared, or one with `null`.
+            let is_consumed = if it.operator.is_equality() {
+                other.is_literal() && !other.is_null()
+            } else {
+                !it.operator.is_relational()
+            };
+            if is_consumed {
+                self.demanded(Demand::Consumed, operand, false);
+            } else {
+                self.visit_expression(operand);
+            }
+        }
     }
-
-    fn visit_jsx_closing_element(&mut self, _: &JSXClosingElement<'a>) {}
 
     fn visit_jsx_text(&mut self, it: &JSXText<'a>) {
         if it.value.trim().contains('\n') {
@@ -120,7 +130,8 @@ impl<'a> Visit<'a> for Extractor<'a> {
 
     fn visit_while_statement(&mut self, it: &WhileStatement<'a>) {
         self.branch(it);
-        walk::walk_while_statement(self, it);
+        self.condition(&it.test);
+        self.visit_statement(&it.body);
     }
 
     fn visit_do_while_statement(&mut self, it: &DoWhileStatement<'a>) {
@@ -141,7 +152,7 @@ impl<'a> Visit<'a> for Extractor<'a> {
 
     fn visit_for_of_statement(&mut self, it: &ForOfStatement<'a>) {
         self.branch(it);
-        let items = self.value(&it.right);
+        let items = self.demanded(Demand::Consumed, &it.right, true);
         let item = self.b.derive(items, Node::Element);
         self.each(&it.left, item, &it.body);
     }
@@ -249,17 +260,5 @@ impl<'a> Extractor<'a> {
             }
             this.visit_statement(body);
         });
-    }
-
-    fn jsx_member(&mut self, member: &JSXMemberExpression<'a>, role: Role) -> Expr {
-        let base = match &member.object {
-            JSXMemberExpressionObject::IdentifierReference(id) => self.used(id, Role::Read),
-            JSXMemberExpressionObject::MemberExpression(inner) => {
-                self.jsx_member(inner, Role::Read)
-            }
-            JSXMemberExpressionObject::ThisExpression(_) => self.frame.this,
-        };
-        let word = self.b.word(member.property.name.as_str(), member.property.span.start);
-        self.b.member(base, word, role)
     }
 }

@@ -2,7 +2,7 @@
 
 use oxc::ast::ast::*;
 use oxc::ast_visit::{Visit, walk};
-use sextant_facts::{Expr, Flags, ImportKind, Kind, Node, Role, Span, SymbolId};
+use sextant_facts::{Expr, Flags, ImportKind, Kind, Mapping, Node, Role, Span, SymbolId};
 use smallvec::SmallVec;
 
 use super::functions::admits_void;
@@ -32,8 +32,7 @@ impl<'a> Extractor<'a> {
                 self.frame.class.map_or(Expr::Unknown, |(class, _)| Expr::Symbol(class))
             }
             TSType::TSTypeReference(named) => {
-                let base = self.type_name(&named.type_name, Role::Type);
-                self.applied(base, named.type_arguments.as_deref())
+                self.named_type(&named.type_name, Role::Type, named.type_arguments.as_deref())
             }
             TSType::TSArrayType(array) => {
                 let item = self.written_type(&array.element_type);
@@ -202,10 +201,47 @@ impl<'a> Extractor<'a> {
         base: Expr,
         arguments: Option<&TSTypeParameterInstantiation<'a>>,
     ) -> Expr {
-        let Some(arguments) = arguments else { return base };
-        let arguments: Types = arguments.params.iter().map(|one| self.written_type(one)).collect();
-        let arguments = self.b.list(&arguments);
+        let arguments = self.type_arguments(arguments);
+        self.with_arguments(base, &arguments)
+    }
+
+    pub(super) fn type_arguments(
+        &mut self,
+        list: Option<&TSTypeParameterInstantiation<'a>>,
+    ) -> Types {
+        list.iter().flat_map(|it| &it.params).map(|one| self.written_type(one)).collect()
+    }
+
+    pub(super) fn with_arguments(&mut self, base: Expr, arguments: &[Expr]) -> Expr {
+        if arguments.is_empty() {
+            return base;
+        }
+        let arguments = self.b.list(arguments);
         self.b.derive(base, |base| Node::Apply(base, arguments))
+    }
+
+    /// A type by its name. One such as `Omit<Cart, "id">` is an anonymous heir of its argument.
+    pub(super) fn named_type(
+        &mut self,
+        name: &TSTypeName<'a>,
+        role: Role,
+        arguments: Option<&TSTypeParameterInstantiation<'a>>,
+    ) -> Expr {
+        let (base, types) = (self.type_name(name, role), self.type_arguments(arguments));
+        let (mapping, whole, keys) = match (span(name).of(self.text), types.as_slice()) {
+            ("Partial", &[whole]) => (Mapping::Partial, whole, Expr::Unknown),
+            ("Required", &[whole]) => (Mapping::Required, whole, Expr::Unknown),
+            ("Pick", &[whole, keys]) => (Mapping::Pick, whole, keys),
+            ("Omit", &[whole, keys]) => (Mapping::Omit, whole, keys),
+            _ => {
+                let known = self.react_type(name, &types);
+                return known.unwrap_or_else(|| self.with_arguments(base, &types));
+            }
+        };
+        let symbol = self.anonymous(Kind::Interface, span(name), |_| {});
+        self.b.facts[symbol].bases = self.b.list(&[whole]);
+        self.b.facts[symbol].value = self.b.node(Node::Mapped(mapping, keys));
+        Expr::Symbol(symbol)
     }
 
     pub(super) fn type_parameters(&mut self, list: Option<&TSTypeParameterDeclaration<'a>>) {
@@ -259,8 +295,8 @@ impl<'a> Extractor<'a> {
             this.type_parameters(it.type_parameters.as_deref());
             let mut bases = Types::new();
             for base in &it.extends {
-                let named = this.type_name(&base.type_name, Role::Inherit);
-                bases.push(this.applied(named, base.type_arguments.as_deref()));
+                let arguments = base.type_arguments.as_deref();
+                bases.push(this.named_type(&base.type_name, Role::Inherit, arguments));
             }
             this.b.facts[symbol].bases = this.b.list(&bases);
             this.signatures(&it.body.body);
@@ -277,7 +313,8 @@ impl<'a> Extractor<'a> {
                     continue;
                 }
                 TSSignature::TSPropertySignature(it) => {
-                    let word = self.key(&it.key);
+                    flags.set(Flags::OPTIONAL, it.optional);
+                    let word = self.member_key(&it.key);
                     let value =
                         it.type_annotation.as_deref().map(|written| self.annotation(written));
                     self.field(
@@ -290,8 +327,9 @@ impl<'a> Extractor<'a> {
                 }
                 TSSignature::TSMethodSignature(it) => {
                     flags.set(Flags::PROPERTY, it.kind != TSMethodSignatureKind::Method);
+                    flags.set(Flags::OPTIONAL, it.optional);
                     (
-                        self.key(&it.key),
+                        self.member_key(&it.key),
                         signature(
                             &it.type_parameters,
                             &it.this_param,

@@ -2,7 +2,7 @@
 
 use oxc::ast::ast::*;
 use oxc::ast_visit::Visit;
-use sextant_facts::{Expr, Flags, Kind, Node, Origin, Role, ScopeId, Span};
+use sextant_facts::{Demand, Expr, Flags, Kind, Node, Origin, Role, ScopeId, Span};
 
 use super::functions::Callable;
 use super::{Extractor, span};
@@ -60,7 +60,8 @@ impl<'a> Extractor<'a> {
                 let word = self.binding(id);
                 let symbol = self.b.define_in(scope, word, Kind::Function, span, flags);
                 let wanted = declared.unwrap_or_default();
-                return self.function(symbol, &Callable { wanted, ..callable }, None);
+                self.function(symbol, &Callable { wanted, ..callable }, None);
+                return declared.into_iter().for_each(|it| self.declare_as(symbol, it));
             }
             if let Expression::ClassExpression(class) = init {
                 let word = self.binding(id);
@@ -72,6 +73,11 @@ impl<'a> Extractor<'a> {
             .init
             .as_ref()
             .map(|init| self.evaluate_for(init, declared.unwrap_or_default(), declared.is_none()));
+        if let (BindingPattern::ArrayPattern(_), Some(init), Some(value)) =
+            (&it.id, &it.init, initial)
+        {
+            self.demand(Demand::Consumed, init, value);
+        }
         binder.flags.set(Flags::ANNOTATED, declared.is_some());
         // One that starts empty has the values that are assigned to it.
         let value = declared.or(initial).unwrap_or(Expr::Nothing);
@@ -99,13 +105,18 @@ impl<'a> Extractor<'a> {
             }
             BindingPattern::AssignmentPattern(defaulted) => {
                 self.visit_expression(&defaulted.right);
+                // An empty or partial default may stand in for the whole of a nested pattern.
+                let is_nested = !defaulted.left.is_binding_identifier();
+                let value = if is_nested { self.loosely(value) } else { value };
                 return self.bind(&defaulted.left, value, binder);
             }
             BindingPattern::ObjectPattern(object) => {
                 for property in &object.properties {
+                    let has_default = property.value.is_assignment_pattern();
                     let role = match value {
-                        _ if property.value.is_assignment_pattern() => Role::Tentative,
-                        Expr::Module(_) => Role::Import,
+                        Expr::Module(_) if !has_default => Role::Import,
+                        Expr::Module(_) => Role::Tentative,
+                        _ if has_default && !self.is_typed => Role::Tentative,
                         _ => Role::Read,
                     };
                     let part = self.key(&property.key).map(|word| self.b.member(value, word, role));

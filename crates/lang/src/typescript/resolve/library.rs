@@ -42,7 +42,7 @@ pub(super) static UNIVERSAL_MEMBERS: Words = Words::new(
 
 /// Those of the platforms and tools that `javascript_globals` lacks.
 static GLOBALS: Words = Words::new(
-    "arguments Bun Deno React JSX NodeJS cy Cypress chrome Partial Required Readonly \
+    "arguments Bun Deno React JSX NodeJS cy Cypress jest vi chrome Partial Required Readonly \
     Record Pick Omit Exclude Extract NonNullable Parameters ConstructorParameters ReturnType InstanceType Awaited \
     NoInfer ThisType Uppercase Lowercase Capitalize Uncapitalize ReadonlyArray ReadonlyMap ReadonlySet ArrayLike \
     PromiseLike Iterable IterableIterator AsyncIterable AsyncIterator AsyncIterableIterator Generator AsyncGenerator \
@@ -50,7 +50,8 @@ static GLOBALS: Words = Words::new(
     EventListener Transferable Transformer ErrorOptions BufferEncoding ImportMeta Timer",
 );
 
-pub(super) fn is_global(name: &str) -> bool {
+/// Whether a name is a global in the file at `path`. Those of test runners are common words.
+pub(super) fn is_global(name: &str, path: &str) -> bool {
     let is_injected = name.starts_with("__") || (name.len() > 1 && name.starts_with('$'));
     let platforms = [
         "builtin",
@@ -59,21 +60,25 @@ pub(super) fn is_global(name: &str) -> bool {
         "worker",
         "serviceworker",
         "commonjs",
-        "jest",
-        "vitest",
-        "mocha",
-        "jasmine",
-        "qunit",
         "jquery",
         "webextensions",
         "amd",
     ];
+    let is_among = |sets: &[&str]| {
+        let mut sets = sets.iter().filter_map(|it| javascript_globals::GLOBALS.get(it));
+        sets.any(|it| it.contains_key(name))
+    };
     is_injected
         || GLOBALS.contains(name)
-        || platforms
-            .iter()
-            .filter_map(|it| javascript_globals::GLOBALS.get(it))
-            .any(|it| it.contains_key(name))
+        || is_among(&platforms)
+        || (is_among(&["jest", "mocha", "jasmine"]) && may_serve_tests(path))
+}
+
+/// Whether a test runner may load the file at `path`, going by its words.
+pub(crate) fn may_serve_tests(path: &str) -> bool {
+    let path = path.to_ascii_lowercase();
+    let words = ["test", "spec", "mock", "e2e", "cypress", ".cy.", "setup", "bench", "fixture"];
+    words.iter().any(|word| path.contains(word))
 }
 
 /// The package or global that something comes from, under its usual name. Empty for a global itself.
@@ -117,8 +122,8 @@ fn global_family(name: &str) -> Family {
         "Map" | "ReadonlyMap" | "WeakMap" | "Record" => Map,
         "Promise" | "PromiseLike" => Future,
         "WeakRef" => Family::Cell,
-        "Partial" | "Required" | "Readonly" | "NonNullable" | "Pick" | "Omit" | "Extract"
-        | "Exclude" | "NoInfer" => Family::Wrapper,
+        "Readonly" | "NonNullable" | "NoInfer" => Family::Wrapper,
+        "Extract" | "Exclude" => Family::Cases,
         "ReturnType" => Family::Returned,
         "InstanceType" => Family::InstanceOf,
         "Awaited" => Family::Awaited,

@@ -15,6 +15,7 @@ use sextant_resolve::language::{
 };
 use sextant_resolve::{Conventions, Definition, Module, Resolver};
 
+pub(super) use self::library::may_serve_tests;
 pub(super) use self::settings::Json;
 
 /// The package that a bare specifier names: `vite` of `vite/client`, `@a/b` of `@a/b/c`.
@@ -164,6 +165,13 @@ impl Rules for super::TypeScript {
         !matches!(dialect, Dialect::TypeScript | Dialect::Tsx)
     }
 
+    /// Tests and scripts that the configs leave out are mostly run with their types stripped.
+    fn is_type_checked<'s>(&self, resolver: &Resolver<'s>, file: &'s File) -> bool {
+        let configs = settings::Configs::of(resolver.snapshot);
+        let projects = configs.projects_of(resolver.snapshot, file);
+        projects.hold_it || projects.configs.is_empty()
+    }
+
     fn checks_arity(&self, dialect: Dialect) -> bool {
         dialect != Dialect::JavaScript
     }
@@ -261,7 +269,7 @@ fn global<'s>(
     name: &'s str,
     space: Space,
 ) -> Meaning<'s> {
-    if library::is_global(name) {
+    if library::is_global(name, source.file.path()) {
         return Meaning::builtin(name);
     }
     let named = walk.resolver.all_named(Some(Language::TypeScript), name);
