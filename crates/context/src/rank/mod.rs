@@ -34,7 +34,9 @@ pub(crate) const SHORTLIST: usize = 18;
 /// How many are looked up in the history.
 const LONGLIST: usize = 300;
 /// How many are scored from the index, so that a large tree costs little more than a small one.
-const FILES_SCORED: usize = 6000;
+const FILES_SCORED: usize = 1500;
+/// In a tree of more files than this, fewer of the prompt's words are looked up.
+const LARGE_TREE: usize = 18_000;
 const FILES_AT_A_GLANCE: usize = 500;
 /// By how much one file's log odds must lead another's to be clearly better.
 const CLEARLY: f32 = 2.0;
@@ -95,7 +97,7 @@ pub(crate) struct Scored<'p, 's> {
 
 impl<'p, 's> Scored<'p, 's> {
     pub(crate) fn new(snapshot: &'s Snapshot<'s>, prompt: &'p Prompt, effort: Effort) -> Self {
-        let is_large = snapshot.totals().files > 3 * FILES_SCORED;
+        let is_large = snapshot.totals().files > LARGE_TREE;
         let max_terms = if is_large { query::FEWER_TERMS } else { query::MAX_TERMS };
         let query = Query::new(snapshot, prompt, max_terms);
         let mut pool = Pool::new(prompt, query.length);

@@ -21,8 +21,8 @@ const MEAN_CHUNK_TERMS: f32 = 90.0;
 const MEAN_HEADING_TERMS: f32 = 5.0;
 /// The size of a chunk of text that has no definitions.
 const PARAGRAPH_BYTES: usize = 700;
-/// Past this a file is generated, and its head stands for the rest.
-const MAX_READ_BYTES: usize = 300_000;
+/// Past this a file is mostly generated, and its head stands for the rest.
+const MAX_READ_BYTES: usize = 120_000;
 /// Other long texts are logs, tables and tests, which are seldom the answer.
 const MAX_OTHER_BYTES: usize = 60_000;
 const MAX_PASSAGES: usize = 24;
