@@ -26,10 +26,10 @@ const SWITCHES = {
 	quiet: "quietRendering",
 } as const;
 const FEATURES = Object.keys(SWITCHES) as (keyof typeof SWITCHES)[];
-const USAGE = `Usage: /sextant [status | last | verify [REVISION] | ${FEATURES.join("|")} on|off]`;
+const USAGE = `Usage: /sextant [status | last | verify [REVISION] | checkers | ${FEATURES.join("|")} on|off]`;
 
 export function completions(prefix: string) {
-	const all = ["status", "last", "verify", ...FEATURES.flatMap((name) => [`${name} on`, `${name} off`])];
+	const all = ["status", "last", "verify", "checkers", ...FEATURES.flatMap((name) => [`${name} on`, `${name} off`])];
 	// While a list is open, Enter only picks from it.
 	if (all.includes(prefix)) return [];
 	return all.filter((value) => value.startsWith(prefix)).map((value) => ({ value, label: value }));
@@ -49,17 +49,21 @@ export async function runCommand(
 		say(`${feature} is ${state} for this session. To keep it so, set "${SWITCHES[feature]}" in ${configPath()}.`);
 	} else if (word === "verify" && extra.length === 0) {
 		await verify(ctx, sextant, args.trim().split(/\s+/)[1]);
+	} else if (word === "checkers" && !state) {
+		// An engine that fails says so in the rows.
+		await sextant.askAboutCheckers(ctx).catch(() => {});
+		say(table(await checkerRows(sextant)).join("\n"));
 	} else if (word === "last" && !state) {
 		const last = latest<Injection>(ctx, INJECTION_ENTRY);
 		say(last ? `${describeInjection(last)}\n\n${last.text}` : "Nothing has been injected on this branch.");
 	} else if ((word === "" || word === "status") && !state) {
 		const rows = [
 			...featureRows(pi, ctx, sextant),
+			...(await checkerRows(sextant)),
 			["settings", configPath()],
 			...sextant.problems.map((text) => ["", `✗ ${text}`]),
 		];
-		const table = [...(await engineRows(sextant)), ...rows].map(([name = "", text]) => `${name.padEnd(10)} ${text}`);
-		say([`Sextant ${packageVersion()}`, ...table].join("\n"));
+		say([`Sextant ${packageVersion()}`, ...table([...(await engineRows(sextant)), ...rows])].join("\n"));
 	} else {
 		ctx.ui.notify(USAGE, "error");
 	}
@@ -78,6 +82,13 @@ async function verify(
 }
 
 const configPath = () => settingsPath(getAgentDir());
+
+const table = (rows: string[][]) => rows.map(([name = "", text]) => `${name.padEnd(10)} ${text}`);
+
+async function checkerRows({ describeCheckers }: Sextant): Promise<string[][]> {
+	const lines = await describeCheckers().catch((error: Error) => [`✗ ${error.message}`]);
+	return lines.map((line, n) => [n === 0 ? "checkers" : "", line]);
+}
 
 async function engineRows({ engine, settings }: Sextant): Promise<string[][]> {
 	try {

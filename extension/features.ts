@@ -30,6 +30,9 @@ export interface Sextant {
 	remind(ctx: ExtensionContext): Promise<BeforeAgentStartEventResult | undefined>;
 	/** Checks against a revision, or else the baseline in force, and shows the user what it finds. */
 	checkNow(ctx: ExtensionContext, revision: string | undefined): Promise<void>;
+	describeCheckers(): Promise<string[]>;
+	/** Asks anew whether the project's checkers may run. */
+	askAboutCheckers(ctx: ExtensionContext): Promise<void>;
 }
 
 export function startFeatures(
@@ -77,6 +80,7 @@ export function startFeatures(
 		verify.beginTurn(ctx);
 		return message && { message };
 	};
-	const { remind, checkNow } = verify;
-	return { engine, guards, health, settings, problems, lastRequest, startRun, remind, checkNow };
+	const { remind, checkNow, describeCheckers, askAboutCheckers } = verify;
+	const checks = { remind, checkNow, describeCheckers, askAboutCheckers };
+	return { engine, guards, health, settings, problems, lastRequest, startRun, ...checks };
 }

@@ -21,7 +21,11 @@ isQueued: boolean,
 /**
  * Answer with what earlier prompts left broken.
  */
-remind: boolean, };
+remind: boolean,
+/**
+ * The agent's shell is on, and is this machine's. If not, no checker runs.
+ */
+hasShell: boolean, };
 
 /**
  * A window and tab, and the workspace that they showed when they were bound.
@@ -112,7 +116,15 @@ export type CheckNow = {
  * A git revision to compare with. With none, the turn's baseline, or `HEAD` if the agent has
  * changed nothing since that.
  */
-base: string | null, };
+base: string | null,
+/**
+ * The agent's shell is on, and is this machine's. If not, no checker runs.
+ */
+hasShell: boolean,
+/**
+ * How long the host waits.
+ */
+timeoutMs: number, };
 
 /**
  * A check that someone asked for. It asks the model for nothing.
@@ -143,9 +155,61 @@ changedFiles: number,
  */
 coverage: Array<Coverage>,
 /**
+ * The project's own checkers that the change concerned, if they were asked for.
+ */
+checkers?: Array<CheckerRun>,
+/**
  * Compiler-style diagnostics, with paths from the working folder.
  */
 text: string, };
+
+/**
+ * The project's installed checkers.
+ */
+export type CheckerList = {
+/**
+ * A line for each command, with what the user has said of it.
+ */
+lines: Array<string>,
+/**
+ * What to ask the user, before one that is due may run.
+ */
+question: ConsentQuestion | null,
+/**
+ * For the model, where it must run those that are due itself.
+ */
+advice: string | null, };
+
+/**
+ * Whether a checker gave a result.
+ */
+export type CheckerOutcome = "ran" | "reused" | "pending" | "missing" | "failed" | "timedOut";
+
+/**
+ * One of the project's checkers, and what became of it.
+ */
+export type CheckerRun = {
+/**
+ * The start of its findings' rule.
+ */
+name: string,
+/**
+ * Where it runs, from the root.
+ */
+folder: string,
+/**
+ * As a person would type it there.
+ */
+command: string,
+/**
+ * Whether it gave a result.
+ */
+outcome: CheckerOutcome, };
+
+/**
+ * Whether the project's checkers run in a host's turns.
+ */
+export type CheckersSetting = "ask" | "on" | "off";
 
 /**
  * A prompt, and what is known of the conversation around it.
@@ -220,6 +284,23 @@ partial: boolean,
  * How the prompt was read and why each file was chosen, for people. Only with `explain`.
  */
 explanation?: string, };
+
+/**
+ * The question that a host puts once for each project.
+ */
+export type ConsentQuestion = {
+/**
+ * One line.
+ */
+title: string,
+/**
+ * The commands, and what it means to run them.
+ */
+text: string,
+/**
+ * What the answer is about.
+ */
+checkers: Array<Invocation>, };
 
 /**
  * One changed file, and the deepest check that it got.
@@ -350,7 +431,11 @@ done: number,
 /**
  * Files to index.
  */
-total: number, } | { "event": "warning",
+total: number, } | { "event": "checking",
+/**
+ * Those that are running now; none at the end.
+ */
+running: Array<string>, } | { "event": "warning",
 /**
  * What is wrong.
  */
@@ -374,13 +459,18 @@ seen: Array<string>,
 recentFiles: Array<string>, };
 
 /**
+ * What made a [`Finding`].
+ */
+export type Finder = Rule | string;
+
+/**
  * One fault that the change brought in.
  */
 export type Finding = {
 /**
- * The rule that found it.
+ * The rule or the checker that found it.
  */
-rule: Rule,
+rule: Finder,
 /**
  * Whether it is proven.
  */
@@ -441,9 +531,35 @@ symbols: number,
 skipped: Array<Skipped>, };
 
 /**
+ * A command, and where it runs.
+ */
+export type Invocation = {
+/**
+ * As a person would type it.
+ */
+command: string,
+/**
+ * From the root.
+ */
+folder: string, };
+
+/**
  * The depth of a check. Each takes in those before it.
  */
 export type Level = "text" | "syntax" | "names" | "types";
+
+/**
+ * Which checkers to list.
+ */
+export type ListCheckers = {
+/**
+ * Take each as due, and not only those that the agent's changes concern.
+ */
+all: boolean,
+/**
+ * Ask about those too that the user has answered for.
+ */
+again: boolean, };
 
 /**
  * A symbol to look for.
@@ -713,6 +829,10 @@ changedFiles: number,
  */
 coverage: Array<Coverage>,
 /**
+ * The project's own checkers that the change concerned, if they were asked for.
+ */
+checkers?: Array<CheckerRun>,
+/**
  * Compiler-style diagnostics, with paths from the working folder.
  */
 text: string, };
@@ -740,12 +860,24 @@ id: string,
 /**
  * False if it cannot have written anything.
  */
-ran: boolean, } } | { "method": "strandedUses", "params": Record<symbol, never> } | { "method": "verifyTurn", "params": Stop } | { "method": "checkNow", "params": CheckNow } | { "method": "workspace", "params": WorkspaceRequest } | { "method": "withhold", "params": ReadGuards } | { "method": "compareDisks", "params": Observation };
+ran: boolean,
+/**
+ * How it ended, if it was a call of this machine's shell.
+ */
+shell: ShellResult | null, } } | { "method": "strandedUses", "params": Record<symbol, never> } | { "method": "verifyTurn", "params": Stop } | { "method": "checkNow", "params": CheckNow } | { "method": "listCheckers", "params": ListCheckers } | { "method": "allowCheckers", "params": {
+/**
+ * Those of the question.
+ */
+checkers: Array<Invocation>,
+/**
+ * The answer.
+ */
+isAllowed: boolean, } } | { "method": "interrupt", "params": Record<symbol, never> } | { "method": "workspace", "params": WorkspaceRequest } | { "method": "withhold", "params": ReadGuards } | { "method": "compareDisks", "params": Observation };
 
 /**
  * What each method returns.
  */
-export type Results = { index: IndexReport, status: Status, doctor: Diagnosis, cache: CacheReport, compile: CompileResponse, def: Definitions, refs: References, verify: Report, context: CompileResponse, beginTurn: Verdict | null, toolStarted: null, dialogClosed: null, toolFinished: null, strandedUses: StrandedUses | null, verifyTurn: Verdict | null, checkNow: Checked, workspace: WorkspaceStep, withhold: null, compareDisks: boolean, };
+export type Results = { index: IndexReport, status: Status, doctor: Diagnosis, cache: CacheReport, compile: CompileResponse, def: Definitions, refs: References, verify: Report, context: CompileResponse, beginTurn: Verdict | null, toolStarted: null, dialogClosed: null, toolFinished: null, strandedUses: StrandedUses | null, verifyTurn: Verdict | null, checkNow: Checked, listCheckers: CheckerList, allowCheckers: null, interrupt: null, workspace: WorkspaceStep, withhold: null, compareDisks: boolean, };
 
 /**
  * One of roam's violations.
@@ -861,7 +993,7 @@ failOnNoopEdits: boolean, };
 /**
  * A kind of fault. Those that can hide others come first.
  */
-export type Rule = "conflict-marker" | "syntax" | "broken-config" | "placeholder" | "mask-written-back" | "missing-module" | "removed-name" | "missing-name" | "undefined-name" | "call-mismatch" | "literal-mismatch" | "missing-await" | "result-count" | "unmet-interface" | "missing-case" | "duplicate-definition" | "unused-import" | "unused-variable" | "secret" | "import-cycle" | "unused-function" | "swallowed-error" | "complexity" | "weakened-test";
+export type Rule = "conflict-marker" | "syntax" | "broken-config" | "placeholder" | "mask-written-back" | "missing-module" | "removed-name" | "missing-name" | "undefined-name" | "call-mismatch" | "literal-mismatch" | "missing-await" | "result-count" | "unmet-interface" | "missing-case" | "duplicate-definition" | "unused-import" | "unused-variable" | "secret" | "leftover-name" | "import-cycle" | "unused-function" | "swallowed-error" | "complexity" | "weakened-test";
 
 /**
  * A custom entry of a Pi session.
@@ -919,6 +1051,14 @@ verify: boolean,
  */
 disabledRules: Array<string>,
 /**
+ * Whether the project's own checkers, such as tsc or cargo check, run after each turn.
+ */
+checkers: CheckersSetting,
+/**
+ * Shell commands to run as checkers, in place of those that are found.
+ */
+checkCommands: Array<string>,
+/**
  * How long the check after a turn may take. ROAM_VERIFY_TIMEOUT overrides it.
  */
 verifyTimeoutMs: number,
@@ -959,6 +1099,19 @@ collapsedMaxLines?: number, };
  * How sure a [`Finding`] is.
  */
 export type Severity = "error" | "warning";
+
+/**
+ * How a call of the model's shell ended.
+ */
+export type ShellResult = {
+/**
+ * Its status was 0.
+ */
+passed: boolean,
+/**
+ * What it printed; none if that was cut short, or the command was.
+ */
+output: string | null, };
 
 /**
  * A file that an answer leaves out.
@@ -1014,6 +1167,10 @@ export type Stop = {
  * Whether the turn can be sent back.
  */
 mayAsk: boolean,
+/**
+ * The agent's shell is on, and is this machine's. If not, no checker runs.
+ */
+hasShell: boolean,
 /**
  * How long the host waits.
  */
@@ -1102,6 +1259,10 @@ changedFiles: number,
  * Each of those files with the deepest check that it got, in order of path.
  */
 coverage: Array<Coverage>,
+/**
+ * The project's own checkers that the change concerned, if they were asked for.
+ */
+checkers?: Array<CheckerRun>,
 /**
  * Compiler-style diagnostics, with paths from the working folder.
  */

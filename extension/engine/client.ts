@@ -12,6 +12,8 @@ const STDERR_KEPT = 2000;
 /** How long an idle engine gets to save its index and leave. */
 const EXIT_GRACE_MS = 300;
 
+const RUNS_CHECKERS: Method[] = ["verifyTurn", "checkNow"];
+
 /** `refused` is the engine's own error reply; the others mean that no reply came. */
 type FailureKind = "missing" | "crashed" | "timeout" | "aborted" | "refused";
 
@@ -132,7 +134,10 @@ export class Engine {
 			};
 			const late = () => new EngineError("timeout", `the engine did not answer ${method} within ${timeoutMs} ms`);
 			const timer = setTimeout(() => giveUp(late()), Math.min(timeoutMs, LONGEST_TIMER_MS));
-			const onAbort = () => giveUp(aborted());
+			const onAbort = () => {
+				if (RUNS_CHECKERS.includes(method)) this.#send(child, "interrupt", {});
+				giveUp(aborted());
+			};
 			signal?.addEventListener("abort", onAbort);
 			this.#waiting.set(id, (outcome) => {
 				this.#waiting.delete(id);

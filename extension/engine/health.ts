@@ -1,7 +1,7 @@
 /** Tells the user how the engine is doing: indexing progress, and one warning for each outage. */
 
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { cleanText, count } from "../render/text.ts";
+import { cleanText, count, inline } from "../render/text.ts";
 import { engineRemedy, packageVersion } from "./binary.ts";
 import { EngineError, type EngineListener } from "./client.ts";
 
@@ -41,6 +41,9 @@ export class Health {
 					const { done, total } = event;
 					const share = `${Math.floor((100 * done) / total)}% of ${count(total, "file")}`;
 					showProgress(done < total ? `sextant: indexing ${share}` : undefined);
+				} else if (event.event === "checking") {
+					const running = inline(event.running.join(", "));
+					showProgress(running ? `sextant: running ${running} · Esc stops it` : undefined);
 				} else if (event.event === "warning") {
 					this.#once(ctx, event.message, event.message);
 				} else if (event.event === "hello" && event.version !== packageVersion()) {

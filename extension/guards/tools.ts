@@ -4,11 +4,16 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 
 const DISK_TOOLS = ["read", "write", "edit", "bash"];
 
-export function canRead(pi: ExtensionAPI): boolean {
-	if (pi.getActiveTools().includes("read")) return true;
-	const exposure = pi.getAllTools().find(({ name }) => name === "read")?.exposure;
+function isOn(pi: ExtensionAPI, tool: string): boolean {
+	if (pi.getActiveTools().includes(tool)) return true;
+	const exposure = pi.getAllTools().find(({ name }) => name === tool)?.exposure;
 	return exposure === "codemode" || exposure === "deferred";
 }
+
+export const canRead = (pi: ExtensionAPI): boolean => isOn(pi, "read");
+
+/** Whether the model's commands run on this machine, as a checker's would. */
+export const hasOwnShell = (pi: ExtensionAPI): boolean => isOn(pi, "bash") && !replacedTools(pi).includes("bash");
 
 /** The tools that an extension or an embedder provides in Pi's place, and that may act on another disk. */
 export function replacedTools(pi: ExtensionAPI): string[] {

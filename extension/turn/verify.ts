@@ -6,6 +6,7 @@ import type {
 	ExtensionContext,
 	TurnEndEvent,
 } from "@earendil-works/pi-coding-agent";
+import { matchesKey } from "@earendil-works/pi-tui";
 import { type Engine, EngineError, LONGEST_TIMER_MS, type Method, type Params } from "../engine/client.ts";
 import type { Health } from "../engine/health.ts";
 import type { Checked, Verdict } from "../protocol.ts";
@@ -13,6 +14,7 @@ import type { Changed } from "../render/coverage.ts";
 import { CHANGED_ENTRY, STRANDED_ENTRY, VERIFY_REPORT, type VerifyReport } from "../render/messages.ts";
 import { cleanText } from "../render/text.ts";
 import type { Settings } from "../settings.ts";
+import { type CheckerRequests, Checkers } from "./checkers.ts";
 import { appendToResult } from "./results.ts";
 
 const READ_ONLY_TOOLS = ["read", "grep", "find", "ls", "rp_bind"];
@@ -45,6 +47,7 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 	/** The calls of the model's present round that can write, finished ones too. */
 	const roundWriters = new Set<string>();
 	let dialogOpenedAt = Date.now();
+	const checkers = new Checkers(pi, settings);
 	const patienceMs = () => Math.min(settings.compileTimeoutMs, settings.verifyTimeoutMs);
 
 	function begin(ctx: ExtensionContext, isQueued: boolean): void {
@@ -61,7 +64,7 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 			.some((each) => each.type === "message" && each.message.role === "toolResult");
 		mayBeBroken ||= isDue && !isQueued;
 		const remind = mayBeBroken && !isQueued;
-		const params = { session: conversationId(ctx), isQueued, remind };
+		const params = { session: conversationId(ctx), isQueued, remind, hasShell: checkers.hasShell };
 		// Awaited only for a reminder: the baseline is taken while the model thinks.
 		const taken = engine.request("beginTurn", params, { timeoutMs: settings.verifyTimeoutMs });
 		const begun = { pid: engine.pid };
@@ -113,6 +116,15 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 		return engine.request(method, params, { timeoutMs, signal }).catch((error) => giveUp(ctx, error));
 	}
 
+	const duringTurn = (ctx: ExtensionContext): CheckerRequests => ({
+		list: (params) => ask(ctx, "listCheckers", params, settings.verifyTimeoutMs),
+		answer: (params) => ask(ctx, "allowCheckers", params),
+	});
+	const onDemand: CheckerRequests = {
+		list: (params) => engine.request("listCheckers", params, { timeoutMs: settings.verifyTimeoutMs }),
+		answer: (params) => engine.request("allowCheckers", params, { timeoutMs: patienceMs() }),
+	};
+
 	const canWrite = (tool: string) =>
 		!READ_ONLY_TOOLS.includes(tool) && !pi.getAllTools().find(({ name }) => name === tool)?.annotations?.readOnlyHint;
 
@@ -124,9 +136,10 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 		await ask(ctx, "toolStarted", { id, name, args: args ?? null });
 	});
 
-	pi.on("tool_execution_end", async ({ toolCallId: id, toolName, durationMs, isError }, ctx) => {
+	pi.on("tool_execution_end", async (event, ctx) => {
+		const { toolCallId: id, toolName, durationMs, isError } = event;
 		const ran = durationMs !== undefined && !(isError && toolName === "edit");
-		if (writers.delete(id)) await ask(ctx, "toolFinished", { id, ran });
+		if (writers.delete(id)) await ask(ctx, "toolFinished", { id, ran, shell: checkers.shellResult(event) });
 	});
 
 	pi.on("ui_prompt_start", () => {
@@ -152,7 +165,9 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 		const append = appendToResult(event, results);
 		if (!append || !settings.verify || ctx.signal?.aborted) return;
 		const stranded = await ask(ctx, "strandedUses", {}, settings.verifyTimeoutMs);
-		if (stranded) return { entries: [...event.entries, append(stranded.message), entry(STRANDED_ENTRY, stranded)] };
+		const note = [stranded?.message, await checkers.advice(duringTurn(ctx))].filter(Boolean).join("\n\n");
+		const shown = stranded ? [entry(STRANDED_ENTRY, stranded)] : [];
+		if (note) return { entries: [...event.entries, append(note), ...shown] };
 	}
 
 	// A run can also end on a tool, or on a provider's error. One that a guard has ended stays ended.
@@ -161,7 +176,9 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 	async function check({ entries }: TurnEndEvent | AgentBeforeSettleEvent, ctx: ExtensionContext, mayAsk: boolean) {
 		if (!isDue || !settings.verify || ctx.signal?.aborted) return;
 		const timeoutMs = Math.min(settings.verifyTimeoutMs, LONGEST_TIMER_MS);
-		const verdict = await ask(ctx, "verifyTurn", { mayAsk, timeoutMs }, timeoutMs);
+		await checkers.seekConsent(ctx, duringTurn(ctx), { all: false, again: false });
+		if (ctx.signal?.aborted) return;
+		const verdict = await ask(ctx, "verifyTurn", { mayAsk, hasShell: checkers.hasShell, timeoutMs }, timeoutMs);
 		if (verdict === undefined || ctx.signal?.aborted) return;
 		health.answered("verify");
 		isDue = Boolean(verdict?.message);
@@ -182,14 +199,23 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 
 	/** `/sextant verify`. Rejects with an {@link EngineError}. */
 	async function checkNow(ctx: ExtensionContext, revision: string | undefined): Promise<void> {
-		const options = { timeoutMs: settings.verifyTimeoutMs };
+		const [timeoutMs, hasShell] = [Math.min(settings.verifyTimeoutMs, LONGEST_TIMER_MS), checkers.hasShell];
 		// With verify off, the engine has not been told what the agent did.
 		const base = revision ?? (settings.verify ? null : "HEAD");
 		if (!base && (!turn || turn.pid !== engine.pid)) {
 			// Takes up what an earlier process of this session left.
-			await engine.request("beginTurn", { session: conversationId(ctx), isQueued: false, remind: false }, options);
+			const params = { session: conversationId(ctx), isQueued: false, remind: false, hasShell };
+			await engine.request("beginTurn", params, { timeoutMs });
 		}
-		const checked = await engine.request("checkNow", { base }, options);
+		await checkers.seekConsent(ctx, onDemand, { all: true, again: false });
+		// Pi gives a command no signal.
+		const escapeKey = new AbortController();
+		const stopListening = ctx.ui.onTerminalInput((keys) => void (matchesKey(keys, "escape") && escapeKey.abort()));
+		const checked = await engine
+			.request("checkNow", { base, hasShell, timeoutMs }, { timeoutMs, signal: escapeKey.signal })
+			.catch((error) => (escapeKey.signal.aborted ? undefined : Promise.reject(error)))
+			.finally(stopListening);
+		if (!checked) return;
 		const { findings, skipped, text, workingFolder } = checked;
 		if (ctx.mode !== "tui") {
 			const level = findings.length > 0 ? "warning" : "info";
@@ -206,5 +232,7 @@ export function registerVerify(pi: ExtensionAPI, engine: Engine, health: Health,
 		continueTurn: (ctx: ExtensionContext) => begin(ctx, true),
 		remind,
 		checkNow,
+		describeCheckers: () => checkers.describe(onDemand),
+		askAboutCheckers: (ctx: ExtensionContext) => checkers.seekConsent(ctx, onDemand, { all: true, again: true }),
 	};
 }

@@ -82,6 +82,7 @@ pub(crate) enum Question {
     #[command(after_help = "Examples:
   sextant verify
   sextant verify --staged
+  sextant verify --checkers
   sextant verify --base origin/main --disable complexity")]
     Verify {
         /// Compare with this git revision [default: HEAD]
@@ -90,6 +91,10 @@ pub(crate) enum Question {
         /// Check what the next commit would hold, and not the files on disk
         #[arg(long)]
         staged: bool,
+        /// Also run the project's own checkers, such as tsc or cargo check, and report their new
+        /// errors. They can run the project's code
+        #[arg(long)]
+        checkers: bool,
         /// Leave out a rule
         #[arg(long, value_name = "RULE")]
         disable: Vec<String>,

@@ -1,7 +1,8 @@
 //! Commands that ask one thing, print the answer and exit.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use sextant_engine::{
@@ -15,6 +16,10 @@ static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
     let style = ProgressStyle::with_template("indexing {wide_bar} {human_pos}/{human_len} files");
     ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 });
+
+/// It turns while checkers run.
+static SPINNER: Mutex<Option<ProgressBar>> = Mutex::new(None);
+const SPINNER_TICK: Duration = Duration::from_millis(100);
 
 pub(crate) fn run(args: &Args, question: &Question) -> Result<Outcome, Error> {
     let options =
@@ -59,9 +64,10 @@ fn request(question: &Question, json: bool) -> Result<Request, Error> {
         }
         Question::Def { target } => Request::Def(lookup(target)),
         Question::Refs { target } => Request::Refs(lookup(target)),
-        Question::Verify { base, staged, disable } => Request::Verify(VerifyRequest {
+        Question::Verify { base, staged, checkers, disable } => Request::Verify(VerifyRequest {
             base: base.clone(),
             staged: *staged,
+            checkers: *checkers,
             disabled_rules: disable.clone(),
         }),
         Question::Exec(exec) => Request::Exec(exec.request()),
@@ -81,6 +87,16 @@ pub(crate) fn show(event: Event) {
                 BAR.finish_and_clear();
             }
         }
-        Event::Progress { .. } | Event::Hello { .. } => {}
+        Event::Checking { running } if io::stderr().is_terminal() => {
+            let mut spinner = SPINNER.lock().unwrap_or_else(PoisonError::into_inner);
+            if running.is_empty() {
+                spinner.take().inspect(|it| it.finish_and_clear());
+            } else {
+                let spinner = spinner.get_or_insert_with(ProgressBar::new_spinner);
+                spinner.set_message(format!("running {}", running.join(", ")));
+                spinner.enable_steady_tick(SPINNER_TICK);
+            }
+        }
+        Event::Progress { .. } | Event::Checking { .. } | Event::Hello { .. } => {}
     }
 }

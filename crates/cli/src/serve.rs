@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
-use sextant_engine::{Client, Error, Event, Options, Response, VERSION};
+use sextant_engine::{Client, Error, Event, Options, Request, Response, VERSION};
 
 use crate::args::Args;
 use crate::stdio;
@@ -30,23 +30,29 @@ pub(crate) fn run(args: &Args) -> Result<(), Error> {
         is_explicit: false,
         listener: Arc::new(|event| drop(stdio::send(&event))),
     };
-    let client = Client::open(args.working_folder(), options)?;
-    let (sender, lines) = mpsc::channel();
-    stdio::listen(move |line| drop(sender.send(line)));
-    for line in lines {
-        stdio::send(&reply(&client, line))?;
+    let client = Arc::new(Client::open(args.working_folder(), options)?);
+    let (sender, requests) = mpsc::channel();
+    let interrupted = Arc::downgrade(&client);
+    stdio::listen(move |line| {
+        let (id, request) = read(line);
+        if let (Ok(Request::Interrupt {}), Some(client)) = (&request, interrupted.upgrade()) {
+            client.interrupt();
+        }
+        _ = sender.send((id, request));
+    });
+    for (id, request) in requests {
+        stdio::send(&match request.and_then(|request| client.handle(request)) {
+            Ok(result) => Reply::Answer { id, result: result.into() },
+            Err(error) => Reply::Failure { id, error },
+        })?;
     }
     client.finish();
     Ok(())
 }
 
-fn reply(client: &Client, line: Result<String, Error>) -> Reply {
+fn read(line: Result<String, Error>) -> (Value, Result<Request, Error>) {
     let malformed = |error| Error::new(format!("malformed request: {error}"));
     let message = line.and_then(|line| serde_json::from_str::<Value>(&line).map_err(malformed));
     let id = message.as_ref().map_or(Value::Null, |message| message["id"].clone());
-    let request = message.and_then(|message| serde_json::from_value(message).map_err(malformed));
-    match request.and_then(|request| client.handle(request)) {
-        Ok(result) => Reply::Answer { id, result: result.into() },
-        Err(error) => Reply::Failure { id, error },
-    }
+    (id, message.and_then(|message| serde_json::from_value(message).map_err(malformed)))
 }

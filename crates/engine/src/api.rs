@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    BeginTurn, CacheReport, CheckNow, Checked, CompileRequest, CompileResponse, Definitions,
-    Diagnosis, ExecRequest, ExecResponse, IndexReport, Lookup, Observation, Prompt, ReadGuards,
-    References, Report, Status, Stop, StrandedUses, ToolCall, Verdict, WorkspaceRequest,
-    WorkspaceStep,
+    BeginTurn, CacheReport, CheckNow, Checked, CheckerList, CompileRequest, CompileResponse,
+    Definitions, Diagnosis, ExecRequest, ExecResponse, IndexReport, Invocation, ListCheckers,
+    Lookup, Observation, Prompt, ReadGuards, References, Report, ShellResult, Status, Stop,
+    StrandedUses, ToolCall, Verdict, WorkspaceRequest, WorkspaceStep,
 };
 
 /// Something to ask of the engine.
@@ -60,6 +60,9 @@ pub enum Request {
         id: String,
         /// False if it cannot have written anything.
         ran: bool,
+        /// How it ended, if it was a call of this machine's shell.
+        #[serde(default)]
+        shell: Option<ShellResult>,
     },
     /// A round of calls is over: list the uses that the agent has left behind, and not yet heard of.
     StrandedUses {},
@@ -67,6 +70,17 @@ pub enum Request {
     VerifyTurn(Stop),
     /// The user asks for a check, at any moment.
     CheckNow(CheckNow),
+    /// List the project's own checkers, with what to ask before they run.
+    ListCheckers(ListCheckers),
+    /// The user has said whether these may run in this project.
+    AllowCheckers {
+        /// Those of the question.
+        checkers: Vec<Invocation>,
+        /// The answer.
+        is_allowed: bool,
+    },
+    /// Stop the checkers of the requests before this one. See [`crate::Client::interrupt`].
+    Interrupt {},
     /// Run a line of workspace commands, writing to the disk. Pi uses `Workspace` instead, so that
     /// its own tools do the writing.
     #[serde(skip)]
@@ -110,6 +124,9 @@ pub struct VerifyRequest {
     pub staged: bool,
     /// Rules not to run.
     pub disabled_rules: Vec<String>,
+    /// Run the project's own checkers too. It is the user's consent, so no model can give it.
+    #[serde(skip)]
+    pub checkers: bool,
 }
 
 /// The answer to the [`Request`] of the same name.
@@ -128,6 +145,7 @@ pub enum Response {
     Turn(Option<Verdict>),
     StrandedUses(Option<StrandedUses>),
     CheckNow(Checked),
+    Checkers(CheckerList),
     Exec(ExecResponse),
     Workspace(WorkspaceStep),
     CompareDisks(bool),
@@ -147,6 +165,7 @@ impl Response {
             | Self::CompareDisks(_)
             | Self::Turn(_)
             | Self::StrandedUses(_)
+            | Self::Checkers(_)
             | Self::Done(()) => "".into(),
             Self::Verify(Report { text, .. })
             | Self::CheckNow(Checked { report: Report { text, .. }, .. })
@@ -185,6 +204,11 @@ pub enum Event {
         done: usize,
         /// Files to index.
         total: usize,
+    },
+    /// The project's own checkers are at work.
+    Checking {
+        /// Those that are running now; none at the end.
+        running: Vec<String>,
     },
     /// The engine works, but not as well as it might.
     Warning {

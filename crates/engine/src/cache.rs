@@ -49,7 +49,9 @@ pub(crate) fn report(clear: bool) -> Result<CacheReport, Error> {
             stored.remove().map_err(cannot_clear)?;
         }
     }
-    for other in [GIT_INDEXES, UNFINISHED_TURNS].map(|name| folder.join(name)) {
+    for other in [GIT_INDEXES, UNFINISHED_TURNS, sextant_checkers::CACHE_FOLDER]
+        .map(|name| folder.join(name))
+    {
         if clear && other.exists() {
             fs::remove_dir_all(other).map_err(cannot_clear)?;
         }

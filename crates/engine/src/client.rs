@@ -6,9 +6,11 @@ use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use parking_lot::Mutex;
+use sextant_checkers::Effort;
 use sextant_verify::Turn;
 use sextant_workspace::{Caller, Workspace, WorkspaceRequest};
 
+use crate::checkers::{Asker, ProjectCheckers};
 use crate::compile::compile;
 use crate::settings::Settings;
 use crate::withholding::Withholding;
@@ -23,6 +25,7 @@ pub struct Client {
     project: Arc<Project>,
     settings: Settings,
     turn: Arc<Mutex<Turn>>,
+    checkers: ProjectCheckers,
     withholding: Mutex<Withholding>,
     workspace: Workspace,
 }
@@ -38,7 +41,8 @@ impl Client {
         if project.is_served() {
             workspace::keep_sweeping(&workspace);
         }
-        Ok(Self { project, settings, turn, withholding: Mutex::default(), workspace })
+        let checkers = ProjectCheckers::new(&settings);
+        Ok(Self { project, settings, turn, checkers, withholding: Mutex::default(), workspace })
     }
 
     /// Answers a request. A panic ends that request and no other.
@@ -46,6 +50,12 @@ impl Client {
         let answer = error::contain_panic(|| self.dispatch(request));
         self.project.after_request();
         answer
+    }
+
+    /// Stops any checker, from now until a [`Request::Interrupt`] is handled. A server calls this as
+    /// that request arrives, and then lets it wait its turn.
+    pub fn interrupt(&self) {
+        self.checkers.interrupt();
     }
 
     /// Like [`Response::text`], for a model that asked, and would take silence for a fault.
@@ -68,6 +78,7 @@ impl Client {
 
     fn dispatch(&self, request: Request) -> Result<Response, Error> {
         let (index, settings) = (&*self.project.index, &self.settings);
+        let (project, checkers) = (&*self.project, &self.checkers);
         if let Some(message) = self.withholding.lock().refresh(index.root()) {
             self.project.warn(message);
         }
@@ -79,10 +90,22 @@ impl Client {
             Request::Def(lookup) => Response::Def(navigate::definitions(index, &lookup)?),
             Request::Refs(lookup) => Response::Refs(navigate::references(index, &lookup)?),
             Request::Compile(request) => Response::Compile(compile(index, settings, &request)?),
-            Request::Verify(VerifyRequest { base, staged, disabled_rules }) => {
-                let verify =
-                    if staged { sextant_verify::verify_staged } else { sextant_verify::verify };
-                Response::Verify(verify(index, base.as_deref(), &disabled_rules)?)
+            Request::Verify(VerifyRequest {
+                base,
+                staged,
+                disabled_rules,
+                checkers: is_wanted,
+            }) => {
+                let asker = if is_wanted { Asker::CommandLine } else { Asker::Nobody };
+                Response::Verify(checkers.lend(project, asker, |checkers| {
+                    sextant_verify::checkers::verify(
+                        index,
+                        base.as_deref(),
+                        staged,
+                        &disabled_rules,
+                        checkers,
+                    )
+                })?)
             }
             Request::Exec(line) => Response::Exec(self.workspace.exec(&line, Caller::CommandLine)),
             Request::ExecCall(call) => {
@@ -91,9 +114,16 @@ impl Client {
 
             Request::Context(prompt) => Response::Compile(turn::context(index, settings, prompt)?),
             Request::BeginTurn(prompt) => {
-                Response::Turn(turn::begin(&mut self.turn.lock(), index, settings, prompt)?)
+                checkers.session.begin();
+                let asker = Asker::host(prompt.has_shell, Effort::Recall, 0);
+                Response::Turn(checkers.lend(project, asker, |checkers| {
+                    turn::begin(&mut self.turn.lock(), index, settings, checkers, prompt)
+                })?)
             }
             Request::ToolStarted(call) => {
+                if let Some(script) = call.args["command"].as_str().filter(|_| !checkers.is_off()) {
+                    checkers.session.shell_started(index, &call.id, script);
+                }
                 Response::Done(self.turn.lock().tool_started(index, &call)?)
             }
             Request::DialogClosed { opened_at, closed_at } => {
@@ -101,17 +131,37 @@ impl Client {
                 let open = time(opened_at)..time(closed_at);
                 Response::Done(self.turn.lock().dialog_closed(index, open)?)
             }
-            Request::ToolFinished { id, ran } => {
+            Request::ToolFinished { id, ran, shell } => {
+                checkers.session.call_finished(index.root(), &id, shell);
                 Response::Done(self.turn.lock().tool_finished(index, &id, ran)?)
             }
             Request::StrandedUses {} => {
                 Response::StrandedUses(turn::stranded_uses(&mut self.turn.lock(), index, settings)?)
             }
             Request::CheckNow(asked) => {
-                Response::CheckNow(turn::check_now(&mut self.turn.lock(), index, settings, asked)?)
+                let asker = Asker::host(asked.has_shell, Effort::Afresh, asked.timeout_ms);
+                Response::CheckNow(checkers.lend(project, asker, |checkers| {
+                    turn::check_now(&mut self.turn.lock(), index, settings, checkers, asked)
+                })?)
             }
             Request::VerifyTurn(stop) => {
-                Response::Turn(turn::stop(&mut self.turn.lock(), index, settings, stop)?)
+                let asker = Asker::host(stop.has_shell, Effort::AsNeeded, stop.timeout_ms);
+                Response::Turn(checkers.lend(project, asker, |checkers| {
+                    turn::stop(&mut self.turn.lock(), index, settings, checkers, stop)
+                })?)
+            }
+            Request::ListCheckers(which) => Response::Checkers(checkers.list(
+                index,
+                &self.turn.lock().changed_paths(),
+                which,
+            )?),
+            Request::AllowCheckers { checkers: asked, is_allowed } => {
+                checkers.answer(project, &asked, is_allowed);
+                Response::Done(())
+            }
+            Request::Interrupt {} => {
+                checkers.resume();
+                Response::Done(())
             }
 
             Request::Workspace(mut request) => {

@@ -10,6 +10,7 @@
 mod api;
 mod background;
 mod cache;
+mod checkers;
 mod client;
 mod compile;
 mod doctor;
@@ -31,6 +32,7 @@ mod workspace;
 
 pub use api::{Event, ExecCall, Request, Response, VerifyRequest};
 pub use cache::CacheReport;
+pub use checkers::{CheckerList, ListCheckers};
 pub use client::Client;
 pub use doctor::Diagnosis;
 pub use error::Error;
@@ -38,6 +40,7 @@ pub use log::start_logging;
 pub use navigate::{Definitions, Lookup, References};
 pub use project::{Listener, Options, Project};
 pub use roam::RoamVerdict;
+pub use sextant_checkers::{Invocation, ShellResult};
 pub use sextant_context::{CompileRequest, CompileResponse};
 pub use sextant_index::{parent_process_id, survive_file_size_limit};
 pub use sextant_verify::{Report, StrandedUses, ToolCall, TurnReport};

@@ -14,6 +14,8 @@ use sextant_verify::Rule;
 use sextant_workspace::WorkspaceBackend;
 use ts_rs::TS;
 
+use crate::checkers::CheckersSetting;
+
 const BUDGETS: std::ops::RangeInclusive<usize> = 500..=200_000;
 /// The one key of the engine's that `pi-repoprompt-cli`'s file may set too.
 const INHERITED: &str = "autoSelectReadSlices";
@@ -44,6 +46,10 @@ pub(crate) struct Settings {
     /// Verify rules to switch off.
     #[schemars(with = "Vec<Rule>")]
     pub(crate) disabled_rules: Vec<String>,
+    /// Whether the project's own checkers, such as tsc or cargo check, run after each turn.
+    pub(crate) checkers: CheckersSetting,
+    /// Shell commands to run as checkers, in place of those that are found.
+    pub(crate) check_commands: Vec<String>,
     /// How long the check after a turn may take. ROAM_VERIFY_TIMEOUT overrides it.
     #[schemars(range(min = 1))]
     verify_timeout_ms: u64,
@@ -77,6 +83,8 @@ impl Default for Settings {
             never_quote: Vec::new(),
             verify: true,
             disabled_rules: Vec::new(),
+            checkers: CheckersSetting::Ask,
+            check_commands: Vec::new(),
             verify_timeout_ms: 90_000,
             analysis_backend: AnalysisBackend::Embedded,
             quiet_rendering: true,

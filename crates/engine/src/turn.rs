@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sextant_context::{CompileRequest, CompileResponse};
 use sextant_index::{Index, folders};
+use sextant_verify::checkers::{self, Checkers};
 use sextant_verify::{Error as VerifyError, Report, StrandedUses, Turn, TurnReport};
 use ts_rs::TS;
 
@@ -30,6 +31,9 @@ pub struct Prompt {
 pub struct Stop {
     /// Whether the turn can be sent back.
     pub may_ask: bool,
+    /// The agent's shell is on, and is this machine's. If not, no checker runs.
+    #[serde(default)]
+    pub has_shell: bool,
     /// How long the host waits.
     pub timeout_ms: u32,
 }
@@ -58,6 +62,10 @@ pub struct CheckNow {
     /// A git revision to compare with. With none, the turn's baseline, or `HEAD` if the agent has
     /// changed nothing since that.
     pub base: Option<String>,
+    /// The agent's shell is on, and is this machine's. If not, no checker runs.
+    pub has_shell: bool,
+    /// How long the host waits.
+    pub timeout_ms: u32,
 }
 
 /// A check that someone asked for. It asks the model for nothing.
@@ -93,6 +101,8 @@ pub struct BeginTurn {
     pub is_queued: bool,
     /// Answer with what earlier prompts left broken.
     pub remind: bool,
+    /// The agent's shell is on, and is this machine's. If not, no checker runs.
+    pub has_shell: bool,
 }
 
 pub(crate) fn context(
@@ -112,7 +122,8 @@ pub(crate) fn begin(
     turn: &mut Turn,
     index: &Index,
     settings: &Settings,
-    BeginTurn { session, is_queued, remind }: BeginTurn,
+    checkers: Option<&dyn Checkers>,
+    BeginTurn { session, is_queued, remind, .. }: BeginTurn,
 ) -> Result<Option<Verdict>, Error> {
     let file = session.zip(folders::cache()).map(|(session, cache)| {
         cache.join(UNFINISHED_TURNS).join(folders::name_for(&index.root().path().join(session)))
@@ -122,7 +133,7 @@ pub(crate) fn begin(
     if !remind || settings.analysis_backend == AnalysisBackend::Roam {
         return Ok(None);
     }
-    let left = turn.remind(index, &settings.disabled_rules)?;
+    let left = turn.remind(index, &settings.disabled_rules, checkers)?;
     Ok(left.map(|report| Verdict::new(index, Outcome::Embedded(report))))
 }
 
@@ -141,16 +152,17 @@ pub(crate) fn check_now(
     turn: &mut Turn,
     index: &Index,
     settings: &Settings,
-    CheckNow { base }: CheckNow,
+    checkers: Option<&dyn Checkers>,
+    CheckNow { base, .. }: CheckNow,
 ) -> Result<Checked, Error> {
     let (root, disabled) = (index.root(), &settings.disabled_rules);
-    let own = match base.is_none().then(|| turn.check_now(index, disabled)) {
+    let own = match base.is_none().then(|| turn.check_now(index, disabled, checkers)) {
         None | Some(Err(VerifyError::NoBaseline)) => None,
         Some(report) => Some(report?).filter(|it| it.changed_files > 0 || root.git().is_none()),
     };
     let base = own.is_none().then(|| base.unwrap_or_else(|| "HEAD".to_owned()));
-    let report =
-        own.map_or_else(|| sextant_verify::verify(index, base.as_deref(), disabled), Ok)?;
+    let report = own
+        .map_or_else(|| checkers::verify(index, base.as_deref(), false, disabled, checkers), Ok)?;
     Ok(Checked { report, base, working_folder: root.working_folder().to_owned() })
 }
 
@@ -158,11 +170,12 @@ pub(crate) fn stop(
     turn: &mut Turn,
     index: &Index,
     settings: &Settings,
-    Stop { may_ask, timeout_ms }: Stop,
+    checkers: Option<&dyn Checkers>,
+    Stop { may_ask, timeout_ms, .. }: Stop,
 ) -> Result<Option<Verdict>, Error> {
     let outcome = match settings.analysis_backend {
         AnalysisBackend::Embedded => {
-            turn.stop(index, &settings.disabled_rules, may_ask)?.map(Outcome::Embedded)
+            turn.stop(index, &settings.disabled_rules, checkers, may_ask)?.map(Outcome::Embedded)
         }
         AnalysisBackend::Roam => {
             roam::verify(turn, index, for_roam(timeout_ms), may_ask)?.map(Outcome::Roam)

@@ -84,7 +84,7 @@ impl Analysis for Services {
         } else {
             let scope =
                 "counting only your own edits (`verify HEAD` counts all that is uncommitted)";
-            (turn.check_now(index, disabled), scope.to_owned())
+            (turn.check_now(index, disabled, None), scope.to_owned())
         };
         let (mut report, root) = (report.map_err(sentence)?, index.root().clone());
         turn.note_told(&report);

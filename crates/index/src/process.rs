@@ -40,7 +40,7 @@ impl Limits {
 pub enum End {
     /// The program finished, well or not.
     Exited(ExitStatus),
-    /// It was killed at the deadline.
+    /// It was killed at the deadline, or once it was no longer wanted.
     TimedOut,
     /// It was killed for printing too much.
     Overflowed,
@@ -60,6 +60,16 @@ pub struct Output {
 /// Runs `command` with `input` on its standard input. On return, neither the program nor any that
 /// it started is still running.
 pub fn run(command: &mut Command, input: &[u8], limits: Limits) -> io::Result<Output> {
+    run_unless(command, input, limits, &|| false)
+}
+
+/// Like [`run`], where the deadline also comes as soon as the program `is_unwanted`.
+pub fn run_unless(
+    command: &mut Command,
+    input: &[u8],
+    limits: Limits,
+    is_unwanted: &dyn Fn() -> bool,
+) -> io::Result<Output> {
     let started = Instant::now();
     command.stdin(if input.is_empty() { Stdio::null() } else { Stdio::piped() });
     platform::start_own_group(command.stdout(Stdio::piped()).stderr(Stdio::piped()));
@@ -75,7 +85,7 @@ pub fn run(command: &mut Command, input: &[u8], limits: Limits) -> io::Result<Ou
     let stdout = collect(group.leader.stdout.take(), limits.max_bytes, overflow.clone())?;
     let stderr = collect(group.leader.stderr.take(), limits.max_bytes, overflow)?;
 
-    let mut end = group.wait(started, limits.deadline, &overflowed)?;
+    let mut end = group.wait(started, limits.deadline, is_unwanted, &overflowed)?;
     drop(group);
     for _ in 0..DRAIN_TICKS {
         match overflowed.recv_timeout(TICK) {
@@ -137,6 +147,7 @@ impl Group {
         &mut self,
         started: Instant,
         deadline: Instant,
+        is_unwanted: &dyn Fn() -> bool,
         overflowed: &Receiver<()>,
     ) -> io::Result<End> {
         let mut pause = Duration::from_micros(20);
@@ -146,7 +157,7 @@ impl Group {
                 return Ok(End::Exited(status));
             }
             let now = Instant::now();
-            if now >= deadline {
+            if now >= deadline || is_unwanted() {
                 return Ok(End::TimedOut);
             }
             if watch_at.take_if(|at| now >= *at).is_some() {

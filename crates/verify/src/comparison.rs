@@ -70,7 +70,7 @@ fn comparison<'i>(
     Comparison { now, files, findings }
 }
 
-fn file_diffs(now: &Snapshot<'_>, baseline: &Baseline) -> Vec<FileDiff> {
+pub(crate) fn file_diffs(now: &Snapshot<'_>, baseline: &Baseline) -> Vec<FileDiff> {
     let (present, gone): (Vec<_>, Vec<_>) =
         baseline.old_texts.iter().partition(|(path, _)| now.file(path).is_some());
     let gone = gone.into_iter().filter_map(|(path, text)| Some((&**path, text.as_deref()?)));

@@ -49,6 +49,9 @@ pub enum Error {
     /// The turn's start was not seen, as when the engine is restarted during it.
     #[error("cannot verify this turn: its start was not recorded")]
     NoBaseline,
+    /// The user gave up waiting for a checker.
+    #[error("the check was interrupted")]
+    Interrupted,
     /// A rule to switch off does not exist.
     #[error("there is no rule called `{}`", printable(.0))]
     NoSuchRule(String),
@@ -96,7 +99,9 @@ impl Error {
                 format!("did you mean `{}`? {DEFAULT}", printable(name))
             }
             Self::NoSuchRevision { .. } => format!("name a branch, tag or commit. {DEFAULT}"),
-            Self::NoBaseline => "`sextant verify` checks everything since the last commit".into(),
+            Self::NoBaseline | Self::Interrupted => {
+                "`sextant verify` checks everything since the last commit".into()
+            }
             Self::NoSuchRule(_) => format!("the rules are {}", Rule::ALL.iter().join(", ")),
             Self::Git(GitError::Unavailable(_)) => "install git, and put it on PATH".into(),
             Self::Git(GitError::TimedOut) => "see whether `git status` answers here".into(),

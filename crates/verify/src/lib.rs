@@ -9,6 +9,7 @@
 mod analysis;
 mod baseline;
 mod change;
+pub mod checkers;
 pub mod checks;
 mod comparison;
 mod diff;
@@ -27,7 +28,7 @@ use sextant_index::{Index, Snapshot};
 
 pub use comparison::compare;
 pub use error::Error;
-pub use report::{Coverage, Finding, Level, Report, Severity, StrandedUses};
+pub use report::{Coverage, Finder, Finding, Level, Report, Severity, StrandedUses};
 pub use rules::Rule;
 pub use turn::{ChangedFile, LineRange, Reaction, ToolCall, Turn, TurnReport};
 

@@ -12,7 +12,7 @@ impl Report {
 
     /// Adds, as warnings, the further errors of a report that counts those changes too.
     pub(crate) fn with_doubtful(mut self, wider: Self, root: &Root) -> Self {
-        let place = |it: &Finding| (it.rule, it.path.clone(), it.line, it.column);
+        let place = |it: &Finding| (it.rule.clone(), it.path.clone(), it.line, it.column);
         let known: FxHashSet<_> = self.findings.iter().map(place).collect();
         for error in wider.errors().filter(|error| !known.contains(&place(error))) {
             self.findings.push(Finding {

@@ -63,7 +63,7 @@ impl Report {
 
 pub(super) fn list(errors: &[&Finding], root: &Root, budget: usize) -> String {
     let mut causes = (errors.iter().copied())
-        .into_group_map_by(|error| (error.rule, (error.severity, &error.message)))
+        .into_group_map_by(|error| (&error.rule, (error.severity, &error.message)))
         .into_iter()
         .collect_vec();
     // A file that does not parse hides the rest, so the rules' own order comes first.

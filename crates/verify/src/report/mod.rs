@@ -4,6 +4,7 @@ mod coverage;
 mod diagnostics;
 mod doubt;
 mod fix_request;
+mod foreign;
 mod quote;
 mod stranded;
 mod tests_to_run;
@@ -21,11 +22,14 @@ use sextant_syntax::printable;
 use ts_rs::TS;
 
 pub use self::coverage::{Coverage, Level};
+pub use self::foreign::Finder;
+pub(crate) use self::foreign::foreign_findings;
 pub(crate) use self::quote::quote;
 use self::stranded::Stranded;
 pub use self::stranded::StrandedUses;
 use crate::Rule;
 use crate::change::{Change, Source};
+use crate::checkers::CheckerRun;
 use crate::rules::Issue;
 
 /// How much of a long line is quoted, in bytes on each side of the fault.
@@ -47,8 +51,8 @@ pub enum Severity {
 /// One fault that the change brought in.
 #[derive(Clone, Debug, Serialize, JsonSchema, TS)]
 pub struct Finding {
-    /// The rule that found it.
-    pub rule: Rule,
+    /// The rule or the checker that found it.
+    pub rule: Finder,
     /// Whether it is proven.
     pub severity: Severity,
     /// The file's path from the root.
@@ -89,6 +93,10 @@ pub struct Report {
     pub changed_files: usize,
     /// Each of those files with the deepest check that it got, in order of path.
     pub coverage: Vec<Coverage>,
+    /// The project's own checkers that the change concerned, if they were asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<CheckerRun>>", optional)]
+    pub checkers: Vec<CheckerRun>,
     /// Compiler-style diagnostics, with paths from the working folder.
     pub text: String,
     #[serde(skip)]
@@ -131,6 +139,7 @@ impl Report {
             coverage: unread.map(|path| Coverage::unread(path)).collect(),
             skipped,
             changed_files: 0,
+            checkers: Vec::new(),
             text: String::new(),
             tests_to_run: Vec::new(),
         }
@@ -170,13 +179,29 @@ impl Finding {
     fn new<'s>(change: &Change<'s>, redactor: &Redactor<'_>, issue: Issue<'s>) -> Self {
         let stranded = Stranded::of(change, &issue);
         let Issue { rule, severity, source, span, message, help, .. } = issue;
+        let said = (&*message, help.as_deref());
+        let found = Self::at(Finder::Rule(rule), severity, source, span, said, redactor);
+        let mut finding = Self { stranded, ..found };
+        withheld::conceal(change, source, &mut finding);
+        finding
+    }
+
+    /// Masks secrets, and takes no account of withheld files.
+    fn at(
+        rule: Finder,
+        severity: Severity,
+        source: Source<'_>,
+        span: Span,
+        (message, help): (&str, Option<&str>),
+        redactor: &Redactor<'_>,
+    ) -> Self {
         let at = source.text.floor_char_boundary(span.start as usize) as u32;
         let (quoted, fault) = quoted_part(source, Span::new(at, span.end));
         let (excerpt, underlined) = excerpt(source.text, redactor, quoted, fault);
         let secrets = redactor.secrets(quoted).map(|it| it.span.of(source.text));
         let secrets: Vec<_> = secrets.filter(|it| it.len() >= MIN_REPEATED_BYTES).collect();
-        let shown = safe(&message, &secrets);
-        let mut finding = Self {
+        let shown = safe(message, &secrets);
+        Self {
             rule,
             severity,
             path: source.file.path().to_owned(),
@@ -185,14 +210,12 @@ impl Finding {
             is_masked: redactor.secrets(quoted).next().is_some()
                 || shown.contains(MASK) && !message.contains(MASK),
             message: shown,
-            help: help.as_deref().map(|help| safe(help, &secrets)),
+            help: help.map(|help| safe(help, &secrets)),
             source: excerpt,
             underlined,
             is_doubtful: false,
-            stranded,
-        };
-        withheld::conceal(change, source, &mut finding);
-        finding
+            stranded: None,
+        }
     }
 }
 

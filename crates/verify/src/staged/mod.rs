@@ -59,6 +59,10 @@ impl NextCommit {
         Self { staged, base, merged: Vec::new(), bad_names: Vec::new() }
     }
 
+    pub(crate) fn is_merge(&self) -> bool {
+        !self.merged.is_empty()
+    }
+
     pub(crate) fn check(&self, disk: &Snapshot<'_>, rules: &[Rule]) -> Result<Report, Error> {
         self.own_faults(self.check_against(&self.base, disk, rules)?, disk, rules)
     }
@@ -116,7 +120,7 @@ impl NextCommit {
 /// Whether findings against two parents of a merge are one fault. It may be a removed name to one
 /// parent and a missing name to the other. Where it takes two places, each blames the other's.
 fn is_same_fault(ours: &Finding, theirs: &Finding) -> bool {
-    let takes_two = matches!(ours.rule, Rule::DuplicateDefinition | Rule::ImportCycle);
+    let takes_two = ours.rule == Rule::DuplicateDefinition || ours.rule == Rule::ImportCycle;
     (ours.path == theirs.path && ours.line == theirs.line && ours.severity == theirs.severity)
         || (takes_two && ours.rule == theirs.rule)
 }

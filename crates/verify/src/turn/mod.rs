@@ -12,7 +12,7 @@ mod programs;
 mod repository;
 mod rounds;
 mod saved;
-mod shell;
+pub(crate) mod shell;
 mod spelling;
 
 use std::collections::BTreeSet;
@@ -37,6 +37,7 @@ use self::ledger::{Ledger, Step, keep_texts};
 use self::repository::Position;
 use self::rounds::Rounds;
 use self::saved::Saved;
+use crate::checkers::{self, Checkers, Sides};
 use crate::{
     Coverage, Error, Finding, Report, Rule, Severity, StrandedUses, check, diff, with_whole_index,
 };
@@ -136,13 +137,20 @@ impl Turn {
         &mut self,
         index: &Index,
         disabled_rules: &[String],
+        checkers: Option<&dyn Checkers>,
     ) -> Result<Option<TurnReport>, Error> {
         if !self.is_open() {
             return Ok(None);
         }
         let known = (!self.is_unchecked).then(|| self.rounds.errors().clone());
         let TurnReport { report, mut reaction, changed } =
-            self.check(index, disabled_rules, false)?;
+            self.check(index, disabled_rules, checkers, false)?;
+        // A prompt waits for no checker, so what only one could tell is left for the next stop.
+        match &known {
+            _ if !report.awaits_checkers() => {}
+            Some(known) => self.rounds.keep(known),
+            None => self.is_unchecked = true,
+        }
         // What has broken since a check of all the agent's work is someone else's doing.
         if let Some(known) = known {
             self.rounds.excuse_all_but(&known);
@@ -151,6 +159,9 @@ impl Turn {
         self.baselines.drop_doubt();
         self.is_in_doubt = false;
         reaction.message = report.reminder(index.root());
+        if report.awaits_checkers() {
+            self.save(index.root());
+        }
         if !self.is_open() {
             self.forget();
         }
@@ -194,9 +205,12 @@ impl Turn {
         &mut self,
         index: &Index,
         disabled_rules: &[String],
+        checkers: Option<&dyn Checkers>,
         may_ask: bool,
     ) -> Result<Option<TurnReport>, Error> {
-        self.is_due(index)?.then(|| self.check(index, disabled_rules, may_ask)).transpose()
+        self.is_due(index)?
+            .then(|| self.check(index, disabled_rules, checkers, may_ask))
+            .transpose()
     }
 
     /// The uses that the agent's edits have left behind, less those that it has heard of. Ask once
@@ -236,12 +250,22 @@ impl Turn {
 
     /// Checks the agent's work so far, new or not, in the middle of a call too. It has no bearing on
     /// what the stop will do.
-    pub fn check_now(&mut self, index: &Index, disabled_rules: &[String]) -> Result<Report, Error> {
+    pub fn check_now(
+        &mut self,
+        index: &Index,
+        disabled_rules: &[String],
+        checkers: Option<&dyn Checkers>,
+    ) -> Result<Report, Error> {
         if !self.has_begun {
             return Err(Error::NoBaseline);
         }
         self.catch_up(index, None)?;
-        self.report(index, disabled_rules)
+        self.report(index, disabled_rules, checkers)
+    }
+
+    /// The files that the agent has changed, as far as the calls that are over tell.
+    pub fn changed_paths(&self) -> Vec<String> {
+        self.baselines.own_steps(&self.ledger).into_iter().map(|step| step.path).collect()
     }
 
     /// For another checker, in place of [`Self::stop`]: the agent's changes, with their lines.
@@ -309,7 +333,22 @@ impl Turn {
         Ok(self.is_unchecked || self.rounds.is_awaiting_fix)
     }
 
-    fn report(&self, index: &Index, disabled_rules: &[String]) -> Result<Report, Error> {
+    fn report(
+        &self,
+        index: &Index,
+        disabled_rules: &[String],
+        checkers: Option<&dyn Checkers>,
+    ) -> Result<Report, Error> {
+        let own = || self.own_report(index, disabled_rules);
+        let Some(checkers) = checkers else { return own() };
+        let baseline = self.baselines.baseline(index.root(), &self.ledger, Without::Own);
+        if baseline.old_texts.is_empty() {
+            return own();
+        }
+        checkers::beside(own, index, &Sides::Disk(&baseline), checkers)
+    }
+
+    fn own_report(&self, index: &Index, disabled_rules: &[String]) -> Result<Report, Error> {
         let (root, rules) = (index.root(), Rule::all_but(disabled_rules)?);
         let against = |without| {
             let baseline = self.baselines.baseline(root, &self.ledger, without);
@@ -329,9 +368,10 @@ impl Turn {
         &mut self,
         index: &Index,
         disabled_rules: &[String],
+        checkers: Option<&dyn Checkers>,
         may_ask: bool,
     ) -> Result<TurnReport, Error> {
-        let (root, report) = (index.root(), self.report(index, disabled_rules)?);
+        let (root, report) = (index.root(), self.report(index, disabled_rules, checkers)?);
         self.note_told(&report);
         let warnings = report.findings.iter().filter(|it| it.severity == Severity::Warning);
         let notes =

@@ -62,6 +62,11 @@ impl Rounds {
         &self.errors
     }
 
+    /// Takes `errors` to be there still, though the last check could not tell.
+    pub(super) fn keep(&mut self, errors: &BTreeSet<String>) {
+        self.errors.extend(errors.iter().cloned());
+    }
+
     /// Lets the errors that are not among `known` stand.
     pub(super) fn excuse_all_but(&mut self, known: &BTreeSet<String>) {
         self.standing.extend(self.errors.difference(known).cloned());

@@ -15,11 +15,11 @@ pub(super) type Word = Option<String>;
 
 /// One program with its arguments and redirections.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Command {
+pub(crate) struct Command {
     /// Where it runs, if that is known.
-    pub(super) folder: Option<PathBuf>,
+    pub(crate) folder: Option<PathBuf>,
     /// A loop's variable stands for all of its values at once.
-    pub(super) words: Vec<Word>,
+    pub(crate) words: Vec<Word>,
     pub(super) input: Input,
     /// The files that its output is sent to, each with whether it is appended.
     pub(super) outputs: Vec<(Word, bool)>,
@@ -41,7 +41,7 @@ pub(super) enum Input {
 }
 
 /// The commands of a script that starts in `folder`, in order.
-pub(super) fn commands(script: &str, folder: Option<&Path>) -> Vec<Command> {
+pub(crate) fn commands(script: &str, folder: Option<&Path>) -> Vec<Command> {
     let mut parser = Parser::new();
     let tree = (parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok())
         .and_then(|()| parser.parse(script, None));

@@ -68,7 +68,7 @@ impl Session {
     fn prompt(&mut self) -> Option<String> {
         let file = self.project.beside("turns/session");
         self.turn.begin(&self.project.index, false, Some(file)).unwrap();
-        self.turn.remind(&self.project.index, &[]).unwrap()?.reaction.message
+        self.turn.remind(&self.project.index, &[], None).unwrap()?.reaction.message
     }
 
     fn call(&mut self, name: &str, args: serde_json::Value, work: impl FnOnce(&Project)) {
@@ -95,7 +95,7 @@ impl Session {
     }
 
     fn stop(&mut self) -> Option<TurnReport> {
-        self.turn.stop(&self.project.index, &[], true).unwrap()
+        self.turn.stop(&self.project.index, &[], None, true).unwrap()
     }
 
     fn fix_request(&mut self) -> Option<String> {
@@ -113,7 +113,7 @@ impl Session {
     }
 
     fn found(&mut self, severity: Severity) -> Vec<String> {
-        let findings = self.turn.check_now(&self.project.index, &[]).unwrap().findings;
+        let findings = self.turn.check_now(&self.project.index, &[], None).unwrap().findings;
         let found = findings.iter().filter(|finding| finding.severity == severity);
         found.map(|finding| format!("{} {}", finding.path, finding.rule)).collect()
     }
@@ -139,7 +139,7 @@ fn with_broken_branch(init_option: &str) -> Project {
 
 #[test]
 fn a_stop_needs_a_prompt_before_it() {
-    let stopped = Turn::default().stop(&Project::new(SHOP).index, &[], true);
+    let stopped = Turn::default().stop(&Project::new(SHOP).index, &[], None, true);
     assert!(matches!(stopped, Err(Error::NoBaseline)));
 }
 

@@ -1,0 +1,279 @@
+//! The type checkers that a Python package is configured for.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use itertools::Itertools;
+use serde_json::Value;
+use sextant_index::Folder;
+use sextant_index::tree::{join, split};
+
+use super::{Project, Scope, is_in_any};
+use crate::checker::{Checker, Family, Tool};
+use crate::diagnostic::{Pass, Reading};
+use crate::inputs::children;
+use crate::paths::{self, extension, strings};
+use crate::platform::{self, SCRIPTS};
+use crate::site::{Failure, Site};
+
+static FAMILY: Family = Family {
+    name: "python",
+    reads: |path| ["py", "pyi", "typed", "toml", "ini", "cfg", "json"].contains(&extension(path)),
+    outputs: &[".mypy_cache"],
+    writes_anywhere: false,
+    variables: &["PYTHON", "PYRIGHT", "MYPY", "TY_", "VIRTUAL_ENV", "CONDA_PREFIX"],
+};
+
+struct Kind {
+    /// Its program, and its table in `pyproject.toml`.
+    name: &'static str,
+    /// Its own settings files.
+    files: &'static [&'static str],
+    verb: Option<&'static str>,
+    format: &'static [&'static str],
+    /// The setting that lists what it checks.
+    included: &'static str,
+}
+
+const MYPY: &str = "mypy";
+#[rustfmt::skip]
+static KINDS: [Kind; 5] = [
+    Kind {
+        name: MYPY, files: &["mypy.ini", ".mypy.ini"], verb: None, included: "files",
+        format: &["--show-column-numbers", "--show-error-codes", "--hide-error-context", "--no-pretty"],
+    },
+    Kind { name: "basedpyright", files: &[], verb: None, included: "include", format: &[] },
+    Kind { name: "pyright", files: &["pyrightconfig.json"], verb: None, included: "include", format: &[] },
+    Kind {
+        name: "ty", files: &["ty.toml"], verb: Some("check"), included: "include",
+        format: &["--output-format", "concise"],
+    },
+    Kind {
+        name: "pyrefly", files: &["pyrefly.toml"], verb: Some("check"), included: "project-includes",
+        format: &["--output-format", "min-text"],
+    },
+];
+
+struct TypeChecker {
+    kind: &'static Kind,
+    args: Vec<String>,
+    scope: Scope,
+    /// Where the files that it checks lie.
+    included: Vec<String>,
+    environment: Option<PathBuf>,
+    program: Option<PathBuf>,
+}
+
+pub(super) fn detect(project: &Project<'_>) -> Vec<Checker> {
+    let configured = project.folders.iter().map(|folder| (*folder, configured(project, folder)));
+    let configured = configured.filter(|it| !it.1.is_empty()).collect_vec();
+    let mut checkers = Vec::new();
+    for (folder, kinds) in &configured {
+        let (at, place) = (folder.path(), project.place(folder.path()));
+        let environment = environment(project.root, at);
+        let find = |name| {
+            let own =
+                environment.as_ref().and_then(|it| platform::program_in(&it.join(SCRIPTS), name));
+            own.or_else(|| paths::in_node_modules(&place, name)).or_else(|| paths::on_path(name))
+        };
+        let mut scope = Scope::among(at, configured.iter().map(|it| it.0.path()));
+        scope.used = environment.iter().flat_map(|it| editable_folders(project.root, it)).collect();
+        let mut found = Vec::new();
+        for (kind, settings) in kinds {
+            // The fork reads pyright's settings.
+            let is_forked = kind.name == "pyright"
+                && find(kind.name).is_none()
+                && find(KINDS[1].name).is_some();
+            let kind = if is_forked { &KINDS[1] } else { *kind };
+            let listed = strings(
+                settings.get("src").unwrap_or(settings).get(kind.included).unwrap_or(&Value::Null),
+            );
+            let mut included = listed.flat_map(|it| it.split(',')).map(str::to_owned).collect_vec();
+            let mut args = Vec::from_iter(kind.verb.map(str::to_owned));
+            if kind.name == MYPY
+                && ["files", "packages", "modules"].iter().all(|it| settings.get(it).is_none())
+            {
+                args = packages(folder);
+                included.clone_from(&args);
+            }
+            let stem = |it: &String| {
+                paths::follow(
+                    at,
+                    &it.trim().split('/').take_while(|part| !part.contains('*')).join("/"),
+                )
+            };
+            let included = included.iter().filter_map(stem).collect();
+            let (program, scope, environment) =
+                (find(kind.name), scope.clone(), environment.clone());
+            let tool = TypeChecker {
+                kind,
+                args: args.clone(),
+                scope,
+                included,
+                environment,
+                program: program.clone(),
+            };
+            found.push(project.checker(
+                (kind.name, &FAMILY),
+                at,
+                (kind.name, program),
+                &args,
+                tool,
+            ));
+        }
+        // Settings for a tool that is not installed, beside one that is, are an editor's.
+        let has_any = found.iter().any(|it| it.program.is_some());
+        found.retain(|it| it.program.is_some() == has_any);
+        checkers.extend(found.into_iter().unique_by(|it| it.name.clone()));
+    }
+    checkers
+}
+
+/// The checkers that have settings in `folder`, with those.
+fn configured(project: &Project<'_>, folder: &Folder) -> Vec<(&'static Kind, Value)> {
+    let place = |name: &str| folder.file(name).map(|it| project.place(it.path()));
+    let shared = place("pyproject.toml").map(|it| paths::toml(&it)).unwrap_or_default();
+    let own = |name: &&str| {
+        let file = place(name)?;
+        match extension(name) {
+            "json" => Some(paths::json(&file)),
+            "toml" => Some(paths::toml(&file)),
+            _ => Some(ini_section(&paths::text(&file)?, MYPY).unwrap_or_default()),
+        }
+    };
+    let settings = |kind: &'static Kind| {
+        let legacy =
+            || ini_section(&paths::text(&place("setup.cfg").filter(|_| kind.name == MYPY)?)?, MYPY);
+        let settings =
+            kind.files.iter().find_map(own).or_else(|| shared["tool"].get(kind.name).cloned());
+        Some((kind, settings.or_else(legacy)?))
+    };
+    KINDS.iter().filter_map(settings).collect()
+}
+
+fn ini_section(text: &str, name: &str) -> Option<Value> {
+    let (_, rest) = text.split_once(&format!("[{name}]"))?;
+    let section = rest.split("\n[").next()?.replace("\n ", " ").replace("\n\t", " ");
+    let pairs = section.lines().filter_map(|it| it.split_once('='));
+    Some(pairs.map(|(key, value)| (key.trim(), value.trim())).collect())
+}
+
+/// What to give mypy, which refuses a whole tree if two of its loose files have one name.
+fn packages(folder: &Folder) -> Vec<String> {
+    let has_code = |it: &Folder| it.all_files().any(|file| file.path().ends_with(".py"));
+    let is_package = |it: &&Folder| match it.name() {
+        "src" => has_code(it),
+        name => {
+            it.file("__init__.py").is_some()
+                && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        }
+    };
+    let names = folder.folders().filter(is_package).map(|it| it.name().to_owned()).collect_vec();
+    if names.iter().all(|it| it.starts_with("test")) { vec![".".into()] } else { names }
+}
+
+/// The virtual environment in or above `folder`, or else the one that is active.
+fn environment(root: &Path, folder: &str) -> Option<PathBuf> {
+    let named = paths::upwards(folder).cartesian_product([".venv", "venv", "env"]);
+    let mut own = named.map(|(folder, name)| root.join(join(folder, name)));
+    let active =
+        || ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().find_map(env::var_os).map(PathBuf::from);
+    own.find(|it| it.join("pyvenv.cfg").is_file()).or_else(active)
+}
+
+fn site_packages(environment: &Path) -> Vec<PathBuf> {
+    let versions = children(&environment.join("lib")).into_iter();
+    let versions = versions
+        .filter(|it| it.file_name().is_some_and(|it| it.to_string_lossy().starts_with("py")));
+    let all = versions.chain([environment.join("Lib")]).map(|it| it.join("site-packages"));
+    all.filter(|it| it.is_dir()).collect()
+}
+
+/// The folders of the tree that are installed in place.
+fn editable_folders(root: &Path, environment: &Path) -> Vec<String> {
+    let files = site_packages(environment).into_iter().flat_map(|it| children(&it));
+    let lists = files
+        .filter(|it| it.extension().is_some_and(|it| it == "pth"))
+        .filter_map(|it| paths::text(&it));
+    let inside = |text: String| {
+        text.lines().filter_map(|it| paths::below(root, Path::new(it.trim()))).collect_vec()
+    };
+    lists.flat_map(inside).collect()
+}
+
+/// A package that is installed in place would lead a run in the copy to the user's tree.
+pub(super) fn lead_imports_to_copy(command: &mut Command, site: &Site<'_>) {
+    let environment = environment(site.root, &site.checker.folder);
+    let editable = environment.iter().flat_map(|it| editable_folders(site.root, it));
+    let given = env::var_os("PYTHONPATH").unwrap_or_default();
+    let given = env::split_paths(&given).filter(|it| !it.as_os_str().is_empty());
+    let given = given.map(|it| paths::below(site.root, &it).map_or(it, |it| site.top.join(it)));
+    let folders = given.chain(editable.map(|it| site.top.join(it))).collect_vec();
+    if let Ok(folders) = env::join_paths(folders).as_deref()
+        && !folders.is_empty()
+    {
+        command.env("PYTHONPATH", folders);
+    }
+}
+
+fn is_source(path: &str) -> bool {
+    ["py", "pyi"].contains(&extension(path))
+}
+
+impl Tool for TypeChecker {
+    fn concerns(&self, path: &str) -> bool {
+        let (folder, name) = split(path);
+        let is_settings = name == "pyproject.toml" || self.kind.files.contains(&name);
+        is_source(path) && self.scope.reaches(path) || is_settings && folder == self.scope.folder
+    }
+
+    fn covers(&self, path: &str) -> bool {
+        is_source(path)
+            && self.scope.owns(path)
+            && (self.included.is_empty() || is_in_any(path, &self.included))
+    }
+
+    fn run(&self, site: &Site<'_>) -> Result<Reading, Failure> {
+        let mut command = site.command()?;
+        command.args(&self.args).args(self.kind.format);
+        if let Some(environment) = &self.environment {
+            let (programs, others) =
+                (environment.join(SCRIPTS), env::var_os("PATH").unwrap_or_default());
+            let path =
+                env::join_paths([programs.clone()].into_iter().chain(env::split_paths(&others)));
+            command.env("PATH", path.unwrap_or(others));
+            if environment.join("pyvenv.cfg").is_file() {
+                command.env("VIRTUAL_ENV", environment);
+            }
+            // From another environment, mypy would look for packages in its own.
+            let is_apart = !self.program.as_ref().is_some_and(|it| it.starts_with(environment));
+            if let Some(python) = platform::program_in(&programs, "python")
+                .filter(|_| is_apart && self.kind.name == MYPY)
+            {
+                command.arg("--python-executable").arg(python);
+            }
+        }
+        if site.is_copy() {
+            lead_imports_to_copy(&mut command, site);
+        }
+        let printed = site.run(&mut command)?;
+        let mut diagnostics = site.read(&printed.both());
+        // It is how mypy says that errors kept it from checking.
+        if self.kind.name == MYPY && printed.status == 2 {
+            diagnostics.iter_mut().for_each(|it| it.pass = Pass::Syntax);
+        }
+        printed.vouches_for(Reading::of(diagnostics))
+    }
+
+    fn is_run_by(&self, program: &str, args: &[&str]) -> bool {
+        let args = args.iter().map(|it| it.trim_end_matches('/')).collect_vec();
+        let is_all = args.strip_prefix(self.kind.verb.as_slice()) == Some(&["."]);
+        program == self.kind.name && (is_all || args == self.args)
+    }
+
+    fn installed(&self) -> Vec<PathBuf> {
+        let own = self.program.as_ref().and_then(|it| it.parent()?.parent());
+        self.environment.as_deref().into_iter().chain(own).flat_map(site_packages).collect()
+    }
+}
