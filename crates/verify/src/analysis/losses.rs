@@ -64,7 +64,8 @@ pub(crate) fn home_of(definition: Definition<'_>) -> Vec<&str> {
 
 fn of_file<'s>(change: &Change<'s>, source: Source<'s>) -> Vec<Loss<'s>> {
     let file = source.file;
-    if change.now.snapshot.exists_unindexed(file.path()) {
+    // It may be generated from now on.
+    if change.now.snapshot.tree().would_ignore(file.path()) {
         return Vec::new();
     }
     let folders = file.folder().split_terminator('/').collect();

@@ -135,16 +135,25 @@ impl<'t> Mention<'t> {
         !self.qualifier.is_empty() || (self.before.ends_with('.') && !self.before.ends_with(".."))
     }
 
+    /// Whether no other name is joined to it.
+    pub(crate) fn is_alone(&self) -> bool {
+        self.qualifier.is_empty() && self.next_name().is_none()
+    }
+
     /// The name that is joined to its end: `rate` in `tax.rate`.
     pub(crate) fn next_name(&self) -> Option<&'t str> {
         let rest = JOINERS.iter().find_map(|it| self.after.strip_prefix(it))?;
         rest.split(|c| !is_word_character(c)).next().filter(|it| !it.is_empty())
     }
 
-    /// The last name of the argument before its string: `tax` in `patch(shop.tax, "rate")`.
-    pub(crate) fn previous_argument(&self) -> Option<&'t str> {
+    /// The names of the argument before its string: `shop` and `tax` in `patch(shop.tax, "rate")`.
+    pub(crate) fn previous_argument(&self) -> Option<Vec<&'t str>> {
         let argument = self.before.strip_suffix(QUOTES)?.trim_end().strip_suffix(',')?;
-        Some(last_word(argument.trim_end_matches(".prototype").trim_end_matches(".class")))
+        let argument = argument.trim_end_matches(".prototype").trim_end_matches(".class");
+        let last = Some(last_word(argument)).filter(|it| !it.is_empty())?;
+        let (mut names, _) = split_qualifier(&argument[..argument.len() - last.len()]);
+        names.push(last);
+        Some(names)
     }
 
     /// Whether it is given a value here, as a key, a keyword or a variable is.
@@ -324,7 +333,7 @@ mod tests {
                 for word in mention.qualifier.iter().rev() {
                     prop_assert!(before.find(|it| !it.is_empty()).is_some_and(|it| it.ends_with(word)));
                 }
-                let words = [mention.next_name(), mention.previous_argument()].into_iter().flatten();
+                let words = mention.previous_argument().unwrap_or_default().into_iter().chain(mention.next_name());
                 prop_assert!(words.chain(mention.folders().unwrap_or_default()).all(|it| text.contains(it)));
                 prop_assert!(!mention.is_given_a_value() || text.contains([':', '=']));
             }

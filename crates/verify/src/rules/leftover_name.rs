@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sextant_facts::{Flags, Kind, Span};
 use sextant_index::{File, Snapshot};
-use sextant_resolve::Definition;
+use sextant_resolve::{Definition, is_test_path};
 use sextant_syntax::terms;
 
 use super::Found;
@@ -99,6 +99,9 @@ fn candidates<'s>(snapshot: &'s Snapshot<'s>, loss: &Loss<'s>) -> Vec<(&'s File,
     {
         files.retain(|&file| near.contains(file) || file == loss.source.file);
     }
+    if matches!(loss.what, Lost::Import) {
+        files.retain(|&file| is_test_path(file.path()) || file == loss.source.file);
+    }
     let files = files.into_iter().filter_map(|file| Some((file, Medium::of(file)?)));
     files.k_smallest_by_key(MAX_FILES, |&(file, medium)| (medium == Medium::Code, file)).collect()
 }
@@ -134,11 +137,13 @@ fn is_qualified(loss: &Loss<'_>, mention: &Mention<'_>) -> bool {
 
 /// Whether it is a string that follows its home, as in `patch.object(tax, "rate")`.
 fn follows_its_home(loss: &Loss<'_>, mention: &Mention<'_>) -> bool {
-    let pair = mention.previous_argument().zip(loss.home.last());
+    let is_home = |argument: Vec<&str>| match argument[..] {
+        [only] => loss.home.last().is_some_and(|home| is_spelled_like(only, home)),
+        _ => loss.home.ends_with(&argument),
+    };
     mention.place == Place::String
-        && mention.qualifier.is_empty()
-        && mention.next_name().is_none()
-        && pair.is_some_and(|(argument, home)| is_spelled_like(argument, home))
+        && mention.is_alone()
+        && mention.previous_argument().is_some_and(is_home)
 }
 
 /// Whether it is a variable in the markup of the component that had it, which has no other.
@@ -225,7 +230,8 @@ impl<'a, 's> Remains<'a, 's> {
                     .is_some_and(|edit| edit.wrote(it.mention.span.start))
         };
         Self {
-            is_inherited: was.has(Flags::OVERRIDE) || definitions.iter().any(supplies),
+            is_inherited: Removal { was, outcome: Outcome::Deleted }.was_override()
+                || definitions.iter().any(supplies),
             is_written: sightings.iter().any(is_written),
             definitions,
             sightings,
@@ -247,7 +253,11 @@ fn names_definition<'s>(
     let Sighting { source, mention } = it;
     let Remains { definitions, is_inherited, is_written, sightings } = remains;
     let (owner, last) = (was.parent().map(Definition::name), loss.home.last());
-    if *is_inherited {
+    if is_in_own_markup(loss, it, sightings) {
+        return true;
+    }
+    // Nothing can name the member of a literal or of a type that has no name.
+    if *is_inherited || owner == Some("") {
         return false;
     }
     let is_at_home = |other: &Definition<'s>| home_of(*other).last() == last;
@@ -261,9 +271,6 @@ fn names_definition<'s>(
     if is_on_owner || follows_its_home(loss, mention) {
         return !definitions.iter().any(is_at_home);
     }
-    if is_in_own_markup(loss, it, sightings) {
-        return true;
-    }
     if !definitions.is_empty()
         || *is_written
         || !is_distinctive(loss.name)
@@ -276,7 +283,6 @@ fn names_definition<'s>(
         let folders = was.file.folder().split('/').collect_vec();
         !mention.qualifier.is_empty() && owner.is_none() && folders.ends_with(&mention.qualifier)
     };
-    let is_alone = mention.qualifier.is_empty() && mention.next_name().is_none();
     match mention.place {
         Place::Expression if mention.is_member() => {
             let is_key = |it: &Mention<'_>| it.place == Place::String && it.is_given_a_value();
@@ -288,11 +294,14 @@ fn names_definition<'s>(
                 && !sightings.iter().any(|it| it.mention.is_given_a_value())
         }
         _ if is_passed_on() => true,
-        Place::String if is_alone && !mention.is_in_markup => {
+        Place::String if mention.is_alone() && !mention.is_in_markup => {
             let knows_owner = owner.is_some_and(|owner| source.facts.names.find(owner).is_some());
             knows_owner || source.file == was.file
         }
-        Place::Setting if is_alone => mention.is_given_a_value() == (was.kind() == Kind::Field),
+        Place::Setting if mention.is_alone() => match mention.is_given_a_value() {
+            true => was.kind() == Kind::Field,
+            false => owner.is_none(),
+        },
         _ => false,
     }
 }
@@ -310,13 +319,7 @@ fn describe<'s>(change: &Change<'s>, loss: &Loss<'s>) -> (String, Option<String>
         Lost::Definition(was) => {
             let removal =
                 checks::of(was.file).names().map(|it| Removal::of(change.into(), it, was));
-            let help = removal.and_then(|it| match it.outcome {
-                Outcome::Renamed(to) => Some(format!("the change renamed it to `{}`", to.name())),
-                Outcome::Moved(to) => {
-                    Some(format!("the change moved it to {}", change.shown(to.file.path())))
-                }
-                Outcome::Kept { .. } | Outcome::Deleted => None,
-            });
+            let help = removal.and_then(|it| it.outcome.describe(change.into()));
             let name = was.qualified_name();
             (format!("this seems to name `{name}`, which is no longer defined in {home}"), help)
         }
@@ -348,6 +351,7 @@ mock.patch("shop.tax.rate")
 #^ warning leftover-name: renamed it to `fee`
 mock.patch.object(tax, "rate")
 #^ warning leftover-name
+mock.patch.object(mock.tax, "rate")
 mock.patch("shop.tax.sleep")
 #^ warning leftover-name: no longer imports
 print("rate", "tax.rate", "other.tax.rate", "the shop.tax.rate is gone")  # "shop.tax.rate"
@@ -421,7 +425,7 @@ def page_title(): ...
 class Base:
     grand_total = 0
 class Order(Base):
-    placed_at = column("placed_on")
+    placed_at = dict(column="placed_on")
 === views.py
 context = {"page_title": "Cart"}
 === cart.html

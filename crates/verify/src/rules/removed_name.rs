@@ -58,6 +58,20 @@ fn lost_module<'s>(
     Ok(())
 }
 
+impl Outcome<'_> {
+    /// Says where the definition is now, if it was renamed or moved.
+    pub(super) fn describe(self, change: ChangeFacts<'_, '_>) -> Option<String> {
+        let place = |it: Definition<'_>| format!("{}:{}", change.shown(it.file.path()), it.line());
+        match self {
+            Self::Renamed(to) => {
+                Some(format!("the change renamed it to `{}`, at {}", to.name(), place(to)))
+            }
+            Self::Moved(to) => Some(format!("the change moved it to {}", place(to))),
+            Self::Kept { .. } | Self::Deleted => None,
+        }
+    }
+}
+
 fn describe<'s>(
     review: NameReview<'_, '_, 's>,
     change: ChangeFacts<'_, 's>,
@@ -65,7 +79,6 @@ fn describe<'s>(
 ) -> (String, Option<String>) {
     let (name, home) = (was.qualified_name(), change.shown(was.file.path()));
     let name = name.trim_start_matches('.');
-    let place = |it: Definition<'_>| format!("{}:{}", change.shown(it.file.path()), it.line());
     let help = match outcome {
         Outcome::Kept { is_now_private: true } => {
             return (format!("`{name}` is no longer exported from {home}"), None);
@@ -74,10 +87,7 @@ fn describe<'s>(
             let help = format!("it is defined in {home}");
             return (format!("`{name}` can no longer be reached this way"), Some(help));
         }
-        Outcome::Renamed(to) => {
-            format!("the change renamed it to `{}`, at {}", to.name(), place(to))
-        }
-        Outcome::Moved(to) => format!("the change moved it to {}", place(to)),
+        Outcome::Renamed(_) | Outcome::Moved(_) => outcome.describe(change).unwrap_or_default(),
         Outcome::Deleted if change.now().file(was.file.path()).is_none() => {
             "the change deleted that file".into()
         }
