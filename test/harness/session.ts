@@ -45,6 +45,11 @@ export class Session {
 		return response.data ?? {};
 	}
 
+	/** Answers an extension's dialog. */
+	reply(id: string, fields: object): void {
+		this.#child.stdin.write(`${JSON.stringify({ type: "extension_ui_response", id, ...fields })}\n`);
+	}
+
 	/** Sends a prompt or a slash command, and waits until Pi is idle. */
 	async prompt(message: string, ...replies: Reply[]): Promise<void> {
 		this.#box.model.script.push(...replies);
