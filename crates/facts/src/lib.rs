@@ -34,7 +34,7 @@ pub use lookup::Orders;
 pub use mark::{Mark, MarkKind, Unparsed};
 pub use mention::{Mention, MentionKind};
 pub use names::Names;
-pub use scope::{Scope, ScopeKind};
+pub use scope::{Gains, Scope, ScopeKind};
 pub use symbol::{Flags, Kind, Symbol};
 pub use terms::{Counts, Lengths, Term, Terms};
 

@@ -31,6 +31,8 @@ pub enum MentionKind {
     Declared,
     /// As a member that a framework gives to objects made elsewhere: `related_name="books"`.
     Attached,
+    /// Among the tokens of a macro that defines no name but those that it is given.
+    MacroInput,
     /// In the condition of a build: `#[cfg(kani)]`.
     Condition,
     /// As the name of a file whose text may be pasted in: `include!("table.rs")`.

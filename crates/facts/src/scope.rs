@@ -2,7 +2,7 @@
 
 use bitcode::{Decode, Encode};
 
-use crate::{ScopeId, SymbolId};
+use crate::{Facts, Flags, MentionKind, ScopeId, SymbolId};
 
 /// A region in which names are bound.
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
@@ -17,12 +17,53 @@ pub struct Scope {
     pub is_open: bool,
     /// It is open to attributes alone, as through `__getattr__`, and to no bare name.
     pub gains_only_attributes: bool,
+    /// The names that it may hold unseen, if it is open.
+    pub gains: Gains,
+}
+
+/// Which names a macro may add to a scope. Each case takes in those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+pub enum Gains {
+    /// Those that the macro is given, and those made from the name of a decorated item in the
+    /// scope, as `CartBuilder` is from `Cart`.
+    Spelled,
+    /// Any name that starts with a capital.
+    Types,
+    /// Any name.
+    Any,
+}
+
+impl Facts {
+    /// Whether a scope may hold this name, though we cannot see it there.
+    pub fn may_gain(&self, scope: ScopeId, name: &str) -> bool {
+        let fold = |name: &str| name.to_lowercase().replace('_', "");
+        let is_made_from_item = || {
+            let folded = fold(name);
+            let decorated = self.symbols.iter().filter(|it| it.flags.contains(Flags::DECORATED));
+            decorated
+                .filter(|it| it.scope == scope)
+                .any(|it| folded.contains(&fold(&self[it.name])))
+        };
+        let Scope { is_open, gains, .. } = self[scope];
+        is_open
+            && (gains == Gains::Any
+                || (gains == Gains::Types && name.starts_with(char::is_uppercase))
+                || self.has_mention(MentionKind::MacroInput, name)
+                || is_made_from_item())
+    }
 }
 
 impl Scope {
     /// One that is not open.
     pub fn new(kind: ScopeKind, parent: Option<ScopeId>, owner: Option<SymbolId>) -> Self {
-        Self { kind, parent, owner, is_open: false, gains_only_attributes: false }
+        Self {
+            kind,
+            parent,
+            owner,
+            is_open: false,
+            gains_only_attributes: false,
+            gains: Gains::Any,
+        }
     }
 }
 

@@ -161,7 +161,7 @@ impl<'s> Walk<'_, 's> {
                     }
                     meaning = meaning
                         .or(|| walk.in_globs(source, id, name, space, |glob| glob.is_visible));
-                    is_open |= facts[id].is_open;
+                    is_open |= facts.may_gain(id, name);
                     if facts[id].kind == ScopeKind::Module {
                         break;
                     }
@@ -233,7 +233,9 @@ impl<'s> Walk<'_, 's> {
                     .in_globs(source, scope, name, space, |glob| glob.is_exported || sees_private)
                 {
                     Meaning::Missing | Meaning::Unknown if is_misfit => own,
-                    Meaning::Missing if !source.is_whole() || source.facts[scope].is_open => {
+                    Meaning::Missing
+                        if !source.is_whole() || source.facts.may_gain(scope, name) =>
+                    {
                         Meaning::Unknown
                     }
                     globbed => globbed,

@@ -115,7 +115,7 @@ impl<'s> Value<'s> {
     }
 
     /// The instance, if this is a type; otherwise itself.
-    pub(crate) fn as_instance(&self) -> &Self {
+    pub fn as_instance(&self) -> &Self {
         match self {
             Self::Type(instance) => instance,
             other => other,

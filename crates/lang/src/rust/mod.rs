@@ -2,6 +2,7 @@
 
 mod checks;
 mod extract;
+mod known_macros;
 pub(crate) mod resolve;
 mod standard_methods;
 

@@ -51,7 +51,7 @@ static METHODS: [(&[Provider], Words); 11] = [
         Words::new(
             "get insert remove push pop is_empty clear contains iter iter_mut keys values key \
             value entry replace and_then unwrap lock load store swap send recv peek first \
-            into_mut",
+            into_mut as_deref_mut get_unchecked_mut map_unchecked map_unchecked_mut into_ref",
         ),
     ),
     (&[Wrapper, Universal], Words::new("get_mut take set offset cast into_inner")),

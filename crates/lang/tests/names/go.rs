@@ -165,3 +165,93 @@ func Run(c Copy, s Same, n Named) int {
 ",
     );
 }
+
+#[test]
+fn an_unkeyed_literal_gives_every_field() {
+    check_change(
+        r#"
+=== go.mod
+module example.com/shop
+=== point.go (before)
+package shop
+type Point struct{ X, Y int }
+=== point.go (after)
+package shop
+type Point struct{ X, Y, Z int }
+=== use.go
+package shop
+type Row []int
+var A = Point{1, 2}
+//^ error literal-mismatch: gives 2 values, but `Point` has 3 fields
+var B = []*Point{
+	{1, 2},
+//^ error literal-mismatch
+}
+var C, D, E = Point{X: 1}, Point{}, []Row{{1}, {1, 2}}
+"#,
+    );
+}
+
+#[test]
+fn another_package_cannot_reach_an_unexported_member() {
+    check_change(
+        r#"
+=== go.mod
+module example.com/shop
+=== cart/cart.go
+package cart
+type Cart struct{ total int; ID int }
+=== main.go (after)
+package shop
+import "example.com/shop/cart"
+type Mine struct{ cart.Cart; own }
+type own struct{ total int }
+func Show(c cart.Cart, m Mine) {
+	println(c.ID, m.total)
+	println(c.total)
+//^ error missing-name: does not export `total`
+}
+"#,
+    );
+}
+
+#[test]
+fn a_parameter_of_another_type_strands_untouched_lines() {
+    check_change(
+        r#"
+=== go.mod
+module example.com/shop
+=== a.go (before)
+package shop
+type Order struct{ Date int }
+type Draft struct{}
+func Save(it Order) {
+	println(it.Date)
+}
+=== a.go (after)
+package shop
+type Order struct{ Date int }
+type Draft struct{}
+func Save(it Draft) {
+	println(it.Date)
+//^ error missing-name: `Draft` has no `Date`
+}
+"#,
+    );
+}
+
+#[test]
+fn a_library_does_not_pass_for_a_standard_package() {
+    check_change(
+        r#"
+=== go.mod
+module example.com/shop
+=== a.go (after)
+package shop
+import "example.org/location"
+//^ error unused-import
+var A = url.Values{}
+//^ error undefined-name
+"#,
+    );
+}

@@ -5,5 +5,6 @@ mod python;
 mod python_globals;
 mod python_records;
 mod rust;
+mod rust_declarations;
 mod typescript;
 mod typescript_properties;

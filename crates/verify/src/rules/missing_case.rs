@@ -234,6 +234,7 @@ pub fn open(size: &Size, other: Option<Size>) {
 name = "shop"
 edition = "2021"
 === src/lib.rs (after)
+#[derive(PartialEq)]
 pub enum Side { Left, Right, Up }
 const FIRST: Side = Side::Left;
 pub fn nested(side: Option<Side>) {

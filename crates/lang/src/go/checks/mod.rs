@@ -4,6 +4,7 @@ mod assertions;
 mod calls;
 mod duplicates;
 mod interfaces;
+mod literals;
 mod modules;
 mod names;
 mod reach;
@@ -30,7 +31,7 @@ impl Checks for super::Go {
     }
 
     fn literals(&self) -> Option<&dyn LiteralChecks> {
-        None
+        Some(self)
     }
 
     fn awaits(&self) -> Option<&dyn AwaitChecks> {

@@ -1,11 +1,11 @@
 //! How a name can exist that no file of its package declares.
 
-use sextant_facts::{Expr, Import, Kind, MentionKind, Origin, Role};
+use sextant_facts::{Expr, Flags, Import, Kind, MentionKind, Origin, Role};
 use sextant_index::File;
 use sextant_index::tree::{join, split};
 use sextant_resolve::Definition;
 use sextant_verify::checks::NameChecks;
-use sextant_verify::names::{Candidate, Dangling, Doubt, Evidence, doubt_if};
+use sextant_verify::names::{Candidate, Dangling, Doubt, Evidence, Proof, doubt_if};
 use sextant_verify::view::TreeFacts;
 
 use crate::go::Go;
@@ -28,8 +28,17 @@ impl NameChecks for Go {
         None
     }
 
-    fn examine_resolved<'s>(&self, _: &Candidate<'_, 's>, _: Definition<'s>) -> Option<Evidence> {
-        None
+    /// Another package's unexported member is out of reach, unless a namesake is embedded beneath it.
+    fn examine_resolved<'s>(
+        &self,
+        used: &Candidate<'_, 's>,
+        found: Definition<'s>,
+    ) -> Option<Evidence> {
+        let is_hidden = !found.has(Flags::EXPORTED)
+            && found.file.folder() != used.source.file.folder()
+            && found.owner().is_some_and(|it| !it.name().is_empty())
+            && used.receiver().is_some_and(|it| it.symbol().bases.len == 0);
+        is_hidden.then(|| Proof::private_item(used, found))?.map(Evidence::from)
     }
 
     fn sees_every_global(&self, _: &Candidate<'_, '_>) -> bool {

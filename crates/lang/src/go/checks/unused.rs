@@ -25,7 +25,7 @@ impl UnusedChecks for Go {
             facts.references.iter().any(|used| {
                 matches!(used.origin, Origin::Member(Expr::Reference(base))
                     if matches!(facts[base].origin, Origin::Free(_))
-                        && tree.definition(file, base).is_none())
+                        && !matches!(tree.reference(file, base), Resolution::Found(_) | Resolution::Missing(_)))
             })
         };
         matches!(binding.name(), "" | "_" | "." | "C") || (is_guessed && has_unknown_qualifier())

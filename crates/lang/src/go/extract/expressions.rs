@@ -1,7 +1,9 @@
 //! Expressions: the names they use, and what they evaluate to.
 
 use itertools::Itertools;
-use sextant_facts::{Call, Expr, Given, Kind, MarkKind, Node, Role, Taker};
+use sextant_facts::{
+    Call, Expr, Given, Kind, Literal, LiteralForm, MarkKind, Node, Role, Span, Taker,
+};
 use smallvec::SmallVec;
 
 use super::Walker;
@@ -153,6 +155,10 @@ impl Walker<'_> {
             Some(Node::Map(key, element)) => (Some(key), Some(element)),
             _ => (None, None),
         };
+        if element_type.is_none() {
+            self.note_unkeyed(body, value);
+        }
+        let mut width = None;
         let wanted = element_type.map_or(Expr::Unknown, |ty| self.instance(ty));
         for element in body.children() {
             let (is_keyed, mut place) = (element.kind() == Go::Keyed, wanted);
@@ -165,9 +171,26 @@ impl Walker<'_> {
                 None => {}
             }
             if let Some(item) = if is_keyed { element.children().nth(1) } else { Some(element) } {
+                // Tables of numbers are long and hold no names, so a row is read only for its width.
+                if item.kind() == Go::Elements
+                    && item.descendants().all(|n| matches!(n.kind(), Go::Literal | Go::Elements))
+                    && width.replace(item.children().count()) == Some(item.children().count())
+                {
+                    continue;
+                }
                 let given = self.element(item, element_type, value);
                 self.put(place, given, item);
             }
+        }
+    }
+
+    /// Records a literal that may be a struct's, and gives its values by position.
+    fn note_unkeyed(&mut self, body: Ast<'_>, wanted: Expr) {
+        let Ok(positional @ 1..) = u16::try_from(body.children().count()) else { return };
+        if !matches!(wanted, Expr::Unknown | Expr::Builtin) && !body.has(Go::Keyed) {
+            let (form, head) = (LiteralForm::Value, Span::new(body.start(), body.start() + 1));
+            let (keys, spreads) = ([].into(), self.out.list(&[]));
+            self.out.facts.literals.push(Literal { form, head, wanted, keys, positional, spreads });
         }
     }
 
@@ -178,10 +201,6 @@ impl Walker<'_> {
             return self.expression(node);
         }
         let value = match ty {
-            // Tables of numbers are long, and hold no names.
-            _ if node.descendants().all(|n| matches!(n.kind(), Go::Literal | Go::Elements)) => {
-                return Expr::Unknown;
-            }
             Some(ty) => self.instance(ty),
             None => self.out.derive(collection, Node::Index),
         };

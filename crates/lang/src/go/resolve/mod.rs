@@ -200,6 +200,13 @@ impl Rules for super::Go {
     }
 }
 
+/// Whether one of the standard library's best-known packages bears this name.
+fn is_standard_name(name: &str) -> bool {
+    is_standard_path(name)
+        || matches!(name, "atomic" | "base64" | "exec" | "filepath" | "hex" | "http" | "httptest")
+        || matches!(name, "json" | "rand" | "sha256" | "signal" | "slog" | "tls" | "url" | "utf8")
+}
+
 fn is_go(file: &File) -> bool {
     file.language() == Some(Language::Go)
 }
@@ -284,6 +291,8 @@ fn global<'s>(
             }
             // The standard library's paths have no dot, and its packages are named for them.
             _ if !facts[facts[import].specifier].contains('.') => {}
+            // Nor does another take one of their names without having it in its path.
+            _ if is_standard_name(name) && !facts[facts[import].specifier].contains(name) => {}
             _ if facts.references.iter().any(|used| used.origin == Origin::Bound(guess.id)) => {}
             _ => return Meaning::Unknown,
         }

@@ -1,13 +1,13 @@
 //! What an `impl` owes its trait.
 
-use sextant_facts::{Expr, Flags, Kind, Span};
+use sextant_facts::{Expr, Flags, Kind, Node, Span};
 use sextant_resolve::Definition;
 use sextant_resolve::language::Value;
 use sextant_syntax::counted;
 use sextant_verify::checks::{InterfaceChecks, Obligation, Supply, Wanted};
 use sextant_verify::view::{FileFacts, TreeFacts};
 
-use super::declarations::{has_cfg, is_as_written, is_complete, is_meant_in_every_build};
+use super::declarations::{has_cfg, is_as_written, is_meant_in_every_build, may_gain};
 use crate::rust::Rust;
 
 impl InterfaceChecks for Rust {
@@ -62,7 +62,11 @@ impl InterfaceChecks for Rust {
             block.members(demanded.name()).filter(|it| it.kind() == demanded.kind());
         match (namesakes.next(), namesakes.next()) {
             (Some(only), None) => Supply::Member(only),
-            (None, _) if !has_default(demanded) && is_complete(block) && !may_be_unsized() => {
+            (None, _)
+                if !has_default(demanded)
+                    && !may_gain(block, demanded.name())
+                    && !may_be_unsized() =>
+            {
                 Supply::Lacking
             }
             _ => Supply::Excused,
@@ -96,7 +100,7 @@ impl InterfaceChecks for Rust {
             of.interface.members(it.name()).next().is_none()
                 && is_as_written(it)
                 && !has_cfg(it)
-                && is_complete(of.interface)
+                && !may_gain(of.interface, it.name())
         };
         items(of.implementer).filter(is_stray).collect()
     }
@@ -112,5 +116,5 @@ fn has_default(item: Definition<'_>) -> bool {
 }
 
 fn is_for_slice(block: Definition<'_>) -> bool {
-    matches!(block.symbol().value, Expr::Node(id) if matches!(block.facts[id], sextant_facts::Node::Sequence(_)))
+    matches!(block.symbol().value, Expr::Node(id) if matches!(block.facts[id], Node::Sequence(_)))
 }

@@ -1,11 +1,14 @@
 //! What verify's rules ask of Rust.
 
 mod assertions;
+mod awaits;
 mod calls;
 mod declarations;
 mod duplicates;
 mod interfaces;
+mod literals;
 mod matches;
+mod members;
 mod modules;
 mod names;
 mod reach;
@@ -33,10 +36,10 @@ impl Checks for super::Rust {
     }
 
     fn literals(&self) -> Option<&dyn LiteralChecks> {
-        None
+        Some(self)
     }
 
     fn awaits(&self) -> Option<&dyn AwaitChecks> {
-        None
+        Some(self)
     }
 }

@@ -13,6 +13,7 @@ use sextant_verify::names::{
 };
 use sextant_verify::view::{FileFacts, TreeFacts};
 
+use super::members::{has_no_stand_in, prove_absent};
 use super::receivers::{
     has_plain_receiver, is_on_plain_parameter, may_be_wrappers, sees_library_trait,
 };
@@ -35,8 +36,8 @@ impl NameChecks for Rust {
         misspelled_local(used).map(|_| Suspicion::Unbound.into())
     }
 
-    fn examine_member(&self, _: &Candidate<'_, '_>) -> Option<Evidence> {
-        None
+    fn examine_member(&self, used: &Candidate<'_, '_>) -> Option<Evidence> {
+        prove_absent(used).map(Evidence::from)
     }
 
     fn examine_resolved<'s>(
@@ -48,7 +49,8 @@ impl NameChecks for Rust {
         if used.role() == Role::Call && found.kind() == Kind::Field {
             return Some(Suspicion::Disturbed.into());
         }
-        let proof = has_plain_privacy(used, found).then(|| Proof::private_item(used, found))?;
+        let is_plain = has_plain_privacy(used, found) || is_private_member(used, found);
+        let proof = is_plain.then(|| Proof::private_item(used, found))?;
         proof.map(Evidence::from)
     }
 
@@ -177,18 +179,12 @@ fn misspelled_local<'s>(used: &Candidate<'_, 's>) -> Option<&'s str> {
 
 /// Whether a path ends at an item of another module whose privacy no macro, glob or namesake blurs.
 fn has_plain_privacy<'s>(used: &Candidate<'_, 's>, item: Definition<'s>) -> bool {
-    let (symbol, path) = (item.symbol(), used.source.file.path());
+    let symbol = item.symbol();
     let is_alone = || {
         let mut namesakes = item.facts.symbols_named(item.name());
         item.facts.globs.iter().all(|glob| glob.scope != symbol.scope)
             && namesakes
                 .all(|(id, it)| id == item.id || it.scope != symbol.scope || it.kind == Kind::Impl)
-    };
-    // A file is beneath a root or a `mod.rs` in ways that macros and `#[path]` may hide from us.
-    let may_be_above = || {
-        path.starts_with(item.file.path().trim_end_matches(".rs"))
-            || matches!(item.file.name(), "lib.rs" | "main.rs")
-            || (item.file.name() == "mod.rs" && path.starts_with(item.file.folder()))
     };
     let is_in_macro = || {
         let (facts, at) = (used.source.facts, used.reference().at);
@@ -196,7 +192,7 @@ fn has_plain_privacy<'s>(used: &Candidate<'_, 's>, item: Definition<'s>) -> bool
             || facts.marked(MarkKind::MacroArgument).any(|it| it.contains(at))
     };
     let is_elsewhere = || match item.parent() {
-        None => item.file != used.source.file && !may_be_above(),
+        None => !may_be_within(used.source.file, item.file),
         Some(module) => {
             item.file == used.source.file
                 && module.kind() == Kind::Module
@@ -212,6 +208,21 @@ fn has_plain_privacy<'s>(used: &Candidate<'_, 's>, item: Definition<'s>) -> bool
         && is_elsewhere()
         && !item.facts[symbol.scope].is_open
         && is_alone()
+}
+
+/// Whether a use ends at a field or a method that another file's module keeps to itself.
+fn is_private_member<'s>(used: &Candidate<'_, 's>, member: Definition<'s>) -> bool {
+    !member.has(Flags::EXPORTED | Flags::DECORATED | Flags::CONDITIONAL)
+        && member.owner().is_some_and(|it| it.parent().is_none())
+        && !may_be_within(used.source.file, member.file)
+        && has_no_stand_in(used, member)
+}
+
+/// A file is beneath a root or a `mod.rs` in ways that macros and `#[path]` may hide from us.
+fn may_be_within(file: &File, module: &File) -> bool {
+    file.path().starts_with(module.path().trim_end_matches(".rs"))
+        || matches!(module.name(), "lib.rs" | "main.rs")
+        || (module.name() == "mod.rs" && file.path().starts_with(module.folder()))
 }
 
 /// A macro nearby could define any name, but not one that a `use` supplied until now: the two

@@ -1,10 +1,13 @@
 //! What attributes say about the code that they are on.
 
 use ra_ap_parser::SyntaxKind::*;
-use sextant_facts::{Expr, Flags, MarkKind, MentionKind, Role, Span};
+use sextant_facts::{Expr, Flags, Gains, MarkKind, MentionKind, Role, Span};
 
 use super::Walker;
 use super::parse::{Ast, parts};
+use crate::rust::known_macros::{
+    PLAIN_ATTRIBUTES, PLAIN_DERIVES, WRAPPING_ATTRIBUTES, gains_of_derive,
+};
 
 impl<'t> Walker<'t> {
     /// Runs `work` on `node`, with the flags that its attributes give it.
@@ -89,11 +92,11 @@ impl<'t> Walker<'t> {
         let arguments = meta.child(TOKEN_TREE).map_or(&[][..], |tree| self.tokens_in(tree.span()));
         let name = self.text(path);
         match name {
-            "macro_export" | "no_mangle" | "export_name" => return Flags::EXPORTED,
+            "macro_export" | "no_mangle" | "export_name" => Flags::EXPORTED,
             "ignore" => {
                 let word = self.word(path.span());
                 self.out.member(Expr::Builtin, word, Role::Decorator);
-                return Flags::empty();
+                Flags::empty()
             }
             "derive" => {
                 for derive in
@@ -108,17 +111,14 @@ impl<'t> Walker<'t> {
                         path => self.words(path),
                     }
                 }
-                let names = arguments.iter().filter(|token| token.kind == IDENT);
-                if names.map(|token| token.span.of(self.text)).all(adds_only_its_trait) {
-                    return Flags::empty();
-                }
+                self.effect_of_derives(arguments, target)
             }
             "proc_macro_derive" => {
                 self.mention_all(MentionKind::Declared, arguments);
-                return Flags::empty();
+                Flags::empty()
             }
-            "test" | "bench" => return Flags::TEST,
-            _ if is_inert(name) => return Flags::empty(),
+            "test" | "bench" => Flags::TEST,
+            _ if is_inert(name) => Flags::empty(),
             _ => {
                 // It may be a macro, or only a note to some derive.
                 self.words(self.tokens_in(meta.span()));
@@ -130,14 +130,58 @@ impl<'t> Walker<'t> {
                     }
                     return Flags::TEST | Flags::DECORATED;
                 }
-                if matches!(name, "serde" | "error" | "async_trait") || name.ends_with("::main") {
+                let last = name.rsplit(':').next().unwrap_or(name);
+                if PLAIN_ATTRIBUTES.contains(last)
+                    || name.ends_with("::main")
+                    || self.is_helper(path, target)
+                {
                     return Flags::empty();
                 }
+                // The macro may define more names beside this item.
+                let gains = match target.kind() {
+                    _ if WRAPPING_ATTRIBUTES.contains(last) => Gains::Spelled,
+                    FN | STRUCT | ENUM => Gains::Types,
+                    _ => Gains::Any,
+                };
+                self.open_scope_to(gains, arguments);
+                Flags::DECORATED
             }
         }
-        // An unknown macro may define more names beside this item.
-        self.open_scope();
+    }
+
+    /// A derive leaves its item as it is written, but may add methods to it and names beside it.
+    fn effect_of_derives(&mut self, list: &[super::Token], target: Ast<'_>) -> Flags {
+        let last_names = list.windows(2).filter(|it| it[0].kind == IDENT && it[1].kind != COLON);
+        let names = last_names.map(|it| it[0].span.of(self.text));
+        let mut others = names.filter(|it| !PLAIN_DERIVES.contains(it)).peekable();
+        if others.peek().is_none() {
+            return Flags::empty();
+        }
+        // A `Parser` that is given a grammar is pest's, which defines `Rule`.
+        let has_grammar =
+            target.all(ATTR).flat_map(parts).any(|it| self.name_of(it).starts_with("grammar"));
+        if let Some(gains) =
+            others.map(gains_of_derive).max().flatten().max(has_grammar.then_some(Gains::Types))
+        {
+            let end = target.all(ATTR).last().map_or(target.start(), |it| it.span().end);
+            self.open_scope_to(gains, self.tokens_in(Span::new(target.start(), end)));
+        }
         Flags::DECORATED
+    }
+
+    /// Whether an attribute is only a note to some macro around it. No macro can stand on a field or
+    /// a variant, and one that follows a derive has to be imported.
+    fn is_helper(&mut self, path: Ast<'_>, target: Ast<'_>) -> bool {
+        let is_derive = |it: Ast<'_>| it.start() < path.start() && self.name_of(it) == "derive";
+        if matches!(target.kind(), RECORD_FIELD | TUPLE_FIELD | VARIANT) {
+            return true;
+        }
+        if path.has(PATH) || !target.all(ATTR).flat_map(Ast::descendants).any(is_derive) {
+            return false;
+        }
+        let name = self.word(path.span()).name;
+        let mut scopes = self.out.facts.scope_chain(self.out.scope());
+        scopes.all(|scope| self.out.bound_in(scope, name).is_none())
     }
 
     fn mention_all(&mut self, kind: MentionKind, tokens: &[super::Token]) {
@@ -158,12 +202,6 @@ impl<'t> Walker<'t> {
             }
         }
     }
-}
-
-fn adds_only_its_trait(derive: &str) -> bool {
-    matches!(derive, "Clone" | "Copy" | "Debug" | "Default" | "Hash")
-        || matches!(derive, "Eq" | "PartialEq" | "Ord" | "PartialOrd")
-        || matches!(derive, "serde" | "Serialize" | "Deserialize" | "thiserror" | "Error")
 }
 
 /// Whether the compiler knows the attribute, and it changes no name or signature.

@@ -1,7 +1,9 @@
 //! Expressions and statements: the names they use, and what they evaluate to.
 
 use ra_ap_parser::SyntaxKind::*;
-use sextant_facts::{Call, Expr, Flags, Kind, MarkKind, Node, ReceiverForm, Role, ScopeKind};
+use sextant_facts::{
+    Call, Demand, Expr, Flags, Kind, LiteralForm, MarkKind, Node, ReceiverForm, Role, ScopeKind,
+};
 use smallvec::SmallVec;
 
 use super::Walker;
@@ -26,6 +28,7 @@ impl Walker<'_> {
             AWAIT_EXPR => self.derived(node, Node::Awaited),
             INDEX_EXPR => {
                 let base = parts(node).next().map_or(Expr::Unknown, |base| self.walk(base));
+                self.out.demand(Demand::Consumed, base);
                 parts(node).nth(1).map(|index| self.walk(index));
                 let is_slice = parts(node).nth(1).is_some_and(|index| index.kind() == RANGE_EXPR);
                 if is_slice { base } else { self.out.derive(base, Node::Index) }
@@ -45,10 +48,13 @@ impl Walker<'_> {
             MATCH_EXPR => self.match_arms(node),
             MACRO_EXPR => self.macro_in(node, Position::Expression),
             EXPR_STMT => {
-                match node.child(MACRO_EXPR) {
+                let value = match node.child(MACRO_EXPR) {
                     Some(call) => self.macro_in(call, Position::Statement),
                     None => self.walk_parts(node),
                 };
+                if node.has(CALL_EXPR) || node.has(METHOD_CALL_EXPR) {
+                    self.out.demand(Demand::Dropped, value);
+                }
                 Expr::Nothing
             }
             RETURN_EXPR | BREAK_EXPR | CONTINUE_EXPR => self.walked(node, Expr::Nothing),
@@ -71,6 +77,8 @@ impl Walker<'_> {
 
     fn derived(&mut self, node: Ast<'_>, derive: fn(Expr) -> Node) -> Expr {
         let operand = self.walk_parts(node);
+        let demand = if node.kind() == AWAIT_EXPR { Demand::Awaited } else { Demand::Consumed };
+        self.out.demand(demand, operand);
         self.out.derive(operand, derive)
     }
 
@@ -85,6 +93,7 @@ impl Walker<'_> {
             PATH_EXPR => self.path_in(node, role),
             FIELD_EXPR => {
                 let base = parts(node).next().map_or(Expr::Unknown, |base| self.walk(base));
+                self.out.demand(Demand::Consumed, base);
                 let field =
                     node.child(NAME_REF).map_or(Expr::Unknown, |name| self.field(base, name, role));
                 self.note_receiver(node, field)
@@ -125,6 +134,11 @@ impl Walker<'_> {
         let written = || node.all(ARG_LIST).flat_map(parts);
         let values: SmallVec<[_; 4]> = written().map(|argument| self.walk(argument)).collect();
         let arguments = self.out.list(&values);
+        if let Some(path) =
+            first.child(PATH).filter(|_| node.kind() == CALL_EXPR && first.kind() == PATH_EXPR)
+        {
+            self.note_tuple(path, callee, LiteralForm::Value, written());
+        }
         // An attribute may remove its argument.
         let optional = written().filter(|argument| has_attribute(*argument)).count();
         let positional = arguments.len.saturating_sub(u16::try_from(optional).unwrap_or(u16::MAX));
@@ -211,6 +225,7 @@ impl Walker<'_> {
             }
             self.walk(field);
         }
+        self.note_record(node, ty, LiteralForm::Value);
         value
     }
 
@@ -228,8 +243,9 @@ impl Walker<'_> {
         if binds {
             self.out.enter(ScopeKind::Block, None);
         }
-        let value =
-            condition.into_iter().chain(body).fold(Expr::Unknown, |_, part| self.walk(part));
+        let tested = condition.map_or(Expr::Unknown, |test| self.walk(test));
+        self.out.demand(Demand::Consumed, tested);
+        let value = body.map_or(Expr::Unknown, |body| self.walk(body));
         if binds {
             self.out.leave();
         }
@@ -241,6 +257,7 @@ impl Walker<'_> {
         let mut rest = parts(node).filter(|part| part.kind() != LABEL);
         let Some(pattern) = rest.next() else { return Expr::Unknown };
         let source = rest.next().map_or(Expr::Unknown, |source| self.walk(source));
+        self.out.demand(Demand::Consumed, source);
         let element = self.out.derive(source, Node::Element);
         self.out.enter(ScopeKind::Block, None);
         self.pattern(pattern, element, Binding::irrefutable(pattern.span()));
@@ -275,7 +292,7 @@ impl Walker<'_> {
 }
 
 /// The parser hangs an attribute on the leftmost part of an expression.
-fn has_attribute(expression: Ast<'_>) -> bool {
+pub(super) fn has_attribute(expression: Ast<'_>) -> bool {
     std::iter::successors(Some(expression), |it| it.first()).any(|it| it.kind() == ATTR)
 }
 

@@ -44,7 +44,7 @@ impl Walker<'_> {
                 Kind::Function | Kind::Method => this.function(node, symbol),
                 Kind::Module => this.module(node, symbol),
                 Kind::Macro => {
-                    this.own_macros.extend(node.child(NAME).map(|name| this.text(name)));
+                    this.note_own_macro(node);
                     node.all(TOKEN_TREE).for_each(|rules| this.macro_rules(rules.span()));
                 }
                 Kind::Constant | Kind::Variable | Kind::Field => this.typed_value(node, symbol),
@@ -126,6 +126,11 @@ impl Walker<'_> {
             }
         }
         self.out.leave();
+        if node.kind() == UNION {
+            // A literal gives one field of a union, and no more.
+            let fields = self.out.facts.symbols[symbol.index()..].iter_mut();
+            fields.filter(|it| it.kind == Kind::Field).for_each(|it| it.flags |= Flags::OPTIONAL);
+        }
     }
 
     fn members(&mut self, list: Ast<'_>, is_public: bool) {

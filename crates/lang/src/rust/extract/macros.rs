@@ -2,10 +2,13 @@
 
 use ra_ap_parser::SyntaxKind::{self, *};
 use ra_ap_parser::TopEntryPoint;
-use sextant_facts::{Expr, Flags, MarkKind, MentionKind, ReceiverForm, Role, ScopeKind, Span};
+use sextant_facts::{
+    Expr, Flags, Gains, MarkKind, MentionKind, ReceiverForm, Role, ScopeKind, Span,
+};
 
 use super::Walker;
 use super::parse::{Ast, Token, parse, parts};
+use crate::rust::known_macros::{DECLARING_MACROS, gains_of_derive};
 use crate::tree::Tree;
 
 /// Each level parses its tokens again, so their number must be bounded.
@@ -63,15 +66,18 @@ impl Walker<'_> {
         self.path_in(node, Role::Macro);
         let name = node.child(PATH).and_then(|path| self.text(path).rsplit(':').next());
         let may_rewrite = !name.is_some_and(takes_expressions);
-        let name =
-            name.filter(|name| position != Position::Item && !self.own_macros.contains(name));
+        let own = name.and_then(|name| self.own_macros.get(name)).copied();
+        let known = name.filter(|name| DECLARING_MACROS.contains(name)).map(|_| Gains::Spelled);
+        let name = name.filter(|_| position != Position::Item && own.is_none());
         let shape = shape_of(name.unwrap_or_default());
+        let group = node.child(TOKEN_TREE).map_or(&[][..], |tree| self.tokens_in(tree.span()));
         if position == Position::Item
             || (position == Position::Statement && shape == Shape::Unknown)
         {
-            self.open_scope();
+            let is_expression = position == Position::Statement && !may_rewrite;
+            let known = own.or(known).or(is_expression.then_some(Gains::Spelled));
+            self.open_scope_to(known.map_or(Gains::Any, |it| it.max(self.gains_of(group))), group);
         }
-        let group = node.child(TOKEN_TREE).map_or(&[][..], |tree| self.tokens_in(tree.span()));
         let [_, tokens @ .., _] = group else { return Expr::Unknown };
         if let [path] = tokens
             && node.child(PATH).is_some_and(|name| self.text(name) == "include")
@@ -103,6 +109,42 @@ impl Walker<'_> {
             "panic" | "todo" | "unreachable" | "unimplemented" | "bail" => Expr::Nothing,
             _ => Expr::Unknown,
         }
+    }
+
+    /// Notes a macro's definition. Its rules spell the names that it defines without being given them.
+    pub(super) fn note_own_macro(&mut self, node: Ast<'_>) {
+        let (Some(name), Some(rules)) = (node.child(NAME), node.all(TOKEN_TREE).last()) else {
+            return;
+        };
+        let rules = self.tokens_in(rules.span());
+        let gains = self.gains_of(rules);
+        let earlier = self.own_macros.entry(self.text(name)).or_insert(gains);
+        *earlier = gains.max(*earlier);
+        if gains != Gains::Any {
+            self.note_input(rules);
+        }
+    }
+
+    /// Which names some tokens may define, through the globs, macros and derives among them.
+    fn gains_of(&self, tokens: &[Token]) -> Gains {
+        let text = |token: &Token| token.span.of(self.text);
+        let gains_at = |index: usize| match &tokens[index..] {
+            [colon, star, ..] if (colon.kind, star.kind) == (COLON, STAR) => Gains::Any,
+            [name, bang, open, ..]
+                if (name.kind, bang.kind) == (IDENT, BANG) && depth_change(open) > 0 =>
+            {
+                let is_plain =
+                    shape_of(text(name)) != Shape::Unknown || DECLARING_MACROS.contains(text(name));
+                if is_plain { Gains::Spelled } else { Gains::Any }
+            }
+            [name, list @ ..] if text(name) == "derive" => {
+                let names = list[..group_length(list)].iter().filter(|it| it.kind == IDENT);
+                let is_plain = names.map(text).all(|it| gains_of_derive(it).is_none());
+                if is_plain { Gains::Spelled } else { Gains::Types }
+            }
+            _ => Gains::Spelled,
+        };
+        (0..tokens.len()).map(gains_at).max().unwrap_or(Gains::Spelled)
     }
 
     /// Marks each name that looks called, outside any brackets of the macro's arguments.

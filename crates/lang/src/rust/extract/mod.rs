@@ -4,6 +4,7 @@ mod attributes;
 mod expressions;
 pub(super) mod fragments;
 mod items;
+mod literals;
 mod macros;
 mod matches;
 mod parse;
@@ -16,8 +17,8 @@ mod types;
 use ra_ap_parser::SyntaxKind::*;
 use ra_ap_parser::{Edition, TopEntryPoint};
 use ra_ap_syntax::SourceFile;
-use rustc_hash::FxHashSet;
-use sextant_facts::{Expr, Facts, Flags, MarkKind, Span};
+use rustc_hash::FxHashMap;
+use sextant_facts::{Expr, Facts, Flags, Gains, MarkKind, MentionKind, Span};
 
 use self::parse::{Ast, Token};
 use sextant_syntax::SyntaxError;
@@ -95,8 +96,9 @@ struct Walker<'t> {
     tokens: &'t [Token],
     edition: Edition,
     around: Surroundings,
-    /// The macros that this file has defined so far, which hide the well-known ones.
-    own_macros: FxHashSet<&'t str>,
+    /// The macros that this file has defined so far, which hide the well-known ones, each with
+    /// the names that it may define.
+    own_macros: FxHashMap<&'t str, Gains>,
 }
 
 /// What the code around a node says about it.
@@ -164,7 +166,24 @@ impl<'t> Walker<'t> {
     }
 
     fn open_scope(&mut self) {
+        self.open_scope_to(Gains::Any, &[]);
+    }
+
+    /// Notes that a macro which is given `input` may define names in the current scope.
+    fn open_scope_to(&mut self, gains: Gains, input: &[Token]) {
         let scope = self.out.scope();
-        self.out.facts[scope].is_open = true;
+        let scope = &mut self.out.facts[scope];
+        scope.gains = if scope.is_open { scope.gains.max(gains) } else { gains };
+        scope.is_open = true;
+        if scope.gains != Gains::Any {
+            self.note_input(input);
+        }
+    }
+
+    fn note_input(&mut self, input: &[Token]) {
+        for token in input.iter().filter(|it| matches!(it.kind, IDENT | STRING)) {
+            let word = token.span.of(self.text).trim_start_matches("r#").trim_matches('"');
+            self.out.mention(MentionKind::MacroInput, word, token.span.start);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Patterns: the variables that they bind, and the part of a value that each receives.
 
 use ra_ap_parser::SyntaxKind::*;
-use sextant_facts::{Expr, Flags, Kind, Node, Role, Span};
+use sextant_facts::{Demand, Expr, Flags, Kind, LiteralForm, Node, Role, Span};
 
 use super::Walker;
 use super::macros::Position;
@@ -28,12 +28,15 @@ impl Binding {
 
 impl Walker<'_> {
     pub(super) fn pattern(&mut self, node: Ast<'_>, value: Expr, binding: Binding) {
+        if matches!(node.kind(), TUPLE_PAT | TUPLE_STRUCT_PAT | RECORD_PAT | LITERAL_PAT) {
+            self.out.demand(Demand::Consumed, value);
+        }
         match node.kind() {
             IDENT_PAT => self.name_pattern(node, value, binding),
-            PATH_PAT => _ = self.path_in(node, Role::Read),
+            PATH_PAT => _ = self.tuple_name(node),
             TUPLE_PAT => self.positions(node, value, binding),
             TUPLE_STRUCT_PAT => {
-                let variant = self.path_in(node, Role::Read);
+                let variant = self.tuple_name(node);
                 if matches!(node.child(PATH).map(|path| self.text(path)), Some("Some" | "Ok")) {
                     let inner = self.out.derive(value, Node::Unwrapped);
                     parts(node).skip(1).for_each(|part| self.pattern(part, inner, binding));
@@ -44,6 +47,7 @@ impl Walker<'_> {
             }
             RECORD_PAT => {
                 let ty = self.path_in(node, Role::Read);
+                self.note_record(node, ty, LiteralForm::Keywords);
                 let whole = self.out.derive(ty, |ty| Node::Matched(ty, value));
                 for field in node.all(RECORD_PAT_FIELD_LIST).flat_map(|l| l.all(RECORD_PAT_FIELD)) {
                     let Some(inner) = parts(field).last() else { continue };
@@ -68,6 +72,14 @@ impl Walker<'_> {
             CONST_BLOCK_PAT => _ = self.walk_parts(node),
             _ => parts(node).for_each(|part| self.pattern(part, value, binding)),
         }
+    }
+
+    /// Reads the path of `Name` or `Name(..)`.
+    fn tuple_name(&mut self, node: Ast<'_>) -> Expr {
+        let Some(path) = node.child(PATH) else { return Expr::Unknown };
+        let name = self.path(path, Role::Read);
+        self.note_tuple(path, name, LiteralForm::Keywords, parts(node).skip(1));
+        name
     }
 
     fn name_pattern(&mut self, node: Ast<'_>, value: Expr, binding: Binding) {
