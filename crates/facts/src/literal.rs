@@ -44,3 +44,10 @@ pub struct Key {
     /// Its value, if that is a string, which may pick one case of a union.
     pub text: Option<Spelling>,
 }
+
+impl Key {
+    /// Whether its value may be one of these strings.
+    pub fn may_be_among(&self, choices: &[&str]) -> bool {
+        self.text.is_none_or(|text| choices.iter().any(|it| Spelling::of(it) == text))
+    }
+}

@@ -5,7 +5,7 @@
 
 use itertools::Itertools;
 use sextant_facts::{
-    CallId, Expr, Flags, Key, Kind, Literal, Mapping, Node, Origin, Role, Spelling, SymbolId,
+    CallId, Expr, Flags, Key, Kind, Literal, Mapping, Node, Origin, Role, SymbolId,
 };
 use sextant_index::File;
 
@@ -37,7 +37,7 @@ pub struct Fields<'s> {
 pub struct Field<'s> {
     /// Its name.
     pub name: &'s str,
-    /// None for a key of a map.
+    /// None for a key of a map, and where the cases of a union each declare it.
     pub definition: Option<Definition<'s>>,
     /// A literal must give it.
     pub is_required: bool,
@@ -114,15 +114,25 @@ impl<'s> Resolver<'s> {
         Survey::new(&mut walk, false).cases(&value)
     }
 
-    /// The same for the type that is declared where a literal stands, less the cases that the
+    /// The strings that a field is declared to be one of, if it can be nothing else.
+    pub fn choices(&self, field: Definition<'s>) -> Option<Vec<&'s str>> {
+        let is_declared = field.kind() == Kind::Field && field.has(Flags::ANNOTATED);
+        is_declared.then(|| texts(&Walk::new(self).value(field)))?
+    }
+
+    /// The fields of the type that is declared where a literal stands, less the cases that the
     /// literal's strings rule out.
     pub fn wanted_fields(&self, file: &'s File, literal: &Literal) -> Vec<Fields<'s>> {
         let (source, mut walk) = (self.source(file), Walk::new(self));
         let wanted = walk.declared_for(source, literal.wanted);
         let mut cases = Survey::new(&mut walk, true).cases(&wanted);
+        let admits = |case: &Fields<'s>, key: &Key| {
+            let field = case.get(&source.facts[key.name]).and_then(|it| it.definition);
+            field.and_then(|it| self.choices(it)).is_none_or(|all| key.may_be_among(&all))
+        };
         for key in &literal.keys {
             if cases.len() > 1 && key.text.is_some() {
-                let fitting = cases.iter().filter(|case| walk.admits(source, case, key));
+                let fitting = cases.iter().filter(|case| admits(case, key));
                 let fitting = fitting.cloned().collect_vec();
                 if !fitting.is_empty() {
                     cases = fitting;
@@ -224,6 +234,9 @@ fn mapped<'s>(
         keys.is_some()
             && cases.iter().all(|case| case.get(field.name).is_some_and(|it| it.is_required))
     });
+    if cases.len() > 1 {
+        whole.known.iter_mut().for_each(|it| it.definition = None);
+    }
     match (mapping, keys) {
         (Mapping::Pick, Some(keys)) => {
             let unseen = |name| Field { name, definition: None, is_required: false };
@@ -246,13 +259,6 @@ fn texts<'s>(value: &Value<'s>) -> Option<Vec<&'s str>> {
 }
 
 impl<'s> Walk<'_, 's> {
-    /// Whether a case may have the string that a literal gives for `key`.
-    fn admits(&mut self, source: SourceFile<'s>, case: &Fields<'s>, key: &Key) -> bool {
-        let field = case.get(&source.facts[key.name]).and_then(|it| it.definition);
-        let tags = field.and_then(|it| texts(&self.value(it)));
-        tags.is_none_or(|tags| tags.into_iter().any(|it| Some(Spelling::of(it)) == key.text))
-    }
-
     /// A value of the type that is declared for a place. Unknown where that type is inferred, and
     /// so would adapt to whatever stands there.
     fn declared_for(&mut self, source: SourceFile<'s>, place: Expr) -> Value<'s> {

@@ -1,13 +1,14 @@
 //! Finds the member of a value: in its type, in blocks that extend the type, then in its ancestors.
 
-use sextant_facts::{Expr, Flags, Kind};
+use sextant_facts::{Expr, Flags, Kind, Origin};
 use smallvec::SmallVec;
 
 use super::Definition;
 use super::definition::SourceFile;
+use super::lineage::MAX_ANCESTORS;
 use super::meaning::{Meaning, Space};
 use super::semantics::Extension;
-use super::value::Value;
+use super::value::{Value, bound};
 use super::walk::{Question, Walk};
 
 pub(crate) type Definitions<'s> = SmallVec<[Definition<'s>; 2]>;
@@ -32,7 +33,12 @@ impl<'s> Walk<'_, 's> {
                 let space = if space == Space::Type { space } else { Space::Static };
                 self.member(source, instance, name, space)
             }
-            Value::Object(of, _) => self.in_type(*of, name, space),
+            Value::Object(of, _) => match self.in_type(*of, name, space) {
+                absent @ Meaning::Absent(_) if of.semantics().extension == Extension::ByMerging => {
+                    self.in_type_arguments(receiver, name, space).unwrap_or(absent)
+                }
+                meaning => meaning,
+            },
             Value::Generic(parameter) => {
                 let bounds = self.bounds(*parameter);
                 self.deeper(|walk| walk.member(source, &bounds, name, space))
@@ -95,6 +101,33 @@ impl<'s> Walk<'_, 's> {
             let ancestors = walk.ancestors(of);
             walk.among(&ancestors, name, space).or(own).unwrap_or(Meaning::Absent(of))
         })
+    }
+
+    /// A member that a type has from one of its arguments, as `T & { id: string }` has those of `T`.
+    fn in_type_arguments(
+        &mut self,
+        receiver: &Value<'s>,
+        name: &'s str,
+        space: Space,
+    ) -> Option<Meaning<'s>> {
+        let mut holders = self.lineage(receiver);
+        for next in 0..MAX_ANCESTORS {
+            let Value::Object(of, arguments) = holders.get(next)?.clone() else { continue };
+            let bindings = self.bind_arguments(of, &arguments);
+            for &base in &of.facts[of.symbol().bases] {
+                if let Expr::Reference(id) = base
+                    && let Origin::Bound(id) = of.facts[id].origin
+                    && let Some(argument) = bound(&bindings, of.source().definition(id))
+                {
+                    let inherited = self.lineage(&argument);
+                    if let Some(found) = self.among(&inherited, name, space) {
+                        return Some(found);
+                    }
+                    holders.extend(inherited);
+                }
+            }
+        }
+        None
     }
 
     fn among(

@@ -105,8 +105,9 @@ impl<'c, 's> TreeFacts<'c, 's> {
 
     /// The files that may have this word anywhere, in any case and with any ending, in no fixed order.
     pub fn files_spelling(self, word: &str) -> Vec<&'s File> {
-        let postings = words_of(word).pop().map(|term| self.0.snapshot.postings(term));
-        postings.into_iter().flatten().map(|(file, _)| file).collect()
+        // Single letters and stop words are not indexed.
+        let Some(term) = words_of(word).pop() else { return self.files().collect() };
+        self.0.snapshot.postings(term).into_iter().map(|(file, _)| file).collect()
     }
 
     /// Whether some files are still waiting to be indexed, so that absence proves nothing.
@@ -188,6 +189,11 @@ impl<'c, 's> TreeFacts<'c, 's> {
     /// The same for an instance of a type.
     pub fn fields_of(self, of: Definition<'s>) -> Vec<Fields<'s>> {
         self.0.resolver.fields_of(of)
+    }
+
+    /// The strings that a field is declared to be one of, if it can be nothing else.
+    pub fn choices(self, field: Definition<'s>) -> Option<Vec<&'s str>> {
+        self.0.resolver.choices(field)
     }
 
     /// The fields of the type that is declared where a literal stands, for each case that it may be.

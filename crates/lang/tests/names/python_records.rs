@@ -116,7 +116,7 @@ Author.objects.filter(name__startswith="a")
 def fill(author): author.name = "a"
 === views.py (after)
 from models import Author, Profile
-author = Author.objects.annotate(total=1).get(pk=1, profile__id=1, total__gt=1)
+author = Author.objects.annotate(total=1, n=1).get(pk=1, profile__id=1, total__gt=1, n=1)
 author.total, author.edited, author.profile, author.book_set, author.save(), Author.DoesNotExist
 Profile(author_id=1).editor.nickname
 #^ error missing-name: `Author` has no `nickname`

@@ -137,3 +137,50 @@ describe("page", () => { assert(true); });
 "#,
     );
 }
+
+#[test]
+fn types_that_declare_no_global_need_not_be_installed() {
+    check_change(
+        r#"
+=== app/package.json
+{ "devDependencies": { "vite": "7", "@types/hast": "3" } }
+=== app/tsconfig.json
+{}
+=== app/env.d.ts
+/// <reference types="vite/client" />
+=== app/tree.ts (after)
+import type { Root } from "hast";
+export const show = (root: Root) => render(root);
+//^ error undefined-name: `render`
+=== web/package.json
+{ "devDependencies": { "@types/facebook-pixel": "1" } }
+=== web/track.ts (after)
+export const track = () => fbq("track");
+//^ warning undefined-name: `fbq`
+"#,
+    );
+}
+
+#[test]
+fn the_type_of_the_receiver_decides_a_call_and_a_read() {
+    check_change(
+        r#"
+=== a.ts (before)
+export class Base { run(fast: boolean) {} }
+export class Sub extends Base { run() {} }
+export function label(it: { title: string }) {
+    return it.title;
+}
+=== a.ts (after)
+export class Base { run(fast: boolean) {} }
+export class Sub extends Base { run() {} }
+export function label(it: Base) {
+    return it.title;
+//^ error missing-name: `Base` has no `title`
+}
+export const plain = (it: Base) => it.run();
+//^ error call-mismatch
+export function narrowed(all: Base[]) { all.filter((it) => it instanceof Sub)[0].run(); }
+"#,
+    );
+}

@@ -20,6 +20,8 @@ pub(crate) enum Flaw<'s> {
     Unknown(&'s str),
     /// Every case requires something that is left out.
     Missing(Vec<Field<'s>>),
+    /// The string that it gives for this field is none of those that any case allows.
+    Choice(Field<'s>, Vec<&'s str>),
     /// It gives this many values by position, and not one for each field.
     Count(usize),
 }
@@ -53,11 +55,21 @@ impl<'s> Misfit<'s> {
             cases.iter().all(|it| it.lacks(name))
                 && !cases.iter().any(|it| checks.allows_key(written, it, name))
         };
-        let unknown = |key: &Key| {
-            let name = &facts[key.name];
-            misfit(Flaw::Unknown(name), Span::new(key.at, key.at + name.len() as u32))
+        let place = |key: &Key| Span::new(key.at, key.at + facts[key.name].len() as u32);
+        let unknown = |key: &Key| misfit(Flaw::Unknown(&facts[key.name]), place(key));
+        let ill_chosen = |key: &Key| {
+            let field = *nearest.get(&facts[key.name])?;
+            let of_case =
+                |case: &Fields<'s>| written.tree.choices(case.get(field.name)?.definition?);
+            let choices: Vec<_> = cases.iter().map(of_case).collect::<Option<_>>()?;
+            let choices = choices.into_iter().flatten().unique().collect_vec();
+            (!key.may_be_among(&choices)).then(|| misfit(Flaw::Choice(field, choices), place(key)))
         };
         let mut misfits = literal.keys.iter().filter(is_unknown).map(unknown).collect_vec();
+        // A spread may take the place of any value.
+        let strings =
+            literal.keys.iter().filter(|it| it.text.is_some() && literal.spreads.len == 0);
+        misfits.extend(strings.filter_map(ill_chosen));
         if cases.iter().all(|it| !left_out(it).is_empty()) {
             misfits.push(misfit(Flaw::Missing(left_out(nearest)), literal.head));
         }

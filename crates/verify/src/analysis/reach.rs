@@ -85,6 +85,7 @@ impl<'c, 's> Search<'c, 's> {
             let went_with_owner = lost
                 .parent()
                 .map(Definition::name)
+                .filter(|owner| !owner.is_empty())
                 .is_some_and(|owner| !kept_names.contains(owner) && defines(old.facts, owner));
             if !is_constructor(lost) && (!went_with_owner || checks.types_belong_to_folder()) {
                 self.add_audience(checks, lost);

@@ -14,7 +14,7 @@ use sextant_resolve::{Definition, Resolution, Searched};
 use super::earlier::{self, Was};
 use super::{Doubt, Evidence, Proof, Suspicion, base_name, doubt_if, is_member};
 use crate::analysis::{MAX_FINDINGS_PER_FILE, use_span};
-use crate::checks::{self, NameChecks};
+use crate::checks::{self, Members, NameChecks};
 use crate::view::{ChangeFacts, EditFacts, FileFacts, TreeFacts};
 use crate::words::near_miss;
 
@@ -262,13 +262,28 @@ fn in_file<'c, 's>(
 ) -> Vec<Dangling<'c, 's>> {
     let Some(checks) = checks::of(source.file).names() else { return Vec::new() };
     let edit = change.edit(source.file.path());
+    // An edit to a function can give its untouched lines values of other types.
+    let is_typed = checks.members(source.file) == Members::Declared;
+    let functions = source.facts.symbols.iter().filter(|it| {
+        is_typed
+            && it.kind.is_callable()
+            && !it.flags.contains(Flags::LOCAL)
+            && edit.is_some_and(|edit| edit.touches(it.span))
+    });
+    let touched: Vec<_> = functions.map(|it| it.span).collect();
+    let may_be_retyped = |used: &Candidate<'_, '_>| {
+        let around = touched.partition_point(|it| it.start <= used.reference().at).checked_sub(1);
+        used.is_member()
+            && matches!(used.role(), Role::Read | Role::Write | Role::Call)
+            && around.is_some_and(|it| touched[it].contains(used.reference().at))
+    };
     let mut earlier_uses = None;
     let mut names = FxHashSet::default();
     let mut found = Vec::new();
     for (id, used) in source.facts.references() {
         let candidate = Candidate { tree: change.now(), source, id, edit };
         let is_affected = affected.contains(&used.name);
-        if !is_at_risk(&candidate, is_affected, checks) {
+        if !is_at_risk(&candidate, is_affected, checks) && !may_be_retyped(&candidate) {
             continue;
         }
         let evidence = match candidate.evidence(checks) {

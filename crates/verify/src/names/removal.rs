@@ -150,8 +150,9 @@ fn successor<'s>(change: ChangeFacts<'_, 's>, was: Definition<'s>) -> Option<Def
             Span::new(name_span(it.facts, it.symbol()).end, it.symbol().span.end),
         )
     };
+    // Many fields read alike after their names.
     let has_its_body = |it: &&Definition<'s>| {
-        was.kind() != Kind::Field
+        (was.kind() != Kind::Field || it.line() - 1 == index - hunk.before.start + hunk.after.start)
             && after_name(change.now(), **it) == after_name(change.before(), was)
     };
     let by_spelling = || {

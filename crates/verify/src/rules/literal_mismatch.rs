@@ -6,7 +6,8 @@
 //! const parcel: Parcel = { weight: 2, colour: "red" };    // `colour` is unknown, `zone` is missing
 //! ```
 //!
-//! The type must be declared, and not inferred. The values of the fields are not checked.
+//! The type must be declared, and not inferred. Of the values, only a string is checked, where its
+//! field lists those that it may be.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -21,6 +22,9 @@ use crate::analysis::retyped;
 use crate::checks::{self, WrittenLiteral};
 use crate::view::{EditFacts, FileFacts, TreeFacts};
 use crate::words::near_miss;
+
+/// More strings than this are left to the declaration to list.
+const MAX_LISTED: usize = 12;
 
 pub(super) fn check<'s>(review: FactsReview<'_, '_, 's>, found: &mut Found<'s>) {
     let (change, tree) = (review.change(), review.change().now());
@@ -37,17 +41,31 @@ pub(super) fn check<'s>(review: FactsReview<'_, '_, 's>, found: &mut Found<'s>) 
             let old = change.edit(source.file.path()).map_or(Some(source), EditFacts::before);
             old.is_some_and(|old| !search(change.before(), old, &|_| true).is_empty())
         });
-        let similar = match unfit.misfit.flaw {
-            Flaw::Unknown(key) => near_miss(key, unfit.misfit.case.known.iter().map(|it| it.name)),
+        let hint = match &unfit.misfit.flaw {
+            Flaw::Unknown(key) => near_miss(key, unfit.misfit.case.known.iter().map(|it| it.name))
+                .map(|name| format!("did you mean `{name}`?")),
+            Flaw::Choice(_, choices)
+                if choices.len() <= MAX_LISTED && choices.iter().all(is_word) =>
+            {
+                Some(format!(
+                    "it allows {}",
+                    choices.iter().map(|it| format!("\"{it}\"")).join(", ")
+                ))
+            }
             _ => None,
         };
         found
             .proven(&unfit, source, unfit.span(), unfit.message())
             .soften_if(doubt.is_some(), doubt.unwrap_or_default())
             .soften_if(was_faulty, "the file had such faults before, so no compiler checks it")
-            .help = (similar.map(|name| format!("did you mean `{name}`?")))
-            .or_else(|| unfit.cause().map(|it| review.declaration(it)));
+            .help = hint.or_else(|| unfit.cause().map(|it| review.declaration(it)));
     }
+}
+
+/// Whether a string is fit to be shown without passing the redactor.
+fn is_word(text: &&str) -> bool {
+    text.len() <= 24
+        && text.chars().all(|c| c.is_alphabetic() || matches!(c, '-' | '_' | '.' | ' '))
 }
 
 struct Unfit<'s> {
@@ -88,6 +106,9 @@ impl<'s> Fault<'s> for Unfit<'s> {
                 let names = fields.iter().map(|it| format!("`{}`", it.name)).join(", ");
                 format!("this {noun} leaves out {names}, which {owner} requires")
             }
+            Flaw::Choice(field, _) => {
+                format!("{owner} does not allow this string as `{}`", field.name)
+            }
             Flaw::Count(given) => {
                 let wanted = counted(self.misfit.case.known.len(), "field");
                 format!("this {noun} gives {}, but {owner} has {wanted}", counted(*given, "value"))
@@ -98,6 +119,7 @@ impl<'s> Fault<'s> for Unfit<'s> {
     fn cause(&self) -> Option<Definition<'s>> {
         let field = match &self.misfit.flaw {
             Flaw::Missing(fields) => fields.iter().find_map(|it| it.definition),
+            Flaw::Choice(field, _) => field.definition,
             _ => None,
         };
         field.or_else(|| self.misfit.case.named_by())
@@ -187,6 +209,9 @@ export const d: Dated<Partial<User>> = { name: "" };
 //^ error literal-mismatch: `at`
 export const e: Shape[] = [{ kind: "dot" }, { kind: "box" }];
 //^ error literal-mismatch: `side`
+export const wrong: Shape = { kind: "ring" };
+//^ error literal-mismatch: it allows "dot", "box"
+export const whole: Omit<Shape, "side"> = { kind: "box" };
 export const f: Base & User = { id: "", other: 1 };
 //^ error literal-mismatch: `name`
 export const g: Record<Keys, number> = { name: 1 };
@@ -256,12 +281,12 @@ export default function send(parcel: Parcel) {}
 import post from "./send";
 post({ to: {} });
 //^ error literal-mismatch: the change wrote `zip: string`
-post({ to: { zip: "1", old: "a" } });
-//^ error literal-mismatch: has no `old`
+post({ to: { old: "a" } });
+//^ error literal-mismatch: `Address` has no `old`
+//^ error literal-mismatch: this literal leaves out `zip`
 === unchecked.ts
 import post from "./send";
-post({ to: { zip: "1" }, wrong: "all along" });
-post({ to: {} });
+post({ to: {}, wrong: "all along" });
 //^ warning literal-mismatch: `zip`
 "#,
         );

@@ -248,9 +248,15 @@ class Base:
     async def get(self): ...
 class Sync(Base):
     def get(self): ...
-async def run(base: Base, other):
+class Step:
+    async def undo(self): ...
+async def run(base: Base, step: Step, other):
     asyncio.create_task(load()), load().close(), job().delay(), base.get().name
     await (other or load())
+    if isinstance(step, Step):
+        await step.undo()
+    else:
+        step.undo()
     result = load()
     result = await result
     async for row in rows(): print(result.name)

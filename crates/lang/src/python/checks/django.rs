@@ -38,13 +38,14 @@ pub(super) fn may_supply<'s>(tree: TreeFacts<'_, 's>, model: &Record<'s>, name: 
     };
     // A relation is followed backwards by the name of its model, or by a pattern that holds it.
     let names_model = |word: &str| {
-        tree.files_spelling(word).into_iter().filter(is_python).any(|file| {
-            let facts = tree.facts(file);
-            facts
-                .symbols
-                .iter()
-                .any(|it| it.kind == Kind::Class && facts[it.name].eq_ignore_ascii_case(word))
-        })
+        word.len() > 1
+            && tree.files_spelling(word).into_iter().filter(is_python).any(|file| {
+                let facts = tree.facts(file);
+                facts
+                    .symbols
+                    .iter()
+                    .any(|it| it.kind == Kind::Class && facts[it.name].eq_ignore_ascii_case(word))
+            })
     };
     let has_patterns = || {
         let mut files = tree.files_spelling("related_name").into_iter().filter(is_python);

@@ -31,7 +31,9 @@ impl LiteralChecks for Python {
         let Some(record) = Record::of(written.tree, fields.holders[0]) else { return true };
         let is_quoted = |it: &Definition<'s>| it.facts.has_mention(MentionKind::Quoted, key);
         match record.maker {
-            Maker::TypedDict => written.source.facts.has_mention(MentionKind::Probed, key),
+            Maker::TypedDict => [MentionKind::Probed, MentionKind::Attached]
+                .into_iter()
+                .any(|kind| written.source.facts.has_mention(kind, key)),
             Maker::Django => {
                 matches!(key, "defaults" | "create_defaults")
                     || record.has(key)

@@ -46,9 +46,18 @@ impl<'t> Extractor<'t> {
                     }
                     other => other.copied().into_iter().collect(),
                 };
+                let subject = facts[facts[id].arguments].first().copied().unwrap_or_default();
                 let class = classes.into_iter().fold(None, |all, one| self.join(all, one));
                 let value = self.instance(class.unwrap_or_default());
-                Outcomes::when_true(span(&call.arguments.args[0]).of(self.text), value)
+                // Whoever tests a value expects that it may not be what it is declared to be.
+                let (text, other) = (
+                    span(&call.arguments.args[0]).of(self.text),
+                    self.b.either(subject, Expr::Unknown),
+                );
+                Outcomes {
+                    if_false: Outcomes::when_true(text, other).if_true,
+                    ..Outcomes::when_true(text, value)
+                }
             }
             _ => {
                 let value = self.evaluate(test, false);

@@ -135,15 +135,18 @@ impl Extractor<'_> {
 
     /// Records `row["title"]`, where `row` is declared to be of a class.
     pub(super) fn subscript(&mut self, item: &ast::ExprSubscript) {
-        if item.ctx.is_load()
-            && let (Some(key), Some(name)) = (contents(&item.slice), item.value.as_name_expr())
+        if let (Some(key), Some(name)) = (contents(&item.slice), item.value.as_name_expr())
             && let Some(variable) = self.binding_so_far(name)
             && variable.flags.contains(Flags::ANNOTATED)
             && let Expr::Node(declared) = self.narrowings.apply(&name.id, variable.value)
             && let Node::Instance(Expr::Reference(class)) = self.b.facts[declared]
             && self.b.facts[self.b.facts[class].name].starts_with(char::is_uppercase)
         {
-            self.literal(LiteralForm::Query, key, Expr::Node(declared), &[key], false);
+            if item.ctx.is_load() {
+                self.literal(LiteralForm::Query, key, Expr::Node(declared), &[key], false);
+            } else {
+                self.b.mention(MentionKind::Attached, key.of(self.text), key.start);
+            }
         }
     }
 

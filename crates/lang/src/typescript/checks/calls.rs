@@ -7,6 +7,7 @@ use sextant_verify::checks::{CallChecks, Parameter, ResolvedCall};
 use sextant_verify::view::TreeFacts;
 
 use super::names::is_merged;
+use super::narrowing::{Member, Provenance, provenance};
 use crate::typescript::TypeScript;
 
 /// More steps than this from a value to its source are a cycle.
@@ -38,6 +39,9 @@ impl CallChecks for TypeScript {
     fn doubt_about_call(&self, call: ResolvedCall<'_, '_>) -> Option<&'static str> {
         is_required(call.caller.facts, call.name.origin)
             .then_some("what `require` returns is `any`, so the compiler allows any call")
+            .or_else(|| {
+                may_meet_override(call).then_some("its receiver may be narrowed to a subclass")
+            })
     }
 
     fn implicit_constructor<'s>(
@@ -82,9 +86,29 @@ impl CallChecks for TypeScript {
         true
     }
 
-    fn overrides_may_differ(&self, method: Definition<'_>) -> bool {
-        method.name() != "constructor"
+    /// The compiler goes by the receiver's type. Whether that is in doubt depends on the call.
+    fn overrides_may_differ(&self, _: Definition<'_>) -> bool {
+        false
     }
+}
+
+/// Whether the compiler may know the receiver as a subclass whose method takes other arguments.
+fn may_meet_override(
+    ResolvedCall { tree, caller, name, function, .. }: ResolvedCall<'_, '_>,
+) -> bool {
+    let takes = |method: Definition<'_>| -> Vec<_> {
+        let parameters = method.children_of_kind(Kind::Parameter);
+        parameters.map(|it| it.symbol().flags & (Flags::OPTIONAL | Flags::VARIADIC)).collect()
+    };
+    let differs = |it: Definition<'_>| it.kind() != Kind::Method || takes(it) != takes(function);
+    // It is annotated, cast, or has just passed `instanceof`.
+    let names_its_class = matches!(name.origin, Origin::Member(Expr::Node(id))
+        if matches!(caller.facts[id], Node::Instance(Expr::Reference(_))));
+    function.kind() == Kind::Method
+        && function.name() != "constructor"
+        && !names_its_class
+        && tree.overrides(function).into_iter().any(differs)
+        && provenance(&Member { tree, source: caller, name }) != Provenance::Declared
 }
 
 /// Whether a name's value comes from a call of `require`, with no type written on the way.

@@ -7,14 +7,22 @@ use sextant_facts::{
     CallId, Demand, Expr, Facts, Flags, Kind, MentionKind, Node, Origin, Reference, Role, SymbolId,
 };
 use sextant_resolve::Definition;
-use sextant_verify::names::Candidate;
+use sextant_verify::view::{FileFacts, TreeFacts};
 
 /// A value with more sources than this is not traced.
 const MAX_STEPS: usize = 100;
 /// How the names of guards and assertions start, for those whose declaration is out of sight.
 const GUARD_PREFIXES: [&str; 5] = ["is", "has", "assert", "invariant", "instanceOf"];
 
+/// The use of a member.
+pub(super) struct Member<'c, 's> {
+    pub(super) tree: TreeFacts<'c, 's>,
+    pub(super) source: FileFacts<'s>,
+    pub(super) name: &'s Reference,
+}
+
 /// Where the type of a value comes from.
+#[derive(PartialEq, Eq)]
 pub(super) enum Provenance {
     /// From annotations and literals.
     Declared,
@@ -25,10 +33,9 @@ pub(super) enum Provenance {
 }
 
 /// That of the value on which a member is looked up.
-pub(super) fn provenance(used: &Candidate<'_, '_>) -> Provenance {
+pub(super) fn provenance(used: &Member<'_, '_>) -> Provenance {
     let facts = used.source.facts;
-    let (mut waiting, mut found) =
-        (Vec::from_iter(receiver(used.reference())), Provenance::Declared);
+    let (mut waiting, mut found) = (Vec::from_iter(receiver(used.name)), Provenance::Declared);
     let value_of =
         |id: SymbolId| (!facts[id].flags.contains(Flags::ANNOTATED)).then(|| facts[id].value);
     for _ in 0..MAX_STEPS {
@@ -100,8 +107,8 @@ fn subject(facts: &Facts, mut value: Expr) -> Option<&str> {
 }
 
 /// Whether code that runs before the use tests the type of something of this name.
-fn is_tested(used: &Candidate<'_, '_>, name: &str) -> bool {
-    let (facts, at) = (used.source.facts, used.reference().at);
+fn is_tested(used: &Member<'_, '_>, name: &str) -> bool {
+    let (facts, at) = (used.source.facts, used.name.at);
     let function_at = |offset| {
         let around = facts.symbols_around(offset).filter(|(_, it)| it.kind.is_callable());
         around.map(|(id, _)| id).min()
@@ -123,7 +130,7 @@ fn is_tested(used: &Candidate<'_, '_>, name: &str) -> bool {
         || (0..facts.calls.len()).map(CallId::new).any(guards_it)
 }
 
-fn function_of<'s>(used: &Candidate<'_, 's>, call: CallId) -> Option<Definition<'s>> {
+fn function_of<'s>(used: &Member<'_, 's>, call: CallId) -> Option<Definition<'s>> {
     let facts = used.source.facts;
     let called = used.tree.definition(used.source.file, facts.called(&facts[call])?);
     called.filter(|it| it.kind().is_callable())
@@ -138,7 +145,7 @@ fn is_surely_no_guard(function: Definition<'_>) -> bool {
     function.has(Flags::ANNOTATED) && !function.has(Flags::DECORATED) && !is_guard(function)
 }
 
-fn may_be_guard(used: &Candidate<'_, '_>, call: CallId) -> bool {
+fn may_be_guard(used: &Member<'_, '_>, call: CallId) -> bool {
     let facts = used.source.facts;
     let is_result = |value| match value {
         Expr::Reference(id) if let Origin::Bound(it) = facts[id].origin => {
@@ -161,7 +168,7 @@ fn may_be_guard(used: &Candidate<'_, '_>, call: CallId) -> bool {
 }
 
 /// `items.filter(isGift)`.
-fn filters_by_guard(used: &Candidate<'_, '_>, call: CallId) -> bool {
+fn filters_by_guard(used: &Member<'_, '_>, call: CallId) -> bool {
     let facts = used.source.facts;
     let may_guard = |test: &Expr| match *test {
         Expr::Symbol(closure) => facts[closure].flags.contains(Flags::GUARD),

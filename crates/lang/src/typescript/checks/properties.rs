@@ -8,7 +8,7 @@ use sextant_verify::names::classes::has_heir_with;
 use sextant_verify::names::{Candidate, Doubt, Proof, doubt_if};
 use sextant_verify::view::TreeFacts;
 
-use super::narrowing::{Provenance, provenance};
+use super::narrowing::{Member, Provenance, provenance};
 
 static OBJECT_MEMBERS: Words = Words::new(
     "constructor __proto__ toString toLocaleString valueOf hasOwnProperty isPrototypeOf \
@@ -47,7 +47,7 @@ fn rule_out_other_types<'s>(used: &Candidate<'_, 's>, cases: &[Fields<'s>]) -> R
     doubt_if(name == "children", "React adds it to the props of a component")?;
     doubt_if(cases.iter().any(|it| may_gain_members(tree, it)), "its type may be added to")?;
     doubt_if(cases.iter().any(|it| it.get("then").is_some()), "awaiting it gives another value")?;
-    match provenance(used) {
+    match provenance(&Member { tree, source: used.source, name: used.reference() }) {
         Provenance::Declared => Ok(()),
         Provenance::Inferred => doubt_if(
             cases

@@ -14,6 +14,25 @@ use crate::typescript::resolve::{Json, package_of};
 
 /// Packages outside `@types` that do nothing but declare globals.
 const PLATFORM_TYPES: [&str; 2] = ["typescript/lib", "@cloudflare/workers-types"];
+/// Packages whose types declare modules, namespaces and interfaces, but no global value. A name
+/// stands for those that start with it too: `vite-plugin-svgr`.
+const WITHOUT_GLOBALS: [&str; 12] = [
+    "vite",
+    "@vitejs",
+    "next",
+    "react",
+    "@react-router",
+    "@remix-run",
+    "@docusaurus",
+    "svelte",
+    "@sveltejs",
+    "@testing-library",
+    "unplugin-icons",
+    "jsdom",
+];
+/// Platforms whose globals are the web's, a test runner's, or start with a capital.
+const WITH_CAPITALISED_GLOBALS: [&str; 5] =
+    ["bun", "astro", "cypress", "@edge-runtime", "@cloudflare"];
 /// How many installed files and folders are searched for one name.
 const MAX_ENTRIES: usize = 4000;
 /// More configs than this are a cycle of `extends`.
@@ -47,7 +66,11 @@ pub(super) fn look_up(tree: TreeFacts<'_, '_>, file: &File, name: &str) -> Globa
         match GLOBALS.get(package.as_str()) {
             Some(known) if known.contains_key(name) => return Global::Declared,
             Some(_) => {}
-            None => is_complete &= !own.is_empty() || !installed(&types_of(package)).is_empty(),
+            None => {
+                is_complete &= !own.is_empty()
+                    || !installed(&types_of(package)).is_empty()
+                    || cannot_declare(tree, package, name)
+            }
         }
         waiting.extend(own);
     }
@@ -70,6 +93,34 @@ pub(super) fn look_up(tree: TreeFacts<'_, '_>, file: &File, name: &str) -> Globa
     Global::Unknown
 }
 
+/// Whether a package that is not installed is known not to make a global of this name.
+fn cannot_declare(tree: TreeFacts<'_, '_>, package: &str, name: &str) -> bool {
+    let is_in_family = |family: &&str| {
+        package
+            .strip_prefix(family)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['-', '/']))
+    };
+    // The declarations of the tree's own packages are searched like any others.
+    let is_own = |manifest: &File| {
+        let json =
+            tree.settings_text(manifest).filter(|it| it.contains(package)).and_then(Json::parse);
+        json.is_some_and(|it| it.get("name").text() == Some(package))
+    };
+    WITHOUT_GLOBALS.iter().any(is_in_family)
+        || (name.starts_with(char::is_lowercase)
+            && WITH_CAPITALISED_GLOBALS.iter().any(is_in_family))
+        || tree.files().filter(|it| it.name() == "package.json").any(is_own)
+}
+
+/// Whether some code imports the module that `@types/NAME` describes.
+fn is_imported(tree: TreeFacts<'_, '_>, name: &str) -> bool {
+    let types = format!("@types/{name}");
+    let word = name.rsplit(['_', '.']).next().unwrap_or(name);
+    tree.files_using(word).into_iter().map(|it| tree.facts(it)).any(|facts| {
+        facts.imports.iter().any(|it| types_of(package_of(&facts[it.specifier])) == types)
+    })
+}
+
 /// The packages that the project loads for their globals, and its `typeRoots`.
 fn sources(tree: TreeFacts<'_, '_>, file: &File) -> (Vec<String>, Vec<String>) {
     let (mut packages, mut roots) = (Vec::new(), Vec::new());
@@ -81,7 +132,8 @@ fn sources(tree: TreeFacts<'_, '_>, file: &File) -> (Vec<String>, Vec<String>) {
     for (folder, config) in &configs {
         let option = |name| config.get("compilerOptions").get(name).texts();
         let (paths, named): (Vec<_>, Vec<_>) = option("types").partition(|it| it.starts_with('.'));
-        packages.extend(named.into_iter().map(|it| package_of(it).to_owned()));
+        let named = named.into_iter().map(package_of);
+        packages.extend(named.map(|it| it.strip_prefix("@types/").unwrap_or(it).to_owned()));
         let folders = option("typeRoots").chain(paths);
         roots.extend(folders.filter_map(|it| normalise(folder, it)));
     }
@@ -99,7 +151,8 @@ fn sources(tree: TreeFacts<'_, '_>, file: &File) -> (Vec<String>, Vec<String>) {
         // Types for code that the project does not depend on describe its surroundings.
         let is_ambient = loads_all
             && package != dependency
-            && !listed.iter().any(|it| types_of(it) == *dependency);
+            && !listed.iter().any(|it| types_of(it) == *dependency)
+            && (GLOBALS.get(package).is_some() || !is_imported(tree, package));
         if is_ambient || referring.iter().any(|it| it.has_mention(MentionKind::Directive, package))
         {
             packages.push(package.to_owned());

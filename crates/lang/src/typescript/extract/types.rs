@@ -2,7 +2,7 @@
 
 use oxc::ast::ast::*;
 use oxc::ast_visit::{Visit, walk};
-use sextant_facts::{Expr, Flags, ImportKind, Kind, Mapping, Node, Role, Span, SymbolId};
+use sextant_facts::{Expr, Flags, ImportKind, Kind, Mapping, Node, Role, ScopeId, Span, SymbolId};
 use smallvec::SmallVec;
 
 use super::functions::admits_void;
@@ -228,7 +228,10 @@ impl<'a> Extractor<'a> {
         arguments: Option<&TSTypeParameterInstantiation<'a>>,
     ) -> Expr {
         let (base, types) = (self.type_name(name, role), self.type_arguments(arguments));
-        let (mapping, whole, keys) = match (span(name).of(self.text), types.as_slice()) {
+        let is_own = matches!(base, Expr::Reference(id)
+            if self.b.bound_in(ScopeId::FILE, self.b.facts[id].name).is_some());
+        let global = if is_own { "" } else { span(name).of(self.text) };
+        let (mapping, whole, keys) = match (global, types.as_slice()) {
             ("Partial", &[whole]) => (Mapping::Partial, whole, Expr::Unknown),
             ("Required", &[whole]) => (Mapping::Required, whole, Expr::Unknown),
             ("Pick", &[whole, keys]) => (Mapping::Pick, whole, keys),

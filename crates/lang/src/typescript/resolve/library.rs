@@ -42,7 +42,8 @@ pub(super) static UNIVERSAL_MEMBERS: Words = Words::new(
 
 /// Those of the platforms and tools that `javascript_globals` lacks.
 static GLOBALS: Words = Words::new(
-    "arguments Bun Deno React JSX NodeJS cy Cypress jest vi chrome Partial Required Readonly \
+    "arguments Bun Deno React JSX NodeJS cy Cypress chrome \
+    jest vi describe beforeAll beforeEach afterAll afterEach Partial Required Readonly \
     Record Pick Omit Exclude Extract NonNullable Parameters ConstructorParameters ReturnType InstanceType Awaited \
     NoInfer ThisType Uppercase Lowercase Capitalize Uncapitalize ReadonlyArray ReadonlyMap ReadonlySet ArrayLike \
     PromiseLike Iterable IterableIterator AsyncIterable AsyncIterator AsyncIterableIterator Generator AsyncGenerator \
@@ -71,7 +72,9 @@ pub(super) fn is_global(name: &str, path: &str) -> bool {
     is_injected
         || GLOBALS.contains(name)
         || is_among(&platforms)
-        || (is_among(&["jest", "mocha", "jasmine"]) && may_serve_tests(path))
+        || (name != "assert"
+            && is_among(&["jest", "vitest", "mocha", "jasmine"])
+            && may_serve_tests(path))
 }
 
 /// Whether a test runner may load the file at `path`, going by its words.
