@@ -26,6 +26,8 @@ pub struct Literal {
 pub enum LiteralForm {
     /// In braces.
     Value,
+    /// As a pattern, which takes a value apart.
+    Pattern,
     /// As the attributes of a JSX element.
     Element,
     /// As the keywords of a call that names its class: `Book(title=..)`.

@@ -15,6 +15,9 @@ pub trait AwaitChecks: Sync {
     /// Whether the function's body runs though nothing awaits it.
     fn runs_unawaited(&self) -> bool;
 
+    /// Whether the language's checkers refuse a call that is dropped, and do not merely warn.
+    fn refuses_dropped_call(&self) -> bool;
+
     /// Whether something about the function, such as a decorator, may give its callers another value.
     fn may_replace_result(&self, function: Definition<'_>) -> bool;
 }

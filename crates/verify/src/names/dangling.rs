@@ -263,7 +263,7 @@ fn in_file<'c, 's>(
     let Some(checks) = checks::of(source.file).names() else { return Vec::new() };
     let edit = change.edit(source.file.path());
     // An edit to a function can give its untouched lines values of other types.
-    let is_typed = checks.members(source.file) == Members::Declared;
+    let is_typed = checks.members(source.file) != Members::Assignable;
     let functions = source.facts.symbols.iter().filter(|it| {
         is_typed
             && it.kind.is_callable()

@@ -85,6 +85,7 @@ impl<'s> Fault<'s> for Unfit<'s> {
     fn message(&self) -> String {
         let noun = match self.literal.form {
             LiteralForm::Value => "literal",
+            LiteralForm::Pattern => "pattern",
             LiteralForm::Element => "element",
             LiteralForm::Keywords | LiteralForm::Query => "call",
         };
@@ -268,7 +269,7 @@ export const pass = (known: { label: string }, any: any) => [<Plain {...known} /
         check_change(
             r#"
 === types.ts (before)
-export interface Address { city?: string; old?: string }
+export interface Address { city?: string; old?(): void }
 === types.ts (after)
 export interface Address { city?: string; zip: string }
 === parcel.ts

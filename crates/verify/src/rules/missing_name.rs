@@ -260,6 +260,7 @@ name = 'shop'
 pub struct Lines { count: u8 }
 impl Iterator for Lines {}
 impl Lines { pub fn new(&self) -> Self { self.last(); Self::sum; Lines { total: self.cnt } } }
+//^ error literal-mismatch
 //^ error missing-name
 //^ error missing-name
 pub struct Part(std::ops::Range<u8>);

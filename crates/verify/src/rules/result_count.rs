@@ -165,7 +165,7 @@ import "example.com/shop/feed"
 func Show(bool) {}
 func Run(store feed.Store) bool {
 	if !feed.Exists(1) {
-//^ error result-count: `Exists` returns 2 values, but it is used as one the change wrote Exists(id int) (bool, error)
+//^ error result-count: `Exists` returns 2 values, but it is used as one the change wrote `Exists(id int) (bool, error)`
 		Show(feed.Exists(2))
 //^ error result-count: but `Show` takes 1
 	}

@@ -8,6 +8,10 @@ use sextant_verify::view::TreeFacts;
 use crate::python::Python;
 
 impl AwaitChecks for Python {
+    fn refuses_dropped_call(&self) -> bool {
+        true
+    }
+
     fn pending_result(&self) -> &'static str {
         "coroutine"
     }

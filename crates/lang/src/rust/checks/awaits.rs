@@ -17,6 +17,10 @@ static OF_FINISHED_VALUES: Words = Words::new(
 );
 
 impl AwaitChecks for Rust {
+    fn refuses_dropped_call(&self) -> bool {
+        false
+    }
+
     fn pending_result(&self) -> &'static str {
         "future"
     }

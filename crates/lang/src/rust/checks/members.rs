@@ -161,9 +161,9 @@ fn may_deref<'s>(tree: TreeFacts<'_, 's>, of: Definition<'s>) -> bool {
     let is_wrapper = of.children_of_kind(Kind::Field).count() <= 2;
     let may_derive_it =
         |name: &str| name.contains("Deref") || (is_wrapper && gains_of_derive(name).is_some());
-    // The trait may be imported under another name, but its method cannot be.
+    // The trait may be imported under another name, but its `Target` cannot be.
     derives(of).any(may_derive_it)
-        || tree.extensions_of(of).iter().any(|it| it.members("deref").next().is_some())
+        || tree.extensions_of(of).iter().any(|it| it.members("Target").next().is_some())
         || is_given_to_macro(tree, of, "deref")
 }
 

@@ -47,7 +47,7 @@ impl Walker<'_> {
             }
             RECORD_PAT => {
                 let ty = self.path_in(node, Role::Read);
-                self.note_record(node, ty, LiteralForm::Keywords);
+                self.note_record(node, ty, LiteralForm::Pattern);
                 let whole = self.out.derive(ty, |ty| Node::Matched(ty, value));
                 for field in node.all(RECORD_PAT_FIELD_LIST).flat_map(|l| l.all(RECORD_PAT_FIELD)) {
                     let Some(inner) = parts(field).last() else { continue };
@@ -78,7 +78,7 @@ impl Walker<'_> {
     fn tuple_name(&mut self, node: Ast<'_>) -> Expr {
         let Some(path) = node.child(PATH) else { return Expr::Unknown };
         let name = self.path(path, Role::Read);
-        self.note_tuple(path, name, LiteralForm::Keywords, parts(node).skip(1));
+        self.note_tuple(path, name, LiteralForm::Pattern, parts(node).skip(1));
         name
     }
 

@@ -9,6 +9,10 @@ use super::properties::is_on_every_object;
 use crate::typescript::TypeScript;
 
 impl AwaitChecks for TypeScript {
+    fn refuses_dropped_call(&self) -> bool {
+        false
+    }
+
     fn pending_result(&self) -> &'static str {
         "promise"
     }
