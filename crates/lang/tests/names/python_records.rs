@@ -158,3 +158,34 @@ Whole(), Mixed(), Loose()
 "#,
     );
 }
+
+#[test]
+fn a_renamed_field_is_missed_whatever_else_bears_its_name() {
+    check_change(
+        r#"
+=== child.py
+from django.db import models
+class Child(models.Model): ...
+=== models.py (before)
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+class Note(models.Model):
+    child = models.IntegerField()
+class User(AbstractUser):
+    bio = models.TextField()
+=== models.py (after)
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+class Note(models.Model):
+    baby = models.IntegerField()
+class User(AbstractUser):
+    about = models.TextField()
+=== views.py
+from models import Note, User
+Note.objects.first().child
+#^ error removed-name: `baby`
+User.objects.first().bio
+#^ warning removed-name: a base from a library
+"#,
+    );
+}

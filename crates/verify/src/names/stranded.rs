@@ -141,13 +141,14 @@ fn rule_out_replacement<'s>(
     )
 }
 
-/// Whether a use of a deleted method fails unless that happened to override one of a library's.
+/// Whether a use of a deleted method, or a renamed field, fails unless a library's base has it too.
 fn rests_on_library<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> bool {
     let (Some(receiver), Some(owner)) = (used.receiver(), removal.was.parent()) else {
         return false;
     };
+    let is_renamed_field = removal.is_rename() && !removal.was.has(Flags::ASSIGNED_MEMBER);
     used.proof().is_none()
-        && removal.was.kind() == Kind::Method
+        && (removal.was.kind() == Kind::Method || is_renamed_field)
         && owner.name() == receiver.name()
         && !base_names(receiver).is_empty()
         && !removal.was_override()

@@ -28,12 +28,17 @@ pub(super) fn apply<'s>(change: &Change<'s>, mut issues: Vec<Issue<'s>>) -> Vec<
         .collect();
     let proven: FxHashSet<_> =
         issues.iter().filter(|it| it.severity == Severity::Error).map(place).collect();
+    let keys: FxHashSet<_> =
+        of(Rule::LiteralMismatch).map(|it| (it.source.file, it.span.start)).collect();
     issues.retain(|issue| {
         let why = match issue.rule {
             Rule::ConflictMarker | Rule::MaskWrittenBack | Rule::Secret => return true,
             _ if conflicted.contains(issue.source.file) => "the file has a merge conflict",
             Rule::Syntax if explained.contains(&place(issue)) => "another rule says it better",
             Rule::LeftoverName if proven.contains(&place(issue)) => "another rule says it better",
+            Rule::RemovedName if keys.contains(&(issue.source.file, issue.span.start)) => {
+                "it is reported as a key"
+            }
             _ if is_waived(issue) => "a comment waives it",
             _ => return true,
         };

@@ -13,13 +13,14 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use sextant_facts::{CallId, Demand, Expr, Flags, Kind, Origin, Reference, Role, SymbolId};
+use sextant_facts::{CallId, Demand, Expr, Flags, Kind, Origin, Reference, Role, Symbol, SymbolId};
 use sextant_resolve::Definition;
+use sextant_resolve::language::{Family, Value};
 
 use super::{Evidence, FactsReview, Found, Rule, log_dropped};
 use crate::analysis::{MAX_FINDINGS_PER_FILE, use_span};
 use crate::checks::{self, AwaitChecks};
-use crate::view::{EditFacts, FileFacts, TreeFacts};
+use crate::view::{ChangeFacts, EditFacts, FileFacts, TreeFacts};
 
 pub(super) fn check<'s>(review: FactsReview<'_, '_, 's>, found: &mut Found<'s>) {
     let change = review.change();
@@ -55,17 +56,7 @@ pub(super) fn check<'s>(review: FactsReview<'_, '_, 's>, found: &mut Found<'s>) 
     for (source, checks, calls) in sites.collect::<Vec<_>>() {
         for call in calls {
             let (function, span) = (call.function, use_span(source.facts, call.name));
-            let was_synchronous = || {
-                let old = change.edit(function.file.path()).and_then(EditFacts::before);
-                old.is_some_and(|old| {
-                    old.facts.symbols_named(function.name()).any(|(id, it)| {
-                        it.kind.is_callable()
-                            && !it.flags.contains(Flags::ASYNC)
-                            && old.facts.qualified_name(id) == function.qualified_name()
-                    })
-                })
-            };
-            let (is_changed, name) = (was_synchronous(), function.qualified_name());
+            let (is_changed, name) = (call.became_pending(change), function.qualified_name());
             let message = format!("the call of `{name}` is not awaited, {}", call.outcome(checks));
             let finding = match call.proof(checks) {
                 Some(proof) => found.proven(&proof, source, span, message),
@@ -128,6 +119,24 @@ impl<'s> Unawaited<'s> {
         calls.map(|it| it.1).take(MAX_FINDINGS_PER_FILE).collect()
     }
 
+    /// Whether the function gave its result outright before the change. One that was not `async`
+    /// may still have passed on what another gave.
+    fn became_pending(&self, change: ChangeFacts<'_, 's>) -> bool {
+        let edit = change.edit(self.function.file.path());
+        let Some(old) = edit.and_then(EditFacts::before) else { return false };
+        let gave_result = |was: &Symbol| match change.before().evaluate(old.file, was.value) {
+            Value::Library(Family::Future, _) => false,
+            Value::Unknown => !matches!(was.value, Expr::Call(_)),
+            _ => true,
+        };
+        old.facts.symbols_named(self.function.name()).any(|(id, was)| {
+            was.kind.is_callable()
+                && !was.flags.contains(Flags::ASYNC)
+                && old.facts.qualified_name(id) == self.function.qualified_name()
+                && gave_result(was)
+        })
+    }
+
     fn is_like(&self, other: &Self) -> bool {
         self.usage == other.usage && self.function.name() == other.function.name()
     }
@@ -135,7 +144,7 @@ impl<'s> Unawaited<'s> {
     fn proof(&self, checks: &dyn AwaitChecks) -> Option<Misuse> {
         let is_proven = match self.usage {
             Usage::Member(_) | Usage::Other(Demand::Tested | Demand::Consumed) => true,
-            Usage::Other(Demand::Dropped) => !checks.runs_unawaited(),
+            Usage::Other(Demand::Dropped) => checks.refuses_dropped_call(),
             Usage::Other(Demand::Returned | Demand::Awaited) => false,
         };
         is_proven.then_some(Misuse(()))
@@ -219,10 +228,13 @@ def run():
 #^ warning missing-await
 === store.ts (before)
 export function fetchAll() { return [1]; }
+export function ping() { return Promise.resolve(1); }
 === store.ts (after)
 export async function fetchAll() { return [1]; }
+export async function ping() { return 1; }
 === use.ts
-import { fetchAll } from "./store";
+import { fetchAll, ping } from "./store";
+ping();
 fetchAll().map(String);
 //^ error missing-await: a promise has no `map`
 const [first] = fetchAll();

@@ -1,12 +1,14 @@
 //! The members that Django gives a model.
 
-use sextant_facts::{Call, Kind, MentionKind};
+use sextant_facts::{Call, Expr, Kind, MentionKind, Symbol};
 use sextant_index::File;
+use sextant_resolve::Definition;
 use sextant_resolve::language::Words;
-use sextant_verify::view::TreeFacts;
+use sextant_verify::view::{ChangeFacts, EditFacts, TreeFacts};
 
 use super::records::Record;
 use crate::python::extract::COMPUTED_NAME;
+use crate::python::imported::package_of;
 
 /// Those of `Model`, then those of a relation when it is read from its class.
 static MEMBERS: Words = Words::new(
@@ -21,9 +23,13 @@ static MEMBERS: Words = Words::new(
 pub(super) fn may_supply<'s>(tree: TreeFacts<'_, 's>, model: &Record<'s>, name: &str) -> bool {
     // `author_id`, `get_status_display`, and what other packages add for a field: `title_en`.
     let words = format!("_{name}_");
-    let is_for_field = |field: &str| {
-        name.strip_prefix(field).is_some_and(|rest| rest.starts_with('_'))
-            || (name.starts_with("get_") && words.contains(&format!("_{field}_")))
+    let is_for_field = |field: Definition<'s>| {
+        let value = field.symbol().value;
+        let is_djangos = matches!(value, Expr::Node(_))
+            || package_of(field.facts, value).is_some_and(|it| it.0 == "django");
+        let ending = name.strip_prefix(field.name()).and_then(|rest| rest.strip_prefix('_'));
+        ending.is_some_and(|it| !is_djangos || it.split('_').next().is_some_and(|it| it.len() == 2))
+            || (name.starts_with("get_") && words.contains(&format!("_{}_", field.name())))
     };
     let is_python = |file: &&File| file.language() == model.classes[0].file.language();
     let attaches_it = |file: &File| {
@@ -57,8 +63,32 @@ pub(super) fn may_supply<'s>(tree: TreeFacts<'_, 's>, model: &Record<'s>, name: 
         || name.contains("__")
         || ["_set", "_ptr", "_ptr_id"].iter().any(|it| name.ends_with(it))
         || (name.ends_with("_order") && ["get_", "set_"].iter().any(|it| name.starts_with(it)))
-        || model.members().any(|it| it.kind() == Kind::Field && is_for_field(it.name()))
+        || model.members().any(|it| it.kind() == Kind::Field && is_for_field(it))
         || tree.files_spelling(name).into_iter().filter(is_python).any(attaches_it)
         || names_model(name)
         || (has_patterns() && holds_model())
+}
+
+/// Whether something takes the place of a field that a change removed. Django lets no relation or
+/// annotation share a field's name, so one would have to be new.
+pub(super) fn may_replace<'s>(
+    change: ChangeFacts<'_, 's>,
+    model: &Record<'s>,
+    field: &str,
+) -> bool {
+    let attaches_it = |edit: EditFacts<'_, 's>| {
+        let facts = edit.now().facts;
+        let mut mentions = facts.mentions_of(field).chain(facts.mentions_of(COMPUTED_NAME));
+        let is_its_model = |it: &Symbol| {
+            it.kind == Kind::Class
+                && facts[it.name].eq_ignore_ascii_case(field)
+                && facts[it.name] != *model.classes[0].name()
+                && edit.touches(it.span)
+        };
+        mentions.any(|it| it.kind == MentionKind::Attached && edit.wrote(it.at))
+            || facts.symbols.iter().any(is_its_model)
+    };
+    MEMBERS.contains(field)
+        || field.strip_suffix("_id").is_some_and(|relation| model.has(relation))
+        || change.edits().any(attaches_it)
 }

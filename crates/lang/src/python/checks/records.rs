@@ -183,19 +183,19 @@ pub(super) fn absent_attribute(used: &Candidate<'_, '_>) -> Option<Proof> {
     let known = record.members().map(Field::of).collect();
     let fields = Fields { holders: record.classes.clone(), known, is_open: used.tree.is_partial() };
     let proof = Proof::absent_field(&[fields], used.name())?;
-    let checked =
-        rule_out_other_class(used, &record).and_then(|()| rule_out_assignment(used, &record));
+    let checked = (record.rule_out_supplied(used.tree, used.name()))
+        .and_then(|()| rule_out_other_class(used, &record))
+        .and_then(|()| rule_out_assignment(used, &record));
     checked.map_err(|doubt| used.log_dropped(doubt)).ok()?;
     Some(proof)
 }
 
-/// The library may supply the member, or the value may be of a class that has it.
+/// The value may be of a class that has the member.
 pub(super) fn rule_out_other_class<'s>(
     used: &Candidate<'_, 's>,
     record: &Record<'s>,
 ) -> Result<(), Doubt> {
     let (class, name) = (record.classes[0], used.name());
-    record.rule_out_supplied(used.tree, name)?;
     doubt_if(record.has("__get__"), "a descriptor gives another value than itself")?;
     doubt_if(
         is_fallback(used.source.facts, class.name()),

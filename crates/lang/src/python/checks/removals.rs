@@ -8,8 +8,8 @@ use sextant_verify::names::classes::rule_out_inherited_method;
 use sextant_verify::names::{Dangling, Doubt, Removal, doubt_if};
 use sextant_verify::view::EditFacts;
 
-use super::globals;
-use super::records::{Record, rule_out_other_class};
+use super::records::{Maker, Record, rule_out_other_class};
+use super::{django, globals};
 use crate::python::Python;
 use crate::python::resolve::bases::STANDARD_MEMBERS;
 
@@ -65,6 +65,12 @@ impl RemovalChecks for Python {
             return Ok(());
         }
         if let Some(record) = used.receiver().and_then(|class| Record::of(used.tree, class)) {
+            if record.maker == Maker::Django && removal.was.kind() == Kind::Field {
+                let is_replaced = django::may_replace(used.change, &record, used.name());
+                doubt_if(is_replaced, "Django may supply it in the field's place")?;
+            } else {
+                record.rule_out_supplied(used.tree, used.name())?;
+            }
             return rule_out_other_class(used, &record);
         }
         let answers_any_name = |class: Definition<'s>| {
