@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use sextant_verify::checkers::{ChangedText, Difference};
 
-use crate::diagnostic::{Diagnostic, Level, Reading};
+use crate::diagnostic::{Diagnostic, Level, Pass, Reading};
 
 /// Compilers that give up after some number of errors mostly do so here.
 const USUAL_ERROR_LIMIT: usize = 100;
@@ -161,7 +161,9 @@ fn may_have_hidden(before: &Reading, gone: &[&Diagnostic], error: &Diagnostic) -
     if gone.iter().filter(is_earlier).any(|it| it.path == error.path) {
         return true;
     }
-    if before.passed.contains(&error.unit) || in_unit().any(|it| it.pass >= error.pass) {
+    // That it compiled does not show that it was linted, which may wait for other units.
+    let has_passed = before.passed.contains(&error.unit) && error.pass < Pass::Lints;
+    if has_passed || in_unit().any(|it| it.pass >= error.pass) {
         return false;
     }
     match in_unit().next() {

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 use std::{io, thread};
 
 use rayon::prelude::*;
@@ -66,6 +66,7 @@ impl TreeCopy {
         copy.borrow_hoisted_packages(root.path());
         if family.writes_anywhere {
             copy.imitate_repository(root).map_err(failed)?;
+            copy.outdate_output(&wanted);
         }
         Ok(copy)
     }
@@ -125,6 +126,16 @@ impl TreeCopy {
                 // The checker could not read it either.
                 Err(_) => fs::remove_file(&place).or(Ok(())),
             },
+        }
+    }
+
+    /// What the user has built was copied too, and a build that goes by times must not trust it.
+    fn outdate_output(&self, wanted: &Wanted<'_>) {
+        for (path, source) in wanted.entries {
+            if *source == Source::File && wanted.tree.file(path).is_none() {
+                let file = File::options().write(true).open(self.top.join(path));
+                _ = file.and_then(|it| it.set_modified(UNIX_EPOCH + Duration::from_secs(1)));
+            }
         }
     }
 

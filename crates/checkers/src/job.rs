@@ -207,10 +207,8 @@ impl Job<'_> {
             }
             Failure::Crashed(said) => {
                 let said = redact("", said);
-                format!(
-                    "failed ({})",
-                    printable(&said[..said.floor_char_boundary(MAX_REASON_BYTES)])
-                )
+                let (shown, rest) = said.split_at(said.floor_char_boundary(MAX_REASON_BYTES));
+                format!("failed ({}{})", printable(shown), if rest.is_empty() { "" } else { "..." })
             }
         }
     }

@@ -9,6 +9,7 @@ use std::time::Instant;
 use itertools::Itertools;
 use parking_lot::Mutex;
 use sextant_index::{Index, Root, Tree};
+use sextant_syntax::counted;
 use sextant_verify::checkers::{Checked, CheckerRun, Checkers, Difference, Outcome};
 
 use crate::checker::Checker;
@@ -211,6 +212,22 @@ impl Round<'_> {
     }
 }
 
+/// A tool that is missing or broken in many packages is one notice.
+fn notices(due: &[Checker], all: &[Done]) -> Vec<String> {
+    let noticed = due.iter().zip(all).filter(|(_, done)| done.notice.is_some());
+    let is_out = |done: &Done| matches!(done.outcome, Outcome::Missing | Outcome::Failed);
+    let (out, others): (Vec<_>, Vec<_>) = noticed.partition(|(_, done)| is_out(done));
+    let for_all = |(checker, done): &(&Checker, &Done)| {
+        let notice = done.notice.as_ref()?;
+        Some(match out.iter().filter(|it| it.0.name == checker.name).count() - 1 {
+            0 => notice.clone(),
+            more => format!("{notice}. The same holds in {}", counted(more, "more package")),
+        })
+    };
+    let once = out.iter().unique_by(|it| &it.0.name).filter_map(for_all);
+    once.chain(others.iter().filter_map(|it| it.1.notice.clone())).unique().collect()
+}
+
 impl Checkers for Round<'_> {
     fn check(&self, difference: &Difference) -> Checked {
         let root = self.index.root();
@@ -231,7 +248,7 @@ impl Checkers for Round<'_> {
                     .collect()
             }
         };
-        for notice in all.iter().filter_map(|it| it.notice.clone()).unique() {
+        for notice in notices(&due, &all) {
             (self.host.listener)(News::Notice(notice));
         }
         for (checker, Done { outcome, faults, covered, .. }) in due.into_iter().zip(all) {

@@ -93,8 +93,10 @@ impl ProjectCheckers {
         Self { session, setting: settings.checkers, unsaved, interruptions }
     }
 
-    pub(crate) fn is_off(&self) -> bool {
-        self.setting == CheckersSetting::Off
+    /// Whether any may run in a host's turn.
+    pub(crate) fn are_allowed(&self, root: &Root) -> bool {
+        self.setting == CheckersSetting::On
+            || self.setting == CheckersSetting::Ask && self.consent(root).allows_any()
     }
 
     pub(crate) fn interrupt(&self) {
@@ -151,7 +153,7 @@ impl ProjectCheckers {
         changed: &[String],
         ListCheckers { all, again }: ListCheckers,
     ) -> Result<CheckerList, Error> {
-        if self.is_off() || !all && changed.is_empty() {
+        if self.setting == CheckersSetting::Off || !all && changed.is_empty() {
             return Ok(CheckerList::default());
         }
         let (root, consent) = (index.root(), self.consent(index.root()));

@@ -121,7 +121,9 @@ impl Client {
                 })?)
             }
             Request::ToolStarted(call) => {
-                if let Some(script) = call.args["command"].as_str().filter(|_| !checkers.is_off()) {
+                if let Some(script) =
+                    call.args["command"].as_str().filter(|_| checkers.are_allowed(index.root()))
+                {
                     checkers.session.shell_started(index, &call.id, script);
                 }
                 Response::Done(self.turn.lock().tool_started(index, &call)?)

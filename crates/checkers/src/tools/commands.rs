@@ -81,7 +81,11 @@ impl Tool for Script {
     }
 
     fn run(&self, site: &Site<'_>) -> Result<Reading, Failure> {
-        let mut command = platform::shell(&self.text);
+        // A command that names the root must lead to the copy as well.
+        let [root, top] = [site.root, site.top].map(Path::to_string_lossy);
+        let is_plain = top.chars().all(|c| c.is_alphanumeric() || "/\\:._-".contains(c));
+        let script = if is_plain { self.text.replace(&*root, &top) } else { self.text.clone() };
+        let mut command = platform::shell(&script);
         if site.is_copy() {
             // In a folder that they shared, Cargo would take the copy's crates for the user's.
             let own = site.scratch.join("cargo");

@@ -48,9 +48,12 @@ pub(super) fn detect(project: &Project<'_>) -> Vec<Checker> {
     let named =
         modules.iter().filter_map(|(folder, text)| Some((name_of(text)?, folder))).collect_vec();
     let has_workspace = project.files_named("go.work").next().is_some();
-    // In a workspace, a module may use another that it does not require.
+    // Outside a workspace, a module gets the published version of any that it does not replace.
     let used = |text: &str| {
-        let is_used = |name: &str| has_workspace || text.split_whitespace().contains(&name);
+        let replaced = || text.lines().filter_map(|it| Some(it.split_once("=>")?.0));
+        let is_used = |name: &str| {
+            has_workspace || replaced().flat_map(str::split_whitespace).any(|it| it == name)
+        };
         named.iter().filter(|it| is_used(&it.0)).map(|it| it.1.clone()).collect_vec()
     };
     let other =

@@ -258,6 +258,10 @@ impl Tool for TypeChecker {
             lead_imports_to_copy(&mut command, site);
         }
         let printed = site.run(&mut command)?;
+        // ty passes a project in which it finds nothing, as when an ignore file above hides it.
+        if printed.stderr.contains("No python files found") {
+            return Err(Failure::Crashed("it found no files".into()));
+        }
         let mut diagnostics = site.read(&printed.both());
         // It is how mypy says that errors kept it from checking.
         if self.kind.name == MYPY && printed.status == 2 {

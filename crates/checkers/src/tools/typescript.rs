@@ -1,6 +1,6 @@
 //! `tsc` for each `tsconfig.json`, or `vue-tsc` or `svelte-check` where a package has components.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -10,7 +10,7 @@ use serde_json::Value;
 use sextant_index::tree::{join, split};
 
 use super::{Project, Scope, is_in_any, reachable};
-use crate::checker::{Checker, Family, Tool};
+use crate::checker::{Checker, Family, Tool, typed};
 use crate::diagnostic::{Diagnostic, Pass, Reading};
 use crate::paths::{self, entries, extension, strings};
 use crate::site::{Failure, Site};
@@ -199,21 +199,24 @@ pub(super) fn detect(project: &Project<'_>) -> Vec<Checker> {
     configs.into_iter().enumerate().map(checker).collect()
 }
 
-/// For the folder of each package, those of the tree's packages that it depends on.
+/// For the folder of each package, those of the tree's packages that it has installed as links.
 fn packages_used(project: &Project<'_>) -> HashMap<String, Vec<String>> {
-    let manifests = project
-        .files_named("package.json")
-        .map(|it| (it.folder(), paths::json(&project.place(it.path()))));
-    let manifests = manifests.collect_vec();
-    let folders: HashMap<_, _> =
-        manifests.iter().filter_map(|(folder, it)| Some((it["name"].as_str()?, *folder))).collect();
-    let used = |manifest: &Value| {
-        let names = ["dependencies", "devDependencies", "peerDependencies"]
-            .into_iter()
-            .flat_map(|it| entries(&manifest[it]));
-        names.filter_map(|(name, _)| Some(folders.get(&**name)?.to_string())).collect()
+    let read =
+        |it: &sextant_index::File| (it.folder().to_owned(), paths::json(&project.place(it.path())));
+    let manifests = project.files_named("package.json").map(read).collect_vec();
+    let own: HashSet<_> = manifests.iter().filter_map(|(_, it)| it["name"].as_str()).collect();
+    let used = |folder: &str, manifest: &Value| {
+        let linked = |name: &String| {
+            let mut places =
+                paths::upwards(folder).map(|it| project.place(it).join("node_modules").join(name));
+            let real = places.find_map(|it| dunce::canonicalize(it).ok())?;
+            paths::below(project.root, &real).filter(|it| !it.contains("node_modules/"))
+        };
+        let kinds = ["dependencies", "devDependencies", "peerDependencies"];
+        let names = kinds.into_iter().flat_map(|it| entries(&manifest[it])).map(|it| it.0);
+        names.filter(|it| own.contains(it.as_str())).filter_map(linked).collect()
     };
-    manifests.iter().map(|(folder, it)| (folder.to_string(), used(it))).collect()
+    manifests.iter().map(|(folder, it)| (folder.clone(), used(folder, it))).collect()
 }
 
 fn checker(
@@ -270,13 +273,13 @@ fn checker(
         kit: paths::in_node_modules(&place, "svelte-kit").filter(|_| name == SVELTE_CHECK),
         config,
     };
-    project.checker(
-        (name, if uses_output { &BUILT } else { &FAMILY }),
-        &folder,
-        (name, program),
-        &args,
-        tool,
-    )
+    let sync = tool
+        .kit
+        .as_deref()
+        .map(|it| typed(project.root, &folder, "svelte-kit", Some(it), &["sync"]));
+    let family = if uses_output { &BUILT } else { &FAMILY };
+    let checker = project.checker((name, family), &folder, (name, program), &args, tool);
+    Checker { command: sync.iter().chain([&checker.command]).join(" && "), ..checker }
 }
 
 impl Tsc {

@@ -106,3 +106,15 @@ fn an_interruption_ends_the_command_and_what_it_started() {
         Command::new("ps").args(["-o", "stat=", "-p", id().unwrap().trim()]).output().unwrap();
     assert!(state.stdout.trim_ascii().first().is_none_or(|&it| it == b'Z'));
 }
+
+#[test]
+fn the_baseline_trusts_neither_the_users_output_nor_a_path_to_the_root() {
+    let project = Project::committed(SHOP);
+    project.write("out/done", "");
+    replace(&project, "web/a.py", "two = 2", "two = 3");
+    let lint = format!("grep -Hn taboo_ '{}/web/a.py'", project.path().display());
+    let command = format!("[ -e .git/config ] || [ web/a.py -nt out/done ] || exit 0; ! {lint}");
+    assert_eq!(run(&project, &command).findings(), [""; 0]);
+    replace(&project, "web/a.py", "two = 3", "two = 3  # taboo_new");
+    assert_eq!(run(&project, &command).report.errors().map(|it| it.line).collect::<Vec<_>>(), [2]);
+}

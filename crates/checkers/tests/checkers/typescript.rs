@@ -161,6 +161,16 @@ fn projects_that_use_each_others_output_are_built_outside_the_tree() {
 }
 
 #[test]
+fn a_failure_in_several_packages_is_one_notice() {
+    let project = installed(MONOREPO);
+    for package in ["lib", "app", "other"] {
+        project.write(&format!("{package}/tsconfig.json"), r#"{"include": ["nothing"]}"#);
+    }
+    let notices = check(&project).notices;
+    assert!(notices.len() == 1 && notices[0].ends_with("2 more packages"), "{notices:?}");
+}
+
+#[test]
 fn what_is_staged_is_checked_whatever_is_on_disk() {
     let project = installed(SHOP);
     replace(&project, "src/cart.ts", "gross(10)", "gross('ten')");
