@@ -44,6 +44,14 @@ test.each([[[RENAME, FOLLOW]], [[rpExec("edit shop/post.py postage_for fee_for")
 	},
 );
 
+test("an old name in a template is told at once, shown at the stop, and costs no round", async () => {
+	const files = { ...SHOP, "templates/cart.html": "<p>{{ grams|postage_for }}</p>\r\n" };
+	const { box, session, notes } = await start({ files });
+	await session.prompt("go on", [RENAME, FOLLOW], "Renamed.");
+	expect(notes()).toEqual([expect.stringMatching(/Warning: .*\[leftover-name\][\s\S]*templates\/cart\.html:1 /)]);
+	expect([session.notices, box.model.heard]).toEqual([[expect.stringContaining("leftover-name")], ["go on"]]);
+});
+
 test("a read beside the edit stays whole, so that its repeat is still shortened", async () => {
 	const { box, session } = await start();
 	box.write("long.txt", "a line of some length\n".repeat(50));

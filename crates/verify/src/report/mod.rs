@@ -27,6 +27,7 @@ pub(crate) use self::foreign::foreign_findings;
 pub(crate) use self::quote::quote;
 use self::stranded::Stranded;
 pub use self::stranded::StrandedUses;
+pub(crate) use self::stranded::Told;
 use crate::Rule;
 use crate::change::{Change, Source};
 use crate::checkers::CheckerRun;

@@ -23,6 +23,8 @@ use crate::rules::Issue;
 pub(super) struct Stranded {
     /// The name that it uses.
     name: String,
+    /// The change wrote its line too, so it may never have worked.
+    is_written: bool,
     /// Where it is an import, the other lines that use what it binds.
     pub(super) further_lines: Vec<u32>,
 }
@@ -62,7 +64,7 @@ impl Stranded {
     pub(super) fn of<'s>(change: &Change<'s>, issue: &Issue<'s>) -> Option<Self> {
         let Issue { rule, source, span, .. } = *issue;
         let is_written = change.edit(source.file.path()).is_some_and(|it| it.wrote(span.start));
-        if !rule.finds_stranded_uses() || (is_written && rule != Rule::RemovedName) {
+        if !rule.finds_stranded_uses() {
             return None;
         }
         let text = source.text.get(span.start as usize..span.end as usize).unwrap_or_default();
@@ -75,7 +77,8 @@ impl Stranded {
         });
         let lines = users.map(|it| source.line_of(it.at)).sorted().dedup();
         let further_lines = lines.filter(|&line| line != source.line_of(span.start)).collect();
-        Some(Self { name: name.to_owned(), further_lines })
+        let is_written = is_written && rule != Rule::RemovedName;
+        Some(Self { name: name.to_owned(), is_written, further_lines })
     }
 }
 
@@ -90,20 +93,37 @@ impl Finding {
     }
 }
 
-impl Report {
-    /// Stands for each use that the change left behind.
-    pub(crate) fn stranded_keys(&self) -> impl Iterator<Item = String> {
-        self.findings.iter().filter_map(Finding::stranded_key)
+/// What the model knows of the uses that it left behind, each by its key.
+#[derive(Default)]
+pub(crate) struct Told {
+    heard: FxHashSet<String>,
+    /// The faults in its own lines that the last look found, and kept for the stop.
+    deferred: FxHashSet<String>,
+}
+
+impl Told {
+    /// Notes that the model has read all of `report`.
+    pub(crate) fn add(&mut self, report: &Report) {
+        self.heard.extend(report.findings.iter().filter_map(Finding::stranded_key));
     }
 
-    /// Lists the uses left behind whose keys are not among `told`, if there are any.
-    pub(crate) fn stranded_uses(
-        &self,
+    /// Lists the uses that it has not heard of, if there are any. One that it wrote counts only if
+    /// that was sound, and the files `just_changed` are others.
+    pub(crate) fn news(
+        &mut self,
+        report: &Report,
         root: &Root,
-        told: &FxHashSet<String>,
+        just_changed: &FxHashSet<String>,
     ) -> Option<StrandedUses> {
-        let is_news = |it: &&Finding| it.stranded_key().is_some_and(|key| !told.contains(&key));
-        let news = self.findings.iter().filter(is_news).collect_vec();
+        let keyed = report.findings.iter().filter_map(|it| Some((it.stranded_key()?, it)));
+        let (deferred, news): (Vec<_>, Vec<_>) =
+            keyed.filter(|(key, _)| !self.heard.contains(key)).partition(|(key, it)| {
+                it.stranded.as_ref().is_some_and(|it| it.is_written)
+                    && (just_changed.contains(&it.path) || self.deferred.contains(key))
+            });
+        self.deferred = deferred.into_iter().map(|(key, _)| key).collect();
+        let (keys, news): (Vec<_>, Vec<_>) = news.into_iter().unzip();
+        self.heard.extend(keys);
         let places = news.iter().flat_map(|it| {
             it.further_lines().iter().chain([&it.line]).map(|line| (&it.path, line))
         });

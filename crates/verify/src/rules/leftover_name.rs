@@ -199,8 +199,8 @@ fn names_file(change: &Change<'_>, loss: &Loss<'_>, it: &Sighting<'_>) -> bool {
 /// What else the name of a lost definition may mean now.
 struct Remains<'a, 's> {
     definitions: Vec<Definition<'s>>,
-    /// Its owner may now get it from a base, or its module from an import of every name.
-    is_inherited: bool,
+    /// A base or a getter may still give it to its owner, or an import of every name to its module.
+    is_supplied: bool,
     /// The change wrote it into code, perhaps to keep it as an outward name.
     is_written: bool,
     sightings: &'a [Sighting<'s>],
@@ -211,9 +211,12 @@ impl<'a, 's> Remains<'a, 's> {
         let resolver = &change.now.resolver;
         let mut definitions = resolver.named(was.name());
         definitions.retain(|it| !it.has(Flags::LOCAL));
+        let getters =
+            getter_names(was).into_iter().flat_map(|it| resolver.named(&it)).collect_vec();
+        let is_defined = !(definitions.is_empty() && getters.is_empty());
         let mut owners = Vec::from_iter(was.parent().map(Definition::name));
         for next in 0..MAX_ANCESTORS {
-            let Some(&owner) = owners.get(next).filter(|_| !definitions.is_empty()) else { break };
+            let Some(&owner) = owners.get(next).filter(|_| is_defined) else { break };
             owners.extend(resolver.named(owner).into_iter().flat_map(base_names).collect_vec());
         }
         let has_glob =
@@ -222,6 +225,8 @@ impl<'a, 's> Remains<'a, 's> {
             Some(owner) => owners.iter().skip(1).contains(&owner.name()),
             None => has_glob && was.parent().is_none(),
         };
+        let is_own =
+            |it: &Definition<'s>| it.parent().is_some_and(|it| owners.contains(&it.name()));
         let is_written = |it: &Sighting<'s>| {
             it.source.file.dialect().is_source()
                 && !it.mention.is_in_markup
@@ -230,8 +235,9 @@ impl<'a, 's> Remains<'a, 's> {
                     .is_some_and(|edit| edit.wrote(it.mention.span.start))
         };
         Self {
-            is_inherited: Removal { was, outcome: Outcome::Deleted }.was_override()
-                || definitions.iter().any(supplies),
+            is_supplied: Removal { was, outcome: Outcome::Deleted }.was_override()
+                || definitions.iter().any(supplies)
+                || getters.iter().any(is_own),
             is_written: sightings.iter().any(is_written),
             definitions,
             sightings,
@@ -244,6 +250,17 @@ impl<'a, 's> Remains<'a, 's> {
     }
 }
 
+/// The methods that a template may call when it asks for a field.
+fn getter_names(of: Definition<'_>) -> Vec<String> {
+    let mut letters = of.name().trim_start_matches(['_', '$']).chars();
+    let Some(first) = letters.next().filter(|_| of.kind() == Kind::Field) else {
+        return Vec::new();
+    };
+    ["get", "is", "has"]
+        .map(|verb| format!("{verb}{}{}", first.to_uppercase(), letters.as_str()))
+        .into()
+}
+
 fn names_definition<'s>(
     loss: &Loss<'s>,
     was: Definition<'s>,
@@ -251,13 +268,13 @@ fn names_definition<'s>(
     it: &Sighting<'s>,
 ) -> bool {
     let Sighting { source, mention } = it;
-    let Remains { definitions, is_inherited, is_written, sightings } = remains;
+    let Remains { definitions, is_supplied, is_written, sightings } = remains;
     let (owner, last) = (was.parent().map(Definition::name), loss.home.last());
     if is_in_own_markup(loss, it, sightings) {
         return true;
     }
     // Nothing can name the member of a literal or of a type that has no name.
-    if *is_inherited || owner == Some("") {
+    if *is_supplied || owner == Some("") {
         return false;
     }
     let is_at_home = |other: &Definition<'s>| home_of(*other).last() == last;
@@ -428,8 +445,12 @@ class Order(Base):
     placed_at = dict(column="placed_on")
 === views.py
 context = {"page_title": "Cart"}
+=== Month.java (before)
+class Month { boolean locked; boolean isLocked() { return locked; } }
+=== Month.java (after)
+class Month { boolean isLocked() { return false; } }
 === cart.html
-{{ page_title }} {{ order.grand_total }}
+{{ page_title }} {{ order.grand_total }} {{ month.locked }}
 === schema.py
 from models import Order
 COLUMNS = ["placed_on"]

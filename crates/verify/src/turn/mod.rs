@@ -38,6 +38,7 @@ use self::repository::Position;
 use self::rounds::Rounds;
 use self::saved::Saved;
 use crate::checkers::{self, Checkers, Sides};
+use crate::report::Told;
 use crate::{
     Coverage, Error, Finding, Report, Rule, Severity, StrandedUses, check, diff, with_whole_index,
 };
@@ -67,10 +68,9 @@ pub struct Turn {
     is_in_doubt: bool,
     /// The files that the agent may have changed since the user last heard which were checked.
     unreported: BTreeSet<String>,
-    /// The agent has changed something since the last look for uses that it left behind.
-    may_have_stranded: bool,
-    /// The keys of those uses that the model has heard of.
-    told: FxHashSet<String>,
+    /// The files that the agent has changed since the last look for uses that it left behind.
+    just_changed: FxHashSet<String>,
+    told: Told,
     /// Where unfinished work is kept between processes.
     file: Option<PathBuf>,
 }
@@ -220,9 +220,11 @@ impl Turn {
         index: &Index,
         disabled_rules: &[String],
     ) -> Result<Option<StrandedUses>, Error> {
-        if !self.running.is_empty() || !std::mem::take(&mut self.may_have_stranded) {
+        let is_indexing = || index.status().pending > CHECKED_AT_EACH_CALL;
+        if !self.running.is_empty() || self.just_changed.is_empty() || is_indexing() {
             return Ok(None);
         }
+        let just_changed = std::mem::take(&mut self.just_changed);
         let (root, mut rules) = (index.root(), Rule::all_but(disabled_rules)?);
         rules.retain(|rule| rule.finds_stranded_uses());
         let baseline = self.baselines.baseline(root, &self.ledger, Without::Own);
@@ -232,15 +234,12 @@ impl Turn {
         let report = index.query(|snapshot| {
             (!snapshot.is_partial()).then(|| check(snapshot, baseline.clone(), &rules))
         })?;
-        let Some(report) = report else { return Ok(None) };
-        let news = report.stranded_uses(root, &self.told);
-        self.note_told(&report);
-        Ok(news)
+        Ok(report.and_then(|report| self.told.news(&report, root, &just_changed)))
     }
 
     /// Notes that the model has read this report, so that it is not told the same after an edit.
     pub fn note_told(&mut self, report: &Report) {
-        self.told.extend(report.stranded_keys());
+        self.told.add(report);
     }
 
     /// Whether a call is under way that this turn was told of.
@@ -319,7 +318,8 @@ impl Turn {
     }
 
     fn forget(&mut self) {
-        (self.baselines, self.rounds, self.unreported, self.told) = Default::default();
+        (self.baselines, self.rounds, self.told) = Default::default();
+        (self.unreported, self.just_changed) = Default::default();
     }
 
     fn is_due(&mut self, index: &Index) -> Result<bool, Error> {
@@ -413,8 +413,9 @@ impl Turn {
         for (author, step) in parts {
             let path = step.path.clone();
             if self.baselines.record(root, author, step) {
-                self.unreported.insert(path);
-                (self.is_unchecked, self.may_have_stranded) = (true, true);
+                self.is_unchecked = true;
+                self.unreported.insert(path.clone());
+                self.just_changed.insert(path);
             }
         }
         Ok(())

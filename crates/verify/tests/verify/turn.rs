@@ -560,6 +560,19 @@ fn work_that_is_merely_unfinished_waits_for_the_stop() {
 }
 
 #[test]
+fn a_use_that_the_agent_wrote_is_told_once_a_later_edit_strands_it() {
+    let mut session = Session::begin(Project::committed(BILLING));
+    session.edit("shop/quote.py", "tax.rate()", "tax.discount()");
+    assert_eq!(session.stranded(), None);
+    session.edit("shop/tax.py", "return 7", "return 8");
+    assert_eq!(session.stranded(), None, "it has yet to be defined");
+    session.edit("shop/tax.py", "def zone", "def discount(): ...\ndef zone");
+    assert_eq!(session.stranded(), None);
+    session.edit("shop/tax.py", "discount()", "discount(code)");
+    assert!(session.stranded().unwrap().contains("shop/quote.py:2"));
+}
+
+#[test]
 fn uses_that_someone_else_stranded_are_not_told() {
     let mut session = Session::begin(Project::committed(BILLING));
     replace(&session.project, "shop/tax.py", "def rate", "def fee");
