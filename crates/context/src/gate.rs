@@ -36,8 +36,11 @@ fn is_plain(job: &Job<'_, '_>, procedure: Procedure) -> bool {
             !anchors.literals.is_empty() && job.prompt.literals.is_empty() && job.has(Cue::Impact)
         }
     };
+    let is_asking = wording.is_lookup || job.has(Cue::Explain) || job.has(Cue::Newcomer);
     match procedure {
         StackTrace => true,
+        // "This repo" is also what gets committed and pushed.
+        Overview if !is_asking && !wording.topic(&survey_cues()).is_empty() => false,
         _ if is_survey(procedure) => {
             wording.topic(&survey_cues()).len() <= if job.has(Cue::Project) { 4 } else { 0 }
                 && !wording.says("is a|is an|s a|s an")
@@ -46,7 +49,7 @@ fn is_plain(job: &Job<'_, '_>, procedure: Procedure) -> bool {
         _ if job.is_follow_up => {
             (is_named || is_sought) && (is_relation || (is_question && !has_more_to_it(job)))
         }
-        _ if speaks_of_project(job) => true,
+        _ if speaks_of_project(job) && is_asking => true,
         History => is_named || wording.is_lookup,
         _ => is_named || is_sought || !anchors.spots.is_empty() || is_led(job),
     }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
+use sextant_facts::Dialect;
 use sextant_index::File;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -11,6 +12,7 @@ use crate::paths::Part;
 
 /// Bounds what a thread remembers, at a few megabytes.
 const MAX_REMEMBERED: usize = 200_000;
+const MAX_MEAN_LINE_BYTES: u64 = 300;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Kind {
@@ -27,7 +29,7 @@ thread_local! {
 
 impl Kind {
     pub(crate) fn of(file: &File) -> Self {
-        KINDS.with_borrow_mut(|kinds| {
+        let kind = KINDS.with_borrow_mut(|kinds| {
             if kinds.len() > MAX_REMEMBERED {
                 kinds.clear();
             }
@@ -37,6 +39,17 @@ impl Kind {
                 format: Format::judge(file),
                 is_record: formats::is_record(file),
             })
-        })
+        });
+        if kind.part == Part::Product && is_minified(file) {
+            Self { part: Part::Other, ..kind }
+        } else {
+            kind
+        }
     }
+}
+
+/// Whether a file is what a bundler made of others.
+pub(crate) fn is_minified(file: &File) -> bool {
+    let lines = u64::from(file.line_count());
+    file.dialect() != Dialect::Prose && lines > 0 && file.size() > MAX_MEAN_LINE_BYTES * lines
 }

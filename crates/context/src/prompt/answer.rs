@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::picks::picks;
 use super::{Prompt, is_unspaced};
 
 const ORDINALS: [(&str, char); 5] =
@@ -78,32 +79,30 @@ fn picked(answer: &str, reply: &str) -> Vec<String> {
     // Of several lists, a reply means the last.
     let first = items.first().map(|(label, _)| *label).filter(|_| has_labels);
     let items = &items[items.iter().rposition(|(label, _)| Some(*label) == first).unwrap_or(0)..];
+    let picked = picks(reply, items.len(), |words, at| names(words, items[at].0, at, items.len()));
+    picked.into_iter().map(|at| items[at].1.clone()).collect()
+}
+
+/// Whether some words name the item with this label, which is at this place of `count`.
+fn names(reply: &str, label: &str, at: usize, count: usize) -> bool {
     let lower = reply.to_lowercase();
     let words = reply.split(|c: char| !c.is_alphanumeric() || is_unspaced(c)).collect_vec();
     let says = |word: &str| words.iter().any(|it| it.eq_ignore_ascii_case(word));
-    let ranges = lower.split([' ', ',']).filter_map(|word| {
+    let mut ranges = lower.split([' ', ',']).filter_map(|word| {
         let (first, last) = word.split_once(['-', '–'])?;
         Some(first.parse::<usize>().ok()?..=last.parse().ok()?)
     });
-    let ranges = ranges.collect_vec();
-    let is_named = |at: usize, label: &str| {
-        let is_ordinal = |&(word, sign): &(&str, char)| {
-            lower.contains(&format!("the {word}"))
-                || (words.len() < 5 && says(word))
-                || lower.contains(&format!("第{sign}"))
-        };
-        // "A" also opens sentences, and "a" is an article.
-        words.contains(&label) && (label != "A" || !reply.starts_with("A ") || words.len() < 4)
-            || (label != "A" && says(label))
-            || ranges.iter().any(|range| range.contains(&(at + 1)))
-            || ORDINALS.get(at).is_some_and(is_ordinal)
-            || (at + 1 == items.len() && lower.contains("last one"))
+    let is_ordinal = |&(word, sign): &(&str, char)| {
+        lower.contains(&format!("the {word}"))
+            || (words.len() < 5 && says(word))
+            || lower.contains(&format!("第{sign}"))
     };
-    let is_inverted =
-        ["all but", "everything but", "except", "skip"].iter().any(|it| lower.contains(it));
-    let is_picked = |at: usize, label: &str| is_named(at, label) != is_inverted;
-    let items = items.iter().enumerate().filter(|(at, (label, _))| is_picked(*at, label));
-    items.map(|(_, (_, text))| text.clone()).collect()
+    // "A" also opens sentences, and "a" is an article.
+    words.contains(&label) && (label != "A" || !reply.starts_with("A ") || words.len() < 4)
+        || (label != "A" && says(label))
+        || ranges.any(|range| range.contains(&(at + 1)))
+        || ORDINALS.get(at).is_some_and(is_ordinal)
+        || (at + 1 == count && lower.contains("last one"))
 }
 
 #[cfg(test)]
@@ -120,6 +119,10 @@ mod tests {
             (numbered, "go ahead", &[]),
             (numbered, "all but 2", &["1. Cache it.\n"]),
             (numbered, "The first one please, thanks a lot", &["1. Cache it.\n"]),
+            (numbered, "do 1 and catch the exception", &["1. Cache it.\n"]),
+            (numbered, "do the first one but skip the tests", &["1. Cache it.\n"]),
+            ("1. a\n2. b\n3. c", "do 1, skip 2", &["1. a\n"]),
+            ("1. a\n2. b\n3. c", "skip 2 and do 3", &["3. c\n"]),
             (numbered, "第一个", &["1. Cache it.\n"]),
             ("1. a\n2. b\n3. c\n4. d", "do 1-3", &["1. a\n", "2. b\n", "3. c\n"]),
             (headed, "b please", &["### Option B: batch\n- in tens\n"]),

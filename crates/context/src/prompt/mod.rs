@@ -4,6 +4,7 @@ mod answer;
 mod cues;
 mod lexicon;
 mod names;
+mod picks;
 mod places;
 pub(crate) mod plan;
 pub(crate) mod review;

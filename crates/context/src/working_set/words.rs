@@ -53,7 +53,7 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, offers: &[Offe
             && !listed.iter().any(|text: &&str| text.contains(phrase.text))
         {
             let room = draft.room(ROOM).min(draft.room(usize::MAX) / 2);
-            draft.rows(&format!("Every other line with \"{}\"", phrase.text), &rows, "", room);
+            draft.rows(&format!("Other lines with \"{}\"", phrase.text), &rows, "", room);
             listed.push(phrase.text);
         }
     }
@@ -101,6 +101,10 @@ fn holders<'s>(snapshot: &'s Snapshot<'s>, phrase: &Phrase<'_>) -> Option<Vec<&'
 fn rows<'s>(snapshot: &Snapshot<'_>, file: &'s File, parts: &[Term]) -> Vec<Row<'s>> {
     let (lines, mut met, mut found) = (&snapshot.facts(file).lines, Vec::new(), Vec::new());
     terms::scan(snapshot.text(file).unwrap_or_default(), |range, words| {
+        // `uBlock` is `ublock` too.
+        if parts.len() == 1 && words.whole == Some(parts[0]) {
+            found.push(lines.line_of(range.start as u32));
+        }
         for &part in &words.parts {
             met.push(part);
             if met.ends_with(parts) {

@@ -210,5 +210,16 @@ fn a_first_prompt_with_no_word_to_go_by_gets_the_layout() {
     for prompt in ["给订单列表加上分页功能", "what am I even looking at in this repo"] {
         assert_holds(&ask(&mut shop, prompt), "## Layout of the repository");
     }
-    assert!(!ask(&mut shop, "谢谢").inject);
+    for prompt in ["谢谢", "commit this repo and push"] {
+        assert!(!ask(&mut shop, prompt).inject, "{prompt}");
+    }
+}
+
+#[test]
+fn a_bundle_is_not_what_a_task_is_about() {
+    let mut shop = Project::new(SHOP);
+    shop.write("static/fees.js", "function shippingFee(z){return zoneRate(z)};".repeat(40));
+    let response = ask(&mut shop, "make the shipping fee follow the zone rate");
+    assert!(is_whole(&response, "shop/shipping.py"));
+    assert_lacks(&response, "## static/fees.js");
 }
