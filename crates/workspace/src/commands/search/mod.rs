@@ -14,7 +14,7 @@ use sextant_syntax::{counted, printable};
 
 use self::pattern::Pattern;
 use self::scan::{Row, Scanner};
-use self::scope::{Candidate, Scope};
+use self::scope::{Candidate, Origin, Scope};
 pub(crate) use self::sieve::Sieves;
 use crate::args::Args;
 use crate::embedded::{Context, Output};
@@ -85,9 +85,6 @@ pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
     if max > 0 && left_out > 0 {
         page.field("Left out", format_args!("{left_out}; narrow the search, or raise --max"));
     }
-    for place in scope.ignored_folders() {
-        page.field("Not searched", format_args!("`{place}` is ignored; name its files outright"));
-    }
     if !shown_paths.is_empty() {
         page.section("Paths").line(shown_paths.iter().map(|name| printable(name)).format("\n"));
     }
@@ -123,7 +120,8 @@ fn guarded_counts<'c>(
         lines.map(|line| line..=line).coalesce(join).pad_using(1, |_| 1..=1).collect()
     };
     let texts = candidates.iter().filter(|it| it.may_be_text());
-    let (mut listed, named): (Vec<_>, Vec<_>) = texts.partition(|it| it.listed().is_some());
+    let (mut listed, named): (Vec<_>, Vec<_>) =
+        texts.partition(|it| !matches!(it.source, Origin::Named(_)));
     for file in &named {
         cx.guard.admit(&file.place(cx.roots), &lines_of(file))?;
     }

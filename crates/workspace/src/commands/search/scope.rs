@@ -22,34 +22,36 @@ pub(super) struct Candidate<'a> {
 pub(super) enum Origin<'a> {
     Listed(&'a Listing, &'a File),
     Named(&'a Place),
+    /// In an ignored folder that was named.
+    Found(&'a Place),
 }
 
 impl Candidate<'_> {
     pub(super) fn real(&self) -> PathBuf {
         match self.source {
             Origin::Listed(listing, file) => listing.real_path(file),
-            Origin::Named(place) => place.real.clone(),
+            Origin::Named(place) | Origin::Found(place) => place.real.clone(),
         }
     }
 
     pub(super) fn place(&self, roots: &Roots) -> Place {
         match self.source {
             Origin::Listed(listing, file) => listing.place_of(roots, file),
-            Origin::Named(place) => place.clone(),
+            Origin::Named(place) | Origin::Found(place) => place.clone(),
         }
     }
 
     pub(super) fn may_be_text(&self) -> bool {
         match self.source {
             Origin::Listed(_, file) => may_be_text(file),
-            Origin::Named(place) => place.real.is_file(),
+            Origin::Named(place) | Origin::Found(place) => place.real.is_file(),
         }
     }
 
     pub(super) fn listed(&self) -> Option<&File> {
         match self.source {
             Origin::Listed(_, file) => Some(file),
-            Origin::Named(_) => None,
+            Origin::Named(_) | Origin::Found(_) => None,
         }
     }
 }
@@ -83,6 +85,8 @@ pub(super) struct Scope {
     /// Each with the wildcards that its files must match, if it was named by some.
     folders: Vec<(Listing, Option<GlobMatcher>)>,
     files: Vec<Place>,
+    /// The files of the ignored folders that were named.
+    found: Vec<Place>,
     /// In lower case, each with its dot.
     extensions: Vec<String>,
     exclusions: Vec<Exclusion>,
@@ -117,13 +121,13 @@ impl Scope {
             }
         }
         for (place, glob) in folders {
-            scope.folders.push((cx.site.listing(cx.roots, place)?, glob));
+            let listing = cx.site.listing(cx.roots, place)?;
+            match listing.folder() {
+                Some(_) => scope.folders.push((listing, glob)),
+                None => scope.found.extend(cx.roots.files_at(&listing.place)),
+            }
         }
         Ok(scope)
-    }
-
-    pub(super) fn ignored_folders(&self) -> impl Iterator<Item = &Place> {
-        self.folders.iter().filter(|(it, _)| it.folder().is_none()).map(|(it, _)| &it.place)
     }
 
     fn admits(&self, name: &str) -> bool {
@@ -147,8 +151,12 @@ impl Scope {
             .files
             .iter()
             .map(|it| Candidate { name: (&it.name).into(), source: Origin::Named(it) });
-        let all = listed.chain(named).filter(|candidate| self.admits(&candidate.name));
-        if self.folders.len() + self.files.len() == 1 {
+        let found = self
+            .found
+            .iter()
+            .map(|it| Candidate { name: (&it.name).into(), source: Origin::Found(it) });
+        let all = listed.chain(named).chain(found).filter(|candidate| self.admits(&candidate.name));
+        if self.folders.len() + self.files.len() == 1 && self.found.is_empty() {
             return all.collect();
         }
         all.unique_by(|candidate| candidate.name.clone()).collect()
