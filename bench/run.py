@@ -15,11 +15,12 @@ import chart
 import crashes
 import growth
 import kernel
+import libraries
 import soak
 import speed
 from harness import CHECKOUT, SEXTANT, Figure, table
 
-PARTS = ["speed", "growth", "kernel", "soak", "crashes", "pi"]
+PARTS = ["speed", "growth", "kernel", "libraries", "soak", "crashes", "pi"]
 
 
 def main() -> int:
@@ -27,6 +28,11 @@ def main() -> int:
     parser.add_argument("django", type=Path, help="Django 5.2's source distribution, unpacked")
     parser.add_argument(
         "--kernel", type=Path, help="a Linux source tree; else that part is left out"
+    )
+    parser.add_argument(
+        "--application",
+        type=Path,
+        help="a TypeScript application with `src` and `node_modules`; else that part is left out",
     )
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--seed", type=int, default=0, help="picks the names and prompts")
@@ -37,13 +43,15 @@ def main() -> int:
         "speed": ("Django", lambda: speed.run(args.django, args.seed)),
         "growth": ("Ten times Django", lambda: growth.run(args.django, args.seed)),
         "kernel": ("The Linux kernel", lambda: kernel.run(args.kernel.resolve(), args.seed)),
+        "libraries": ("Installed libraries", lambda: libraries.run(args.application.resolve())),
         "soak": ("Soak", lambda: soak.run(args.seed)),
         "crashes": ("Crashes", lambda: crashes.run(args.seed)),
     }
+    inputs = {"kernel": args.kernel, "libraries": args.application}
     results = {
         name: table(title, measure())
         for name, (title, measure) in parts.items()
-        if name in args.only and (name != "kernel" or args.kernel)
+        if name in args.only and inputs.get(name, True)
     }
     if args.chart and "speed" in results:
         drawn = [row for row in results["speed"] if row.unit == "x rg" and row.target]

@@ -42,7 +42,7 @@ pub struct Definitions {
 /// One definition.
 #[derive(Debug, Serialize, JsonSchema, TS)]
 pub struct DefinitionSite {
-    /// Its file's path from the root.
+    /// Its file's path from the root; absolute for a library outside it.
     pub path: String,
     /// The line of its name.
     pub line: u32,
@@ -83,7 +83,7 @@ pub struct ReferenceSite {
 pub(crate) fn definitions(index: &Index, lookup: &Lookup) -> Result<Definitions, Error> {
     query(index, |snapshot, withheld| {
         let (resolver, home) = (Resolver::new(snapshot), Home::of(snapshot));
-        let found = resolver.find(&lookup.target).map_err(Error::new)?;
+        let found = resolver.find_anywhere(&lookup.target).map_err(Error::new)?;
         let (mut found, namesakes) = home.split(&resolver, found);
         let own = found.len();
         found.extend(namesakes);

@@ -33,6 +33,8 @@ pub(crate) enum State {
     /// [`Dialect::Data`], of which the hash is all we keep.
     Hashed,
     Skipped(Skip),
+    /// Outside the tree, and read when it is asked for.
+    Library,
 }
 
 /// The row of the store that holds one text's facts and terms.
@@ -92,6 +94,12 @@ impl File {
         self.dialect.language()
     }
 
+    /// Whether it belongs to an installed library. Only its path, facts and text are known then.
+    #[inline]
+    pub fn is_library(&self) -> bool {
+        self.state == State::Library
+    }
+
     /// Its size in bytes.
     pub fn size(&self) -> u64 {
         self.stamp.size
@@ -129,7 +137,7 @@ impl File {
         match self.state {
             State::Pending => Some(Skip::Pending),
             State::Indexed(summary) => summary.unparsed.map(Skip::Unparsed),
-            State::Hashed => None,
+            State::Hashed | State::Library => None,
             State::Skipped(skip) => Some(skip),
         }
     }

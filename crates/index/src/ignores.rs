@@ -14,7 +14,8 @@ use crate::tree::{lineage, split};
 /// A folder that holds one of these has [`Rules`].
 pub(crate) const RULE_SOURCES: [&str; 3] = [".git", ".gitignore", ".ignore"];
 /// Left out even where no ignore file says so.
-const NEVER_INDEXED: [&str; 6] = [".git", ".hg", ".jj", ".svn", "node_modules", "__pycache__"];
+pub(crate) const NEVER_INDEXED: [&str; 6] =
+    [".git", ".hg", ".jj", ".svn", "node_modules", "__pycache__"];
 /// A folder that holds one of these is a virtual or conda environment, or a tool's cache.
 pub(crate) const GENERATED_FOLDER_MARKERS: [&str; 3] = ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
 

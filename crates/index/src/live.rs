@@ -10,6 +10,7 @@ use crate::catalog::Catalog;
 use crate::file::State;
 use crate::history::CachedHistory;
 use crate::ingest::{Backlog, Batch, Deadlines, take_batch};
+use crate::libraries::{Libraries, ParsedFiles};
 use crate::platform::Watcher;
 use crate::scan::{Scanned, Suspects, scan};
 use crate::snapshot::{LayoutMemo, Shared, Trouble};
@@ -32,6 +33,7 @@ pub(crate) struct Live {
     catalog: Catalog,
     layout: Arc<LayoutMemo>,
     history: Mutex<CachedHistory>,
+    libraries: ParsedFiles,
     watcher: Option<Watcher>,
     suspects: Suspects,
     /// The tree that the store holds for this root, and how many records have changed since.
@@ -73,6 +75,7 @@ impl Live {
             catalog,
             layout: Arc::default(),
             history: Mutex::default(),
+            libraries: ParsedFiles::default(),
             watcher: options.watch.then(Watcher::new).flatten(),
             suspects,
             saved,
@@ -162,6 +165,7 @@ impl Live {
             root,
             catalog: &self.catalog,
             history: &self.history,
+            libraries: Libraries::new(root, &self.libraries),
             reader: self.store.read()?,
             trouble: Default::default(),
         };

@@ -112,6 +112,9 @@ impl Root {
 
     /// How to reach the index's `path` from the working folder.
     pub fn display(&self, path: &str) -> String {
+        if Path::new(path).is_absolute() {
+            return path.to_owned();
+        }
         let from = self.working_folder.split_terminator('/');
         let shared = from.clone().zip(path.split('/')).take_while(|(a, b)| a == b).count();
         from.skip(shared).map(|_| "..").chain(path.split('/').skip(shared)).join("/")

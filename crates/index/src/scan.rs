@@ -187,7 +187,15 @@ impl Scan<'_> {
         {
             return Ok(old.clone());
         }
-        let new = Folder { path: old.path.clone(), stamp, rules, is_unreadable, files, folders };
+        let new = Folder {
+            path: old.path.clone(),
+            stamp,
+            rules,
+            is_unreadable,
+            is_library: false,
+            files,
+            folders,
+        };
         let departed = old.folders.iter().filter(|child| new.folder(child.name()).is_none());
         self.departed.lock().extend(departed.cloned());
         Ok(Arc::new(new))

@@ -21,7 +21,8 @@ use crate::overlay::Laid;
 use crate::store::{Reader, StoreError};
 use crate::tree::lineage;
 use crate::{
-    BlobId, File, Folder, MAX_FILE_BYTES, Overlay, Root, Skip, Skipped, Totals, Tree, content,
+    BlobId, File, Folder, Libraries, MAX_FILE_BYTES, Overlay, Root, Skip, Skipped, Totals, Tree,
+    content,
 };
 
 static NO_FACTS: LazyLock<Facts> = LazyLock::new(Facts::default);
@@ -43,6 +44,7 @@ pub(crate) struct Shared<'i> {
     pub(crate) root: &'i Root,
     pub(crate) catalog: &'i Catalog,
     pub(crate) history: &'i Mutex<CachedHistory>,
+    pub(crate) libraries: Libraries<'i>,
     pub(crate) reader: Reader<'i>,
     pub(crate) trouble: Mutex<Trouble>,
 }
@@ -70,6 +72,11 @@ impl<'i> Snapshot<'i> {
     /// The root, and the working folder.
     pub fn root(&self) -> &Root {
         self.shared.root
+    }
+
+    /// The installed libraries, which are the same in every view.
+    pub fn libraries(&self) -> &Libraries<'i> {
+        &self.shared.libraries
     }
 
     /// The latest commits; none where git cannot say.
@@ -161,7 +168,9 @@ impl<'i> Snapshot<'i> {
 
     /// The facts of one of this snapshot's files; empty if it has none.
     pub fn facts(&self, file: &File) -> &Facts {
-        let Some(&Summary { content, .. }) = file.summary() else { return &NO_FACTS };
+        let Some(&Summary { content, .. }) = file.summary() else {
+            return self.libraries().parsed(file).map_or(&NO_FACTS, |it| &it.facts);
+        };
         self.facts.get(&content).unwrap_or_else(|| {
             self.or_damaged(self.shared.reader.facts(content))
                 .map_or(&NO_FACTS, |facts| self.facts.insert(content, facts))
@@ -170,7 +179,7 @@ impl<'i> Snapshot<'i> {
 
     /// The text that the facts of `file` describe; none if it is not text or is too large.
     pub fn text(&self, file: &File) -> Option<&str> {
-        let hash = file.hash?;
+        let Some(hash) = file.hash else { return Some(&self.libraries().parsed(file)?.text) };
         self.texts.get(&hash).or_else(|| {
             let bytes = self.bytes(file)?;
             Some(self.texts.insert(hash, decode(&bytes)?.into()))

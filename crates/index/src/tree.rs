@@ -25,6 +25,7 @@ pub struct Folder {
     /// Present if the folder has ignore files or is the top of a repository.
     pub(crate) rules: Option<Arc<Rules>>,
     pub(crate) is_unreadable: bool,
+    pub(crate) is_library: bool,
     /// In order of name.
     pub(crate) files: Vec<Arc<File>>,
     /// In order of name.
@@ -162,6 +163,11 @@ impl Folder {
     /// The last part of the path.
     pub fn name(&self) -> &str {
         split(&self.path).1
+    }
+
+    /// Whether it belongs to an installed library.
+    pub fn is_library(&self) -> bool {
+        self.is_library
     }
 
     /// Whether it is the top of a repository.

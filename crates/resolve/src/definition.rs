@@ -121,6 +121,18 @@ impl<'s> Definition<'s> {
         named.filter(|it| it.kind() != Kind::TypeParameter)
     }
 
+    /// Whether it is the type of an object literal, which nobody declared.
+    pub fn is_literal_type(self) -> bool {
+        self.kind() == Kind::Struct && self.has(Flags::IMPLICIT)
+    }
+
+    /// Whether it has no members of its own but those that are written in it.
+    pub fn shows_all_members(self) -> bool {
+        self.source().is_whole()
+            && (!self.has(Flags::DECORATED) || self.has(Flags::KEEPS_MEMBERS))
+            && self.body().is_none_or(|body| !self.facts[body].is_open)
+    }
+
     /// The scope that is its body.
     pub fn body(self) -> Option<ScopeId> {
         self.facts.scopes.iter().position(|scope| scope.owner == Some(self.id)).map(ScopeId::new)
@@ -218,6 +230,14 @@ impl<'s> Module<'s> {
         match self {
             Self::File(file) => file.path(),
             Self::Folder(folder) => folder.path(),
+        }
+    }
+
+    /// Whether it belongs to an installed library.
+    pub fn is_library(self) -> bool {
+        match self {
+            Self::File(file) => file.is_library(),
+            Self::Folder(folder) => folder.is_library(),
         }
     }
 }

@@ -41,7 +41,7 @@ impl<'s> Walk<'_, 's> {
             Expr::Node(id)
                 if matches!(
                     source.facts[id],
-                    Node::Expected(..) | Node::Tagged { .. } | Node::Guarded(_)
+                    Node::Expected(..) | Node::Props(..) | Node::Tagged { .. } | Node::Guarded(_)
                 ) =>
             {
                 self.remember_value(Question::Expression(source, expr), |walk| {
@@ -54,6 +54,11 @@ impl<'s> Walk<'_, 's> {
 
     fn referent(&mut self, source: SourceFile<'s>, id: ReferenceId) -> Value<'s> {
         let used = &source.facts[id];
+        if self.resolver.reads_libraries
+            && let Some(foreign) = crate::installed::described(source, id)
+        {
+            return Value::Foreign(foreign);
+        }
         let value = if let Origin::Member(base) = used.origin {
             let (name, space) = (&source.facts[used.name], Space::of(used.role));
             self.evaluate(source, base).map(|of| self.member_value(source, of, name, space))
@@ -71,7 +76,7 @@ impl<'s> Walk<'_, 's> {
         }
     }
 
-    fn value_of_meaning(&mut self, meaning: &Meaning<'s>) -> Value<'s> {
+    pub(crate) fn value_of_meaning(&mut self, meaning: &Meaning<'s>) -> Value<'s> {
         match meaning {
             Meaning::Found(definition) => self.value(*definition),
             Meaning::All(several) => Value::either(several.iter().map(|&it| self.value(it))),
@@ -109,13 +114,13 @@ impl<'s> Walk<'_, 's> {
             }
             (Meaning::Unknown, Value::Generic(_)) => from_library(receiver.clone()),
             (Meaning::Found(_) | Meaning::All(_), _) => Value::either(
-                meaning.definitions().iter().map(|&member| self.taken_from(receiver, member)),
+                meaning.definitions().iter().map(|&member| self.in_every_part(receiver, member)),
             ),
             _ => self.value_of_meaning(&meaning),
         }
     }
 
-    fn taken_from(&mut self, receiver: &Value<'s>, member: Definition<'s>) -> Value<'s> {
+    pub(crate) fn taken_from(&mut self, receiver: &Value<'s>, member: Definition<'s>) -> Value<'s> {
         if member.kind().is_callable() && !member.has(Flags::PROPERTY) {
             return Value::Function(member, Some(Arc::new(receiver.clone())));
         }
@@ -156,6 +161,10 @@ impl<'s> Walk<'_, 's> {
     pub(crate) fn value(&mut self, definition: Definition<'s>) -> Value<'s> {
         let (source, symbol) = (definition.source(), definition.symbol());
         match symbol.kind {
+            Kind::Interface if definition.has(Flags::IMPLICIT) => {
+                let parameters = self.type_parameters(definition).into_iter().map(Value::Generic);
+                Value::Object(definition, parameters.collect()).into_type()
+            }
             Kind::Class
             | Kind::Struct
             | Kind::Interface
@@ -303,6 +312,11 @@ impl<'s> Walk<'_, 's> {
             Node::Guarded(call) => self.guarded(source, call),
             Node::Awaited(of) => self.evaluate(source, of).awaited(),
             Node::Unwrapped(of) => self.evaluate(source, of).unwrapped(),
+            Node::Props(component, member) => {
+                let member = &source.facts[member];
+                self.evaluate(source, component).map(|it| self.props(source, it, member))
+            }
+            Node::Mapped(..) => Value::Unknown,
             Node::Super(class) => Value::Super(source.definition(class)),
             Node::Expected(call, position) => self.expected(source, call, position.into()),
             Node::Passed(function, position) => {

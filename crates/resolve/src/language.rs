@@ -1,6 +1,7 @@
 //! What a language needs to answer [`Rules`]. Clients of the resolver need none of it.
 
 pub use crate::definition::SourceFile;
+pub use crate::installed::{Installed, Release};
 pub use crate::library::{Family, Foreign, Library, Returns, Shape};
 pub use crate::meaning::{Located, Meaning, Space};
 pub use crate::paths::{ancestors, file_names, manifests, normalise};

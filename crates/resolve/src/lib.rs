@@ -13,6 +13,7 @@ mod files;
 mod graph;
 mod hierarchy;
 mod infer;
+mod installed;
 pub mod language;
 mod library;
 mod lineage;
@@ -95,6 +96,7 @@ pub fn constructor_name(file: &File) -> Option<&'static str> {
 pub struct Resolver<'s> {
     /// The tree that it answers about.
     pub snapshot: &'s Snapshot<'s>,
+    reads_libraries: bool,
     answers: Memo<Question<'s>, Answer<'s>>,
     located: Memo<(SourceFile<'s>, ImportId), Located<'s>>,
     parents: Memo<&'s File, Option<Definition<'s>>>,
@@ -105,7 +107,13 @@ impl<'s> Resolver<'s> {
     /// A resolver that knows nothing yet.
     pub fn new(snapshot: &'s Snapshot<'s>) -> Self {
         let (answers, located, parents, named) = Default::default();
-        Self { snapshot, answers, located, parents, named }
+        Self { snapshot, reads_libraries: false, answers, located, parents, named }
+    }
+
+    /// One for which installed libraries are code like the project's, and are not `External`.
+    /// It is for following single names, as no search by name covers them.
+    pub fn with_libraries(snapshot: &'s Snapshot<'s>) -> Self {
+        Self { reads_libraries: true, ..Self::new(snapshot) }
     }
 
     /// A handle on one of a file's symbols.
@@ -149,10 +157,11 @@ impl<'s> Resolver<'s> {
         // What a macro's body means is settled where the macro is called.
         let is_in_macro =
             || source.facts.symbols_around(used.at).any(|(_, it)| it.kind == Kind::Macro);
-        let is_proven = |_: &Searched<'_>| {
+        let is_proven = |&searched: &Searched<'s>| {
             !is_in_macro()
                 && !matches!(used.role, Role::Tentative | Role::Key)
                 && !self.snapshot.is_partial()
+                && !walk.library_may_add(source, used, searched)
         };
         searched.filter(is_proven).map(Proof::new).map_or(Resolution::Unknown, Resolution::Missing)
     }
@@ -215,7 +224,9 @@ impl<'s> Resolver<'s> {
                 let receiver = walk.evaluate(source, base);
                 for holder in walk.lineage(receiver.as_instance()) {
                     match holder {
-                        Value::Module(Module::File(file)) => near.extend(top_level(file)),
+                        Value::Module(Module::File(file)) => {
+                            near.extend(walk.files_behind(file).into_iter().flat_map(top_level))
+                        }
                         Value::Module(Module::Folder(folder)) => {
                             near.extend(folder.files().flat_map(top_level))
                         }
@@ -247,7 +258,7 @@ impl<'s> Resolver<'s> {
 
     /// Where an import leads, as a language's hooks need it. Clients ask [`Self::import`].
     pub fn locate(&self, source: SourceFile<'s>, id: ImportId) -> Located<'s> {
-        self.located.get_or((source, id), || source.rules().locate(self, source, &source.facts[id]))
+        self.located.get_or((source, id), || self.locate_anywhere(source, &source.facts[id]))
     }
 
     /// For a language whose files form a tree of modules, the declaration that brings a file in.

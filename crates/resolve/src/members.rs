@@ -25,6 +25,14 @@ impl<'s> Walk<'_, 's> {
         match receiver {
             Value::Unknown | Value::Nothing => Meaning::Unknown,
             Value::Module(module) => self.in_module(source.file.language(), *module, name, space),
+            // A library's block stands in for a default export that it lacks.
+            Value::Namespace(module)
+                if module.file.is_library()
+                    && module.semantics().called_export == Some(name)
+                    && module.members(name).next().is_none() =>
+            {
+                Meaning::Found(*module)
+            }
             Value::Namespace(module) => match module.body() {
                 Some(body) => self.in_scope(module.source(), body, name, space),
                 None => Meaning::Unknown,

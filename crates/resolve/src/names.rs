@@ -2,11 +2,13 @@
 
 use sextant_facts::{
     Expr, Flags, Glob, Kind, Language, Origin, ReferenceId, Role, Scope, ScopeId, ScopeKind,
+    SymbolId,
 };
 use smallvec::SmallVec;
 
 use super::definition::SourceFile;
 use super::meaning::{Meaning, Space};
+use super::semantics::Extension;
 use super::value::Value;
 use super::walk::{Question, Walk};
 use super::{Definition, Module, rules};
@@ -194,7 +196,11 @@ impl<'s> Walk<'_, 's> {
                     Module::File(file) => file.language(),
                     Module::Folder(_) => from,
                 };
-                rules::of(language).export(walk, module, name, space)
+                let rules = rules::of(language);
+                match rules.installed().filter(|_| module.is_library()) {
+                    Some(installed) => installed.export(walk, module, name, space),
+                    None => rules.export(walk, module, name, space),
+                }
             },
         )
     }
@@ -233,9 +239,7 @@ impl<'s> Walk<'_, 's> {
                     .in_globs(source, scope, name, space, |glob| glob.is_exported || sees_private)
                 {
                     Meaning::Missing | Meaning::Unknown if is_misfit => own,
-                    Meaning::Missing
-                        if !source.is_whole() || source.facts.may_gain(scope, name) =>
-                    {
+                    Meaning::Missing if !source.is_whole() || may_gain(source, scope, name) => {
                         Meaning::Unknown
                     }
                     globbed => globbed,
@@ -260,6 +264,12 @@ impl<'s> Walk<'_, 's> {
         {
             meaning = meaning.or(|| {
                 let found = self.in_glob(source, glob, name, space);
+                if matches!(found, Meaning::Unknown)
+                    && let Value::Module(Module::File(file)) = self.evaluate(source, glob.source)
+                    && only_answers_for(self.resolver.source(file), name)
+                {
+                    return Meaning::Missing;
+                }
                 if !found.definitions().is_empty()
                     && let Value::Module(Module::File(file)) = self.evaluate(source, glob.source)
                     && !source.rules().is_listed(self.resolver.source(file), name)
@@ -297,4 +307,27 @@ impl<'s> Walk<'_, 's> {
             meaning => meaning,
         }
     }
+}
+
+/// Whether a scope may have names that are not written in it. What merges into a library's block is
+/// looked for only once a name is missing there, unless the block exports some value as a whole.
+fn may_gain(source: SourceFile<'_>, scope: ScopeId, name: &str) -> bool {
+    let only_merges = |block: SymbolId| {
+        source.file.is_library()
+            && source.semantics().extension == Extension::ByMerging
+            && !(source.facts.is_commonjs && source.definition(block).has(Flags::UNSCOPED))
+    };
+    source.facts.may_gain(scope, name) && !source.facts[scope].owner.is_some_and(only_merges)
+}
+
+/// Whether a module could have a name only by answering for it when asked, which a glob does not do.
+fn only_answers_for(module: SourceFile<'_>, name: &str) -> bool {
+    let facts = module.facts;
+    module.is_whole()
+        && facts[ScopeId::FILE].gains_only_attributes
+        && facts.globs.is_empty()
+        && facts.names.find(name).is_none()
+        && facts.mentions_of(name).next().is_none()
+        && !module.rules().is_listed(module, name)
+        && facts.references.iter().any(|it| it.role == Role::Tentative)
 }

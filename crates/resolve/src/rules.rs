@@ -6,6 +6,7 @@ use sextant_facts::{Call, Dialect, Glob, Import, Language, Reference, ScopeId};
 use sextant_index::File;
 
 use crate::definition::SourceFile;
+use crate::installed::Installed;
 use crate::library::Library;
 use crate::meaning::{Located, Meaning, Space};
 use crate::semantics::Semantics;
@@ -27,6 +28,9 @@ pub trait Rules: Sync {
 
     /// How its projects are laid out.
     fn conventions(&self) -> &'static Conventions;
+
+    /// Its installed libraries; none if they are not read.
+    fn installed(&self) -> Option<&dyn Installed>;
 
     /// The module that an import in `from` names.
     fn locate<'s>(

@@ -12,6 +12,10 @@ use super::walk::Walk;
 use super::{Conventions, Definition, Resolver};
 use sextant_index::File;
 
+/// How many files, and how many uses in each, are followed to find a name in a library.
+const MAX_USERS: usize = 12;
+const MAX_USES: usize = 4;
+
 /// A position that names no place in the project.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TargetError {
@@ -52,6 +56,51 @@ impl<'s> Resolver<'s> {
         Ok(offset
             .and_then(|offset| self.at_offset(source, offset))
             .unwrap_or_else(|| self.on_line(source, span)))
+    }
+
+    /// The same, in installed libraries too. A name is looked for where the project uses it.
+    ///
+    /// # Errors
+    /// As [`Self::find`].
+    pub fn find_anywhere(&self, target: &str) -> Result<Vec<Definition<'s>>, TargetError> {
+        let (own, deeper) = (self.find(target)?, Resolver::with_libraries(self.snapshot));
+        let found = match position(target.trim()) {
+            // What the project offers for a library's name is only a guess from its spelling.
+            Some((.., column)) if column.is_some() || own.is_empty() => deeper.find(target)?,
+            None if own.is_empty() => deeper.in_libraries(target),
+            _ => Vec::new(),
+        };
+        Ok(if found.iter().any(|it| it.file.is_library()) { found } else { own })
+    }
+
+    /// The libraries' definitions that the project's uses of a plain or qualified name refer to.
+    pub fn in_libraries(&self, name: &str) -> Vec<Definition<'s>> {
+        let mut parts =
+            name.trim().trim_end_matches("()").rsplit(['.', ':']).filter(|it| !it.is_empty());
+        let (Some(last), owner) = (parts.next(), parts.next()) else { return Vec::new() };
+        let used_as = |name: &str| {
+            let users = self.snapshot.files_using(name).into_par_iter().take(MAX_USERS);
+            let found = users.flat_map_iter(|file| {
+                let (source, mut walk) = (self.source(file), Walk::new(self));
+                let uses =
+                    source.facts.references().filter(|(_, it)| source.facts[it.name] == *name);
+                uses.take(MAX_USES)
+                    .map(|(id, _)| (source, walk.reference(source, id)))
+                    .collect_vec()
+            });
+            found.collect::<Vec<_>>()
+        };
+        let meanings = match owner.map(used_as).filter(|it| !it.is_empty()) {
+            // The member need not be used yet.
+            Some(owners) => Vec::from_iter(owners.into_iter().map(|(source, owner)| {
+                let (mut walk, last) = (Walk::new(self), self.snapshot.libraries().keep(last));
+                let value = walk.value_of_meaning(&owner);
+                walk.member(source, value.as_instance(), last, Space::Any)
+            })),
+            None => used_as(last).into_iter().map(|(_, meaning)| meaning).collect(),
+        };
+        let found = meanings.iter().flat_map(Meaning::definitions).copied();
+        found.filter(|it| it.file.is_library()).unique().collect()
     }
 
     /// The definitions of a plain or qualified name, best first.
@@ -171,7 +220,9 @@ impl<'s> Resolver<'s> {
         let mut walk = Walk::new(self);
         match walk.reference(source, id) {
             meaning @ (Meaning::Found(_) | Meaning::All(_)) => meaning.definitions().to_vec(),
-            _ if matches!(source.facts[id].origin, Origin::Bound(_)) => Vec::new(),
+            _ if self.reads_libraries || matches!(source.facts[id].origin, Origin::Bound(_)) => {
+                Vec::new()
+            }
             meaning => walk.possible(source, id, &meaning).collect(),
         }
     }

@@ -40,10 +40,15 @@ pub struct SyntaxError {
 
 /// Extracts everything that the index keeps of a file. Broken source is ordinary input.
 pub fn analyze(dialect: Dialect, text: &str) -> Analysis {
-    let facts = limits::guarded(dialect, text, || extractor::extract(dialect, text))
-        .unwrap_or_else(|why| extractor::unparsed(text, why));
+    let facts = facts_of(dialect, text);
     let terms = terms::collect(text, &facts);
     Analysis { facts, terms }
+}
+
+/// The facts alone, for a file that is not to be found by its words.
+pub fn facts_of(dialect: Dialect, text: &str) -> Facts {
+    limits::guarded(dialect, text, || extractor::extract(dialect, text))
+        .unwrap_or_else(|why| extractor::unparsed(text, why))
 }
 
 /// The syntax errors of a source file, in order. This looks harder than [`analyze`] does, so it

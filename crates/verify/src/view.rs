@@ -8,8 +8,9 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 use sextant_facts::{CallId, Expr, Facts, Flags, ImportId, Literal, ReferenceId, Span, SymbolId};
 use sextant_index::{File, Folder};
-use sextant_resolve::language::Value;
+use sextant_resolve::language::{Release, Value};
 use sextant_resolve::{Callee, Definition, Dependency, Fields, Resolution, Use};
+use sextant_syntax::terms::specifier_segments;
 use sextant_syntax::terms::words_of;
 use sextant_syntax::{analyze, dialect_of};
 
@@ -151,8 +152,8 @@ impl<'c, 's> TreeFacts<'c, 's> {
     /// Whether a file's text may hold a package's name, in any case and with `-` for `_`. It can
     /// raise a doubt, but prove nothing.
     pub fn may_name_package(self, file: &File, package: &str) -> bool {
-        let plain = |text: &str| text.to_lowercase().replace('-', "_");
-        self.0.snapshot.text(file).is_none_or(|text| plain(text).contains(&plain(package)))
+        let text = self.0.snapshot.text(file);
+        text.is_none_or(|text| plain_package_name(text).contains(&plain_package_name(package)))
     }
 
     /// The fingerprint of some of a file's text, less the space around it.
@@ -204,6 +205,26 @@ impl<'c, 's> TreeFacts<'c, 's> {
     /// The module that an import names.
     pub fn import(self, file: &'s File, import: ImportId) -> Resolution<'s> {
         self.0.resolver.import(file, import)
+    }
+
+    /// The package that an import names, if it is neither declared nor installed.
+    pub fn undeclared_package(self, file: &'s File, import: ImportId) -> Option<String> {
+        self.0.resolver.undeclared_package(file, import)
+    }
+
+    /// The installed library that holds `path`, which code in `user` reached.
+    pub fn release(self, user: &'s File, path: &str) -> Option<Release> {
+        self.0.resolver.release(user, path)
+    }
+
+    /// Whether a call surely has to fit the parameters of a library's function.
+    pub fn holds_to_signature(
+        self,
+        file: &'s File,
+        callee: ReferenceId,
+        function: Definition<'s>,
+    ) -> bool {
+        self.0.resolver.holds_to_signature(file, callee, function)
     }
 
     /// The one type of the project on which a member is looked up.
@@ -366,6 +387,40 @@ impl<'c, 's> ChangeFacts<'c, 's> {
         TreeFacts(&self.0.before)
     }
 
+    /// The tree as it is, with names followed into installed libraries.
+    pub fn now_with_libraries(self) -> TreeFacts<'c, 's> {
+        TreeFacts(&self.0.with_libraries[0])
+    }
+
+    /// The same, at the baseline.
+    pub fn before_with_libraries(self) -> TreeFacts<'c, 's> {
+        TreeFacts(&self.0.with_libraries[1])
+    }
+
+    /// Whether any file at the baseline could not do without a module that `is_meant`, whose
+    /// specifier ends like `specifier`.
+    pub fn was_imported(self, specifier: &str, is_meant: impl Fn(&str) -> bool) -> bool {
+        let last = specifier_segments(specifier).last().unwrap_or(specifier);
+        self.before().files_using(last).into_iter().any(|file| {
+            let facts = self.before().facts(file);
+            facts.imports.iter().any(|it| !it.is_optional && is_meant(&facts[it.specifier]))
+        })
+    }
+
+    /// Whether the change wrote a line of a manifest or the like that holds a package's name.
+    pub fn writes_in_settings(self, package: &str) -> bool {
+        let wanted = plain_package_name(package);
+        let text =
+            |tree: TreeFacts<'c, 's>, file: &File| tree.settings_text(tree.file(file.path())?);
+        let files = self.edits().map(|edit| edit.now().file);
+        files.filter(|file| !file.name().ends_with(".md")).any(|file| {
+            let [now, before] =
+                [self.now(), self.before()].map(|it| text(it, file).unwrap_or_default());
+            let mut naming = now.lines().filter(|line| plain_package_name(line).contains(&wanted));
+            naming.any(|line| !before.lines().any(|it| it == line))
+        })
+    }
+
     /// Where the change is a commit: the tree as it is, with the files on disk that it leaves out.
     pub fn with_unstaged(self) -> Option<TreeFacts<'c, 's>> {
         self.0.with_unstaged.as_ref().map(TreeFacts)
@@ -401,4 +456,8 @@ impl<'c, 's> From<&'c Change<'s>> for ChangeFacts<'c, 's> {
     fn from(change: &'c Change<'s>) -> Self {
         Self(change)
     }
+}
+
+fn plain_package_name(text: &str) -> String {
+    text.to_lowercase().replace('-', "_")
 }

@@ -1,5 +1,10 @@
 //! Names in text: whether one is there, and which one a slip was meant to be.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use sextant_syntax::terms;
+
 /// The candidate that `name` is most likely a slip for, if any is close.
 pub(crate) fn near_miss<'c>(
     name: &str,
@@ -15,6 +20,23 @@ pub(crate) fn near_miss<'c>(
         .filter(|&(distance, _)| distance <= limit)
         .min()
         .map(|(_, candidate)| candidate)
+}
+
+/// A slip's meaning if there is one, and else a few names that share most words with `name`.
+pub(crate) fn nearest<'c>(name: &str, candidates: Vec<&'c str>) -> Vec<&'c str> {
+    const MAX_OFFERED: usize = 3;
+    let public = || candidates.iter().copied().filter(|it| !it.starts_with('_'));
+    if let Some(meant) = near_miss(name, public()) {
+        return vec![meant];
+    }
+    let words = |name| terms::parts(name).map(str::to_lowercase).collect::<Vec<_>>();
+    let wanted = words(name);
+    let scored =
+        public().map(|it| (words(it).iter().filter(|word| wanted.contains(word)).count(), it));
+    let related = scored.filter(|&(shared, it)| 2 * shared >= wanted.len().max(1) && it != name);
+    let order =
+        |&(shared, it): &(usize, &'c str)| (Reverse(shared), strsim::osa_distance(name, it), it);
+    related.k_smallest_by_key(MAX_OFFERED, order).map(|(_, it)| it).collect()
 }
 
 /// Whether `text` holds `name` as a whole word.

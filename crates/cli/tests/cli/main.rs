@@ -6,6 +6,8 @@ mod commands;
 mod faults;
 #[cfg(unix)]
 mod git;
+#[cfg(unix)]
+mod libraries;
 mod logging;
 mod monorepo;
 mod servers;

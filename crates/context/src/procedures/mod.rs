@@ -8,6 +8,7 @@ mod entry_points;
 mod heirs;
 mod history;
 mod importers;
+mod installed;
 mod literal;
 mod most_used;
 mod outline;
@@ -229,6 +230,9 @@ pub(crate) fn run<'s>(procedure: Procedure, job: &Job<'_, 's>, draft: &mut Draft
             .map(|file| draft.name(file))
             .collect_vec();
         draft.lines(&format!("{} files are named {}", paths.len(), first.name()), &paths, "", 900);
+    }
+    if job.is_exploring || job.is_lookup() {
+        installed::write(job, draft);
     }
     // For a task, the code comes first. What follows leaves out the lines that it has quoted.
     let is_task = match procedure {

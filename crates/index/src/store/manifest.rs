@@ -51,7 +51,7 @@ fn next_folder(rows: &mut impl Iterator<Item = Row>) -> Option<Arc<Folder>> {
     let Row { path, stamp, rules, is_unreadable, files, folders } = rows.next()?;
     let folders = (0..folders).map(|_| next_folder(rows)).collect::<Option<_>>()?;
     let rules = rules.map(|written| Arc::new(Rules::new(written)));
-    Some(Arc::new(Folder { path, stamp, rules, is_unreadable, files, folders }))
+    Some(Arc::new(Folder { path, stamp, rules, is_unreadable, is_library: false, files, folders }))
 }
 
 /// The trees of the roots that still exist. The others' are deleted.

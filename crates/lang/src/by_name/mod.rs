@@ -9,8 +9,8 @@ use sextant_facts::{
 };
 use sextant_index::File;
 use sextant_resolve::language::{
-    Conformance, Extension, Family, Fit, Library, Located, Meaning, Returns, Rules, Semantics,
-    Shape, SourceFile, Space, Value, Walk,
+    Conformance, Extension, Family, Fit, Installed, Library, Located, Meaning, Returns, Rules,
+    Semantics, Shape, SourceFile, Space, Value, Walk,
 };
 use sextant_resolve::{Conventions, Definition, Module, Resolver};
 
@@ -114,6 +114,10 @@ impl<L: Spelling> Rules for ByName<L> {
 
     fn conventions(&self) -> &'static Conventions {
         self.0.conventions()
+    }
+
+    fn installed(&self) -> Option<&dyn Installed> {
+        None
     }
 
     fn locate<'s>(

@@ -1,6 +1,7 @@
 //! What each language adds to verify's name rules.
 
 mod go;
+mod libraries;
 mod python;
 mod python_globals;
 mod python_records;

@@ -16,6 +16,8 @@ use crate::baseline::is_code;
 pub(crate) struct Change<'s> {
     pub(crate) now: View<'s>,
     pub(crate) before: View<'s>,
+    /// `now` and `before`, in which names are followed into installed libraries.
+    pub(crate) with_libraries: [View<'s>; 2],
     /// Where the change is a commit: `now`, with the files on disk that it leaves out.
     pub(crate) with_unstaged: Option<View<'s>>,
     /// In order of path.
@@ -28,6 +30,7 @@ pub(crate) struct Change<'s> {
 
 impl<'s> Change<'s> {
     pub(crate) fn new(now: &'s Snapshot<'s>, before: &'s Snapshot<'s>, paths: &[String]) -> Self {
+        let with_libraries = [now, before].map(View::with_libraries);
         let (now, before) = (View::new(now), View::new(before));
         let old_source = |path: &str| before.source(before.snapshot.file(path)?);
         let gone = paths.iter().filter(|path| now.snapshot.file(path).is_none());
@@ -46,7 +49,7 @@ impl<'s> Change<'s> {
             Some(Edit::new(old_source(file.path()).or_else(origin), new))
         };
         let edits = files.into_par_iter().filter_map(edit).collect();
-        Self { now, before, with_unstaged: None, edits, deleted, unchecked }
+        Self { now, before, with_libraries, with_unstaged: None, edits, deleted, unchecked }
     }
 
     pub(crate) fn edit(&self, path: &str) -> Option<&Edit<'s>> {

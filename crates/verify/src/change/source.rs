@@ -17,6 +17,10 @@ impl<'s> View<'s> {
         Self { snapshot, resolver: Resolver::new(snapshot) }
     }
 
+    pub(crate) fn with_libraries(snapshot: &'s Snapshot<'s>) -> Self {
+        Self { snapshot, resolver: Resolver::with_libraries(snapshot) }
+    }
+
     /// What a use refers to, if that is a definition in the project.
     pub(crate) fn definition(&self, file: &'s File, used: ReferenceId) -> Option<Definition<'s>> {
         match self.resolver.reference(file, used) {

@@ -54,6 +54,7 @@ mod conflict_marker;
 mod duplicate_definition;
 mod import_cycle;
 mod leftover_name;
+mod library_mismatch;
 mod literal_mismatch;
 mod mask_written_back;
 mod missing_await;
@@ -66,6 +67,7 @@ mod result_count;
 mod secret;
 mod swallowed_error;
 mod syntax;
+mod undeclared_package;
 mod undefined_name;
 mod unmet_interface;
 mod unused_function;
@@ -94,6 +96,10 @@ rules! {
     UndefinedName "undefined-name" undefined_name,
     /// A call that cannot fit its function's signature.
     CallMismatch "call-mismatch" call_mismatch,
+    /// A module, a name or a parameter that an installed library does not have.
+    LibraryMismatch "library-mismatch" library_mismatch,
+    /// An import of a package that is neither declared nor installed.
+    UndeclaredPackage "undeclared-package" undeclared_package,
     /// A literal that lacks a required field, or has an unknown one.
     LiteralMismatch "literal-mismatch" literal_mismatch,
     /// The call of an asynchronous function, taken for its result.

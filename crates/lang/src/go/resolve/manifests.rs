@@ -21,6 +21,8 @@ pub(super) enum Home<'m> {
 #[derive(Default)]
 struct Manifest {
     module: String,
+    /// The least version of Go.
+    go: Option<String>,
     /// Module paths with their versions.
     requires: Vec<(String, String)>,
     replaces: Vec<Replace>,
@@ -51,6 +53,7 @@ impl Manifest {
                 [directive, "("] => block = Some(directive.to_owned()),
                 [_, ")"] => block = None,
                 ["module", path] => path.clone_into(&mut manifest.module),
+                ["go", version] => manifest.go = Some(version.into()),
                 ["require", path, version] => manifest.requires.push((path.into(), version.into())),
                 ["use", path] => manifest.uses.extend(place(path)),
                 ["replace", module, ref version @ .., "=>", path]
@@ -83,6 +86,38 @@ impl Modules {
         snapshot.layout(|| Self { modules: read("go.mod"), workspaces: read("go.work") })
     }
 
+    /// The folder of the module that holds `folder`.
+    pub(super) fn home_of<'f>(&self, folder: &'f str) -> Option<&'f str> {
+        ancestors(folder).find(|it| self.modules.contains_key(*it))
+    }
+
+    pub(super) fn required_by(&self, home: &str) -> impl Iterator<Item = &(String, String)> {
+        self.modules.get(home).into_iter().flat_map(|it| &it.requires)
+    }
+
+    pub(super) fn go_version(&self, home: &str) -> Option<&str> {
+        self.modules.get(home)?.go.as_deref()
+    }
+
+    /// The module and the version that the one at `home` takes `import` from, and the rest of the
+    /// import. None where a replacement or a workspace may choose another.
+    pub(super) fn release_of<'i>(
+        &self,
+        home: &str,
+        import: &'i str,
+    ) -> Option<(&str, &str, &'i str)> {
+        let manifest = self
+            .modules
+            .get(home)
+            .filter(|_| !ancestors(home).any(|it| self.workspaces.contains_key(it)))?;
+        let fitting = manifest.requires.iter().filter_map(|(module, version)| {
+            Some((&**module, &**version, rest_after(import, module)?))
+        });
+        let found = fitting.min_by_key(|(.., rest)| rest.len())?;
+        (!manifest.replaces.iter().any(|it| rest_after(import, &it.module).is_some()))
+            .then_some(found)
+    }
+
     /// The paths by which the module in `folder` may be imported.
     pub(super) fn paths_of(&self, folder: &str) -> impl Iterator<Item = &str> {
         let replaces =
@@ -104,10 +139,7 @@ impl Modules {
         folder: &str,
         import: &'i str,
     ) -> Option<(Home<'_>, &'i str)> {
-        let rest_after = |module: &str| {
-            let rest = import.strip_prefix(module)?;
-            if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
-        };
+        let rest_after = |module: &str| rest_after(import, module);
         let own = ancestors(folder).find_map(|it| self.modules.get_key_value(it));
         let workspace = ancestors(folder).find_map(|it| self.workspaces.get(it));
         let workspace = workspace.filter(|it| own.is_some_and(|(home, _)| it.uses.contains(home)));
@@ -145,4 +177,10 @@ impl Modules {
             .chain(other.map(|(home, rest)| (Home::Unlisted(home), rest)))
             .min_by_key(|(_, rest)| rest.len())
     }
+}
+
+/// The path of `import` inside `module`, if it lies there.
+fn rest_after<'i>(import: &'i str, module: &str) -> Option<&'i str> {
+    let rest = import.strip_prefix(module)?;
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }

@@ -1,6 +1,7 @@
 //! Go: modules from `go.mod`, packages as folders.
 
 mod conventions;
+mod installed;
 mod library;
 mod manifests;
 mod modules;
@@ -12,8 +13,8 @@ use sextant_facts::{
 };
 use sextant_index::File;
 use sextant_resolve::language::{
-    Conformance, Extension, Fit, Library, Located, Meaning, Rules, Semantics, SourceFile, Space,
-    Value, Walk,
+    Conformance, Extension, Fit, Installed, Library, Located, Meaning, Rules, Semantics,
+    SourceFile, Space, Value, Walk,
 };
 use sextant_resolve::{Conventions, Definition, Module, Resolver};
 use smallvec::SmallVec;
@@ -60,6 +61,10 @@ impl Rules for super::Go {
         &conventions::CONVENTIONS
     }
 
+    fn installed(&self) -> Option<&dyn Installed> {
+        Some(self)
+    }
+
     fn locate<'s>(
         &self,
         resolver: &Resolver<'s>,
@@ -78,8 +83,7 @@ impl Rules for super::Go {
     }
 
     fn files_sharing<'s>(&self, resolver: &Resolver<'s>, key: &str) -> Vec<&'s File> {
-        let files = resolver.snapshot.folder(key).into_iter().flat_map(|it| it.files());
-        files.filter(|it| is_go(it)).collect()
+        package_files(resolver, key)
     }
 
     fn export<'s>(
@@ -211,6 +215,14 @@ fn is_go(file: &File) -> bool {
     file.language() == Some(Language::Go)
 }
 
+/// The files of the package in `folder`. A library's tests are no part of it.
+fn package_files<'s>(resolver: &Resolver<'s>, folder: &str) -> Vec<&'s File> {
+    let found =
+        resolver.snapshot.folder(folder).or_else(|| resolver.snapshot.libraries().folder(folder));
+    let files = found.into_iter().flat_map(|it| it.files());
+    files.filter(|it| is_go(it) && !(it.is_library() && is_test(it))).collect()
+}
+
 fn is_test(file: &File) -> bool {
     file.path().ends_with("_test.go")
 }
@@ -231,11 +243,12 @@ fn in_package<'s>(
     name: &'s str,
     belongs: impl Fn(SourceFile<'s>) -> bool,
 ) -> Meaning<'s> {
-    let homes = resolver
-        .snapshot
-        .files_defining(name)
-        .into_iter()
-        .filter(|it| it.folder() == folder && is_go(it));
+    let (snapshot, is_library) = (resolver.snapshot, resolver.snapshot.folder(folder).is_none());
+    let homes = match is_library {
+        true => snapshot.libraries().holding(package_files(resolver, folder), name),
+        false => snapshot.files_defining(name),
+    };
+    let homes = homes.into_iter().filter(|it| it.folder() == folder && is_go(it));
     let sources = homes.map(|file| resolver.source(file)).filter(|&it| belongs(it));
     let is_top_level = |it: &Definition<'_>| {
         it.symbol().scope == ScopeId::FILE && !it.has(Flags::UNSCOPED) && it.kind() != Kind::Import
@@ -245,14 +258,9 @@ fn in_package<'s>(
     if !found.is_empty() || BUILTINS.contains(name) {
         return Meaning::all(&found);
     }
-    let mut files = resolver
-        .snapshot
-        .folder(folder)
-        .into_iter()
-        .flat_map(|it| it.files())
-        .filter(|it| is_go(it));
-    let is_whole = files.all(|file| resolver.source(file).is_whole());
-    if is_whole && !has_unindexed_source(resolver.snapshot, folder) {
+    let is_whole =
+        package_files(resolver, folder).into_iter().all(|file| resolver.source(file).is_whole());
+    if is_whole && (is_library || !has_unindexed_source(snapshot, folder)) {
         Meaning::Missing
     } else {
         Meaning::Unknown

@@ -339,11 +339,18 @@ impl Extractor<'_> {
             {
                 self.open(self.frame.scope);
             }
+            // Unpickling only puts back what the instance had.
+            ("setattr", _) if self.is_in_function("__setstate__") => {}
             ("setattr" | "__setattr__" | "vars" | "update_wrapper", Some(object)) => {
                 self.open_object(object)
             }
             _ => {}
         }
+    }
+
+    fn is_in_function(&self, name: &str) -> bool {
+        let facts = &self.b.facts;
+        facts[self.frame.scope].owner.is_some_and(|it| facts[facts[it].name] == *name)
     }
 
     fn open_object(&mut self, object: &ast::Expr) {

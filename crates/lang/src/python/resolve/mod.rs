@@ -2,14 +2,15 @@
 
 pub(crate) mod bases;
 mod conventions;
+mod installed;
 pub(crate) mod library;
 mod modules;
 
 use sextant_facts::{Call, Dialect, Flags, Glob, Import, Kind, Origin, Reference, Role, ScopeId};
 use sextant_index::File;
 use sextant_resolve::language::{
-    Conformance, Extension, Family, Fit, Library, Located, Meaning, Rules, Semantics, SourceFile,
-    Space, Value, Walk, ancestors, file_names,
+    Conformance, Extension, Family, Fit, Installed, Library, Located, Meaning, Rules, Semantics,
+    SourceFile, Space, Value, Walk, ancestors, file_names,
 };
 use sextant_resolve::{Conventions, Definition, Module, Resolver, is_test_path};
 
@@ -52,6 +53,10 @@ impl Rules for super::Python {
 
     fn conventions(&self) -> &'static Conventions {
         &conventions::CONVENTIONS
+    }
+
+    fn installed(&self) -> Option<&dyn Installed> {
+        Some(self)
     }
 
     fn locate<'s>(

@@ -1,7 +1,7 @@
 //! From a dotted name to a file.
 
 mod built;
-mod packaging;
+pub(super) mod packaging;
 
 use sextant_facts::{Expr, Import, Kind, Language, MentionKind, Origin, ScopeId};
 
@@ -181,9 +181,7 @@ fn submodule<'s>(snapshot: &'s Snapshot<'_>, folder: &'s Folder, name: &str) -> 
 fn may_be_elsewhere<'s>(resolver: &Resolver<'s>, folder: &'s Folder, name: &str) -> bool {
     let snapshot = resolver.snapshot;
     if let Some(file) = initialiser(folder) {
-        let has = |word| snapshot.facts(file).names.find(word).is_some();
-        return extends_path(snapshot, file)
-            || (has("sys") && (has("modules") || has("meta_path")));
+        return may_hook_imports(snapshot, file);
     }
     let mut above = ancestors(folder.path()).filter_map(|it| snapshot.folder(it));
     let is_portion = |it: &&Folder| it.name() == folder.name() && initialiser(it).is_none();
@@ -198,8 +196,14 @@ fn may_be_elsewhere<'s>(resolver: &Resolver<'s>, folder: &'s Folder, name: &str)
                 .any(|it| child(it, name).is_some()))
 }
 
+/// Whether an `__init__.py` may supply modules that are not in its folder.
+pub(super) fn may_hook_imports(snapshot: &Snapshot<'_>, file: &File) -> bool {
+    let has = |word| snapshot.facts(file).names.find(word).is_some();
+    extends_path(snapshot, file) || (has("sys") && (has("modules") || has("meta_path")))
+}
+
 /// Whether an `__init__.py` adds folders to its package, as the older kinds of namespace do.
-fn extends_path(snapshot: &Snapshot<'_>, file: &File) -> bool {
+pub(super) fn extends_path(snapshot: &Snapshot<'_>, file: &File) -> bool {
     ["__path__", "declare_namespace"].iter().any(|it| snapshot.facts(file).names.find(it).is_some())
 }
 

@@ -18,6 +18,7 @@ type Tables<'s> = FxHashMap<&'s str, Table>;
 #[derive(Debug)]
 pub(super) struct Package {
     folder: String,
+    pub(super) name: String,
     /// What code calls its library, and that library's root file.
     pub(super) library: (String, String),
     /// The root files that the manifest names outright.
@@ -64,7 +65,9 @@ impl Workspace {
     }
 
     pub(super) fn package_of(&self, file: &File) -> Option<&Package> {
-        ancestors(file.folder()).find_map(|folder| self.by_folder.get(folder))
+        ancestors(file.folder())
+            .find_map(|folder| self.by_folder.get(folder))
+            .filter(|_| !file.is_library())
     }
 
     /// Whether code in `file` can hold anything that `package` defines.
@@ -80,6 +83,9 @@ impl Workspace {
         file: &File,
         name: &str,
     ) -> Located<'s> {
+        if file.is_library() {
+            return super::installed::crate_named(snapshot, file, name).unwrap_or(Located::Unknown);
+        }
         let Some(own) = self.package_of(file) else { return Located::Unknown };
         let package = match own.dependencies.get(name) {
             Some(None) => None,
@@ -145,6 +151,7 @@ impl Package {
                 text(library, "name").unwrap_or_else(|| name.replace('-', "_")),
                 path_of(library).unwrap_or_else(|| join(folder, "src/lib.rs")),
             ),
+            name,
             targets: kinds.flatten().filter_map(|it| path_of(Some(it))).collect(),
             dependencies,
             edition: root

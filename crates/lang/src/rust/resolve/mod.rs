@@ -2,6 +2,7 @@
 
 mod cargo;
 mod conventions;
+mod installed;
 mod library;
 mod modules;
 
@@ -11,8 +12,8 @@ pub(super) use modules::is_module;
 use sextant_facts::{Call, Dialect, Expr, Flags, Glob, Import, Kind, Language, Reference, ScopeId};
 use sextant_index::File;
 use sextant_resolve::language::{
-    Conformance, Extension, Family, Fit, Library, Located, Meaning, Rules, Semantics, SourceFile,
-    Space, Value, Walk,
+    Conformance, Extension, Family, Fit, Installed, Library, Located, Meaning, Rules, Semantics,
+    SourceFile, Space, Value, Walk,
 };
 use sextant_resolve::{Conventions, Definition, Module, Resolver};
 
@@ -57,6 +58,10 @@ impl Rules for super::Rust {
 
     fn conventions(&self) -> &'static Conventions {
         &conventions::CONVENTIONS
+    }
+
+    fn installed(&self) -> Option<&dyn Installed> {
+        Some(self)
     }
 
     fn locate<'s>(
@@ -147,7 +152,7 @@ impl Rules for super::Rust {
     }
 
     fn extending_files<'s>(&self, resolver: &Resolver<'s>, of: Definition<'s>) -> Vec<&'s File> {
-        let mut files = if of.has(Flags::LOCAL) {
+        let mut files = if of.has(Flags::LOCAL) || of.file.is_library() {
             Vec::new()
         } else {
             resolver.snapshot.files_using(of.name())
@@ -284,11 +289,15 @@ fn global<'s>(
     let workspace = Workspace::of(resolver.snapshot);
     let package = workspace.package_of(source.file);
     if matches!(space, Space::Type | Space::Any) {
-        let meaning = Meaning::from_located(
-            workspace.crate_named(resolver.snapshot, source.file, name),
-            name,
-        );
-        if !meaning.is_missing() && package.is_some() {
+        let located = match workspace.crate_named(resolver.snapshot, source.file, name) {
+            Located::External if resolver.reads_libraries() => {
+                installed::crate_named(resolver.snapshot, source.file, name)
+                    .unwrap_or(Located::External)
+            }
+            located => located,
+        };
+        let meaning = Meaning::from_located(located, name);
+        if !meaning.is_missing() && (package.is_some() || source.file.is_library()) {
             return meaning;
         }
         // In 2015 a `use` starts at the root, even from a module inside the root's own file.

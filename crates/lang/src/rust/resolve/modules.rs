@@ -96,12 +96,21 @@ fn child<'s>(
             endings.iter().filter_map(|end| normalise(home, &[&nested, name, end].concat()))
         })
         .collect();
-    match paths.iter().filter_map(|path| snapshot.file(path)).find(|&it| it != file) {
+    match paths.iter().filter_map(|path| file_beside(resolver, file, path)).find(|&it| it != file) {
         Some(found) => Located::Module(Module::File(found)),
         None if paths.is_empty() || paths.iter().any(|path| snapshot.may_exist(path)) => {
             Located::Unknown
         }
         None => Located::Missing,
+    }
+}
+
+/// The file at `path`, in the tree or in the libraries, wherever `other` is.
+fn file_beside<'s>(resolver: &Resolver<'s>, other: &File, path: &str) -> Option<&'s File> {
+    if other.is_library() {
+        resolver.snapshot.libraries().file(path)
+    } else {
+        resolver.snapshot.file(path)
     }
 }
 
@@ -125,14 +134,18 @@ fn parent<'s>(resolver: &Resolver<'s>, file: &'s File) -> Option<Definition<'s>>
             join(folder, "lib.rs"),
             join(folder, "main.rs"),
         ];
-        usual.iter().filter_map(|path| resolver.snapshot.file(path)).find_map(declaration).or_else(
-            || {
+        usual
+            .iter()
+            .filter_map(|path| file_beside(resolver, file, path))
+            .find_map(declaration)
+            .or_else(|| {
                 let mentions = file_names(file, &["mod"])
                     .into_iter()
                     .flat_map(|name| resolver.snapshot.files_using(&name));
-                mentions.filter(|it| it.language() == Some(Language::Rust)).find_map(declaration)
-            },
-        )
+                mentions
+                    .filter(|it| it.language() == Some(Language::Rust) && !file.is_library())
+                    .find_map(declaration)
+            })
     })
 }
 
@@ -146,6 +159,9 @@ pub(super) fn lineage<'s>(
 
 /// The root file of the crate that declares `file`.
 pub(super) fn crate_root<'s>(resolver: &Resolver<'s>, file: &'s File) -> Option<&'s File> {
+    if file.is_library() {
+        return super::installed::root_of(resolver.snapshot, file.path());
+    }
     let top = lineage(resolver, file).last()?;
     let workspace = Workspace::of(resolver.snapshot);
     let is_named = workspace

@@ -1,6 +1,7 @@
 //! TypeScript and JavaScript: ES modules and CommonJS, `tsconfig` paths and workspace packages.
 
 mod conventions;
+mod installed;
 mod library;
 mod modules;
 mod settings;
@@ -10,8 +11,8 @@ use sextant_facts::{
 };
 use sextant_index::File;
 use sextant_resolve::language::{
-    Conformance, Extension, Fit, Library, Located, Meaning, Rules, Semantics, SourceFile, Space,
-    Value, Walk,
+    Conformance, Extension, Fit, Installed, Library, Located, Meaning, Rules, Semantics,
+    SourceFile, Space, Value, Walk,
 };
 use sextant_resolve::{Conventions, Definition, Module, Resolver};
 
@@ -63,6 +64,10 @@ impl Rules for super::TypeScript {
 
     fn conventions(&self) -> &'static Conventions {
         &conventions::CONVENTIONS
+    }
+
+    fn installed(&self) -> Option<&dyn Installed> {
+        Some(self)
     }
 
     fn locate<'s>(

@@ -7,7 +7,7 @@ use sextant_facts::{Dialect, Import, ImportKind, Kind};
 use sextant_index::File;
 use sextant_index::tree::{join, split};
 use sextant_resolve::language::{Located, SourceFile, Words, file_names, normalise};
-use sextant_resolve::{Module, Resolver};
+use sextant_resolve::{Definition, Module, Resolver};
 
 use self::files::{Lookup, beneath, is_typed};
 use super::settings::{Config, Configs, Projects};
@@ -15,7 +15,7 @@ use super::settings::{Package, Packages, Provider, Target};
 use crate::candidates::best_fit;
 
 /// Node takes these before any package of the same name.
-static BUILT_IN: Words = Words::new(
+pub(super) static BUILT_IN: Words = Words::new(
     "assert async_hooks buffer child_process cluster console constants crypto dgram \
      diagnostics_channel dns domain events fs http http2 https inspector module net os path \
      perf_hooks process punycode querystring readline repl stream string_decoder sys timers tls \
@@ -172,31 +172,7 @@ impl<'s> Request<'s, '_> {
                 targets.texts().next().is_some()
                     && targets.texts().all(|it| is_dead(pattern, it, star))
             })
-            && !self.is_declared()
-    }
-
-    /// Whether a `declare module` answers to the specifier, outright or as `start*end`. One such as
-    /// `*.svg` only gives a type to files that must still be there.
-    fn is_declared(&self) -> bool {
-        let specifier = self.specifier;
-        let marks = specifier.match_indices(|c: char| c.is_ascii_punctuation());
-        let cuts: Vec<_> = marks
-            .flat_map(|(at, _)| [at, at + 1])
-            .chain([specifier.len()])
-            .filter(|&at| at > 0)
-            .dedup()
-            .collect();
-        let patterns = cuts.iter().enumerate().flat_map(|(nth, &start)| {
-            cuts[nth..]
-                .iter()
-                .map(move |&end| format!("{}*{}", &specifier[..start], &specifier[end..]))
-        });
-        patterns.chain([specifier.to_owned()]).any(|name| {
-            let files = self.lookup.snapshot.files_defining(&name);
-            files
-                .into_iter()
-                .any(|it| self.resolver.source(it).named(&name).any(|it| it.kind() == Kind::Module))
-        })
+            && !is_declared(self.resolver, self.specifier, |_| true)
     }
 
     fn in_package(&self, package: &Package, subpath: &str) -> Option<Located<'s>> {
@@ -244,6 +220,31 @@ impl<'s> Request<'s, '_> {
         }
         found
     }
+}
+
+/// Whether a `declare module` answers to the specifier, outright or as `start*end`. One such as
+/// `*.svg` only gives a type to files that must still be there.
+pub(super) fn is_declared<'s>(
+    resolver: &Resolver<'s>,
+    specifier: &str,
+    counts: impl Fn(Definition<'s>) -> bool,
+) -> bool {
+    let marks = specifier.match_indices(|c: char| c.is_ascii_punctuation());
+    let cuts: Vec<_> = marks
+        .flat_map(|(at, _)| [at, at + 1])
+        .chain([specifier.len()])
+        .filter(|&at| at > 0)
+        .dedup()
+        .collect();
+    let patterns = cuts.iter().enumerate().flat_map(|(nth, &start)| {
+        cuts[nth..].iter().map(move |&end| format!("{}*{}", &specifier[..start], &specifier[end..]))
+    });
+    patterns.chain([specifier.to_owned()]).any(|name| {
+        let files = resolver.snapshot.files_defining(&name);
+        files.into_iter().any(|it| {
+            resolver.source(it).named(&name).any(|it| it.kind() == Kind::Module && counts(it))
+        })
+    })
 }
 
 /// A bundle that is committed beside its source must not hide what the source has lost.

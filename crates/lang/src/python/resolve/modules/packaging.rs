@@ -12,7 +12,7 @@ use toml::{Table, Value as Toml};
 const MANIFESTS: [&str; 3] = ["pyproject.toml", "setup.cfg", "setup.py"];
 
 #[derive(Default)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     /// For each name, the folders that hold a top-level package of that name.
     roots: FxHashMap<String, Vec<String>>,
     /// The roots that belong to a project with a manifest, and so can be installed.
@@ -27,7 +27,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn of(snapshot: &Snapshot<'_>) -> Arc<Self> {
+    pub(crate) fn of(snapshot: &Snapshot<'_>) -> Arc<Self> {
         snapshot.layout(|| {
             let (mut layout, mut waiting) = (Self::default(), vec![snapshot.tree().top()]);
             while let Some(folder) = waiting.pop() {
@@ -97,6 +97,10 @@ impl Layout {
         self.required.contains(&top.to_lowercase())
     }
 
+    pub(crate) fn required(&self) -> impl Iterator<Item = &str> {
+        self.required.iter().map(String::as_str)
+    }
+
     pub(super) fn is_namespace(&self, folder: &Folder) -> bool {
         self.namespaces.contains_key(folder.path())
     }
@@ -133,7 +137,7 @@ pub(super) fn is_project(folder: &Folder) -> bool {
 }
 
 /// `flask_login` of `Flask-Login[extra] >= 1`.
-fn required_name(requirement: &str) -> String {
+pub(crate) fn required_name(requirement: &str) -> String {
     let name =
         requirement.trim().split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_')).next();
     name.unwrap_or_default().to_lowercase().replace('-', "_")

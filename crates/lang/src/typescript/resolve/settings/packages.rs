@@ -107,7 +107,12 @@ impl Package {
     }
 
     pub(crate) fn has_dependencies(&self) -> bool {
-        DEPENDENCY_TABLES.iter().any(|it| !self.manifest.get(it).entries().is_empty())
+        self.dependencies().next().is_some()
+    }
+
+    pub(crate) fn dependencies(&self) -> impl Iterator<Item = &str> {
+        let entries = DEPENDENCY_TABLES.iter().flat_map(|it| self.manifest.get(it).entries());
+        entries.map(|(name, _)| name.as_str())
     }
 
     /// The other names under which this package links to `other`.
@@ -122,7 +127,7 @@ impl Package {
     }
 
     /// The table that asks for `name`, and what it asks for.
-    fn requirement(&self, name: &str) -> Option<(&'static str, &str)> {
+    pub(crate) fn requirement(&self, name: &str) -> Option<(&'static str, &str)> {
         DEPENDENCY_TABLES
             .into_iter()
             .find_map(|it| Some((it, self.manifest.get(it).get(name).text()?)))
