@@ -246,6 +246,7 @@ fn a_library_does_not_pass_for_a_standard_package() {
         r#"
 === go.mod
 module example.com/shop
+require example.org/location v1.0.0
 === a.go (after)
 package shop
 import "example.org/location"

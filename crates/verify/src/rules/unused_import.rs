@@ -69,6 +69,7 @@ mod tests {
             r#"
 === go.mod
 module example.com/shop
+require example.org/odd/go-parser.git v1.0.0
 === a.go (before)
 package shop
 import "fmt"

@@ -3,7 +3,7 @@
 //! Neither a derive nor a trait can add a field or a variant. Only `Deref` lends fields, and only
 //! a macro that is given a type's name can write an `impl` for it.
 
-use sextant_facts::{Decorator, Expr, Kind, ReceiverForm, Reference, Role};
+use sextant_facts::{Decorator, Expr, Kind, Origin, ReceiverForm, Reference, ReferenceId, Role};
 use sextant_index::File;
 use sextant_resolve::language::{Value, Words};
 use sextant_resolve::{Definition, Field, Fields};
@@ -149,11 +149,12 @@ fn derives(of: Definition<'_>) -> impl Iterator<Item = &str> {
         (symbol.span.start..symbol.at).contains(&used.at)
             && facts.decorators_of(symbol).iter().any(holds_it)
     };
-    let listed = facts.references.iter().filter(is_listed).collect::<Vec<_>>();
-    let is_path_step =
-        |next: Option<&&Reference>| next.is_some_and(|it| it.receiver == ReceiverForm::Path);
-    (0..listed.len())
-        .filter_map(move |at| (!is_path_step(listed.get(at + 1))).then(|| &facts[listed[at].name]))
+    let is_last = move |id| {
+        let next = facts.references.get(ReferenceId::index(id) + 1);
+        next.is_none_or(|it| it.origin != Origin::Member(Expr::Reference(id)))
+    };
+    let listed = facts.references().filter(move |(id, it)| is_listed(it) && is_last(*id));
+    listed.map(|(_, it)| &facts[it.name])
 }
 
 fn may_deref<'s>(tree: TreeFacts<'_, 's>, of: Definition<'s>) -> bool {
