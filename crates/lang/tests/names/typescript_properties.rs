@@ -60,6 +60,12 @@ export const i = (pets: Pet[]) => Array.from(pets, () => new Dog()).map((it) => 
 export const j = (it: { (): void; own: 1 }) => it.length;
 const make: () => { a: 1; b?: 1 } = () => ({ a: 1 });
 export const k = make().b;
+interface Owner<T extends { pet: Pet }> { pet: T["pet"] }
+export const l = (it: Owner<{ pet: Pet & Cat }>) => it.pet.purr;
+export const m = (it: import("./legacy").Op) => it.lines;
+=== legacy.ts
+// @ts-nocheck
+export class Op { constructor() { this.lines = 0; } }
 "#,
     );
 }

@@ -307,7 +307,7 @@ impl<'a> Extractor<'a> {
         if let Some(MemberExpression::StaticMemberExpression(field)) = target
             && let (Expression::ThisExpression(_), Some((_, members))) =
                 (&field.object, self.frame.class)
-            && self.is_javascript
+            && !self.is_typed
         {
             let value = self.value(&it.right);
             let word = self.b.word(field.property.name.as_str(), field.property.span.start);

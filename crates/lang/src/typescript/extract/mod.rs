@@ -32,6 +32,9 @@ use self::syntax::parse;
 pub(super) use self::syntax::syntax_errors;
 use sextant_syntax::builder::{Builder, Narrowings, Word};
 
+/// `@ts-nocheck` stands at the top of its file, at most below a licence.
+const MAX_HEADING_COMMENTS: usize = 32;
+
 pub(super) fn extract(dialect: Dialect, text: &str) -> Facts {
     let scripts = components::scripts(dialect, text);
     let (source, source_type) = match &scripts {
@@ -46,13 +49,15 @@ pub(super) fn extract(dialect: Dialect, text: &str) -> Facts {
         parsed = parse(&allocator, &source, SourceType::tsx());
     }
     let is_declaration = dialect == Dialect::TypeScriptDeclaration;
+    let is_unchecked = (parsed.program.comments.iter().take(MAX_HEADING_COMMENTS))
+        .any(|it| Span::new(it.span.start, it.span.end).of(text).contains("@ts-nocheck"));
     let mut extractor = Extractor {
         b: Builder::new(text),
         text,
         narrowings: Narrowings::default(),
         frame: Frame::new(ScopeId::FILE),
         is_javascript: source_type.is_javascript(),
-        is_typed: scripts.is_none() && !source_type.is_javascript(),
+        is_typed: scripts.is_none() && !source_type.is_javascript() && !is_unchecked,
         waivers: guards::waivers(text, &parsed.program.comments),
         exports_all: is_declaration,
         is_optional: false,
@@ -89,7 +94,7 @@ struct Extractor<'a> {
     narrowings: Narrowings<'a>,
     frame: Frame,
     is_javascript: bool,
-    /// It is surely TypeScript, where a component's script may be either.
+    /// It is TypeScript that the compiler checks. A component's script may be either language.
     is_typed: bool,
     /// The lines on which the compiler is told to expect or ignore an error.
     waivers: Vec<Span>,

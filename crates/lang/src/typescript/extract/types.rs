@@ -95,6 +95,7 @@ impl<'a> Extractor<'a> {
                 .map_or(Expr::Unknown, |it| self.written_type(&it.type_annotation)),
             TSType::TSIndexedAccessType(access) => {
                 let whole = self.written_type(&access.object_type);
+                let is_deferred = self.is_type_parameter(whole);
                 let whole = self.instance(whole);
                 let part = match self.written_type(&access.index_type) {
                     Expr::Text(name) => self.b.member(
@@ -104,6 +105,7 @@ impl<'a> Extractor<'a> {
                     ),
                     _ => self.b.derive(whole, Node::Index),
                 };
+                let part = if is_deferred { self.loosely(part) } else { part };
                 self.b.derive(part, Node::TypeOf)
             }
             TSType::TSInferType(inferred) => {
@@ -137,6 +139,19 @@ impl<'a> Extractor<'a> {
                 walk::walk_ts_type(self, it);
                 if it.is_keyword_or_literal() { Expr::Builtin } else { Expr::Unknown }
             }
+        }
+    }
+
+    /// Whether a type is a parameter, or `this`. A part of it is known only by its bound, and its
+    /// argument's may have more.
+    fn is_type_parameter(&self, written: Expr) -> bool {
+        let facts = &self.b.facts;
+        match written {
+            Expr::Reference(id) => (facts.scope_chain(self.b.scope()))
+                .find_map(|scope| self.b.bound_in(scope, facts[id].name))
+                .is_some_and(|it| facts[it].kind == Kind::TypeParameter),
+            Expr::Symbol(id) => facts[id].kind == Kind::Class,
+            _ => false,
         }
     }
 
@@ -232,6 +247,10 @@ impl<'a> Extractor<'a> {
             if self.b.bound_in(ScopeId::FILE, self.b.facts[id].name).is_some());
         let global = if is_own { "" } else { span(name).of(self.text) };
         let (mapping, whole, keys) = match (global, types.as_slice()) {
+            ("ReturnType", &[function]) if self.is_type_parameter(function) => {
+                let result = self.with_arguments(base, &types);
+                return self.loosely(result);
+            }
             ("Partial", &[whole]) => (Mapping::Partial, whole, Expr::Unknown),
             ("Required", &[whole]) => (Mapping::Required, whole, Expr::Unknown),
             ("Pick", &[whole, keys]) => (Mapping::Pick, whole, keys),
