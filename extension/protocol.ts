@@ -328,7 +328,7 @@ isUnread?: boolean, };
  */
 export type DefinitionSite = {
 /**
- * Its file's path from the root.
+ * Its file's path from the root; absolute for a library outside it.
  */
 path: string,
 /**
@@ -993,7 +993,7 @@ failOnNoopEdits: boolean, };
 /**
  * A kind of fault. Those that can hide others come first.
  */
-export type Rule = "conflict-marker" | "syntax" | "broken-config" | "placeholder" | "mask-written-back" | "missing-module" | "removed-name" | "missing-name" | "undefined-name" | "call-mismatch" | "literal-mismatch" | "missing-await" | "result-count" | "unmet-interface" | "missing-case" | "duplicate-definition" | "unused-import" | "unused-variable" | "secret" | "leftover-name" | "import-cycle" | "unused-function" | "swallowed-error" | "complexity" | "weakened-test";
+export type Rule = "conflict-marker" | "syntax" | "broken-config" | "placeholder" | "mask-written-back" | "missing-module" | "removed-name" | "missing-name" | "undefined-name" | "call-mismatch" | "library-mismatch" | "undeclared-package" | "literal-mismatch" | "missing-await" | "result-count" | "unmet-interface" | "missing-case" | "duplicate-definition" | "unused-import" | "unused-variable" | "secret" | "leftover-name" | "import-cycle" | "unused-function" | "swallowed-error" | "complexity" | "weakened-test";
 
 /**
  * A custom entry of a Pi session.
