@@ -189,3 +189,29 @@ User.objects.first().bio
 "#,
     );
 }
+
+#[test]
+fn a_model_s_renamed_property_is_missed_beside_computed_relations() {
+    check_change(
+        r#"
+=== keys.py
+from django.db import models
+class Key(models.Model):
+    owner = models.ForeignKey("Check", related_name="%(class)s_keys")
+=== models.py (before)
+from django.db import models
+class Check(models.Model):
+    @property
+    def unique_key(self): return self.pk
+=== models.py (after)
+from django.db import models
+class Check(models.Model):
+    @property
+    def fingerprint(self): return self.pk
+=== views.py
+from models import Check
+def show(check: Check): return check.unique_key
+#^ error removed-name: renamed it to `fingerprint`
+"#,
+    );
+}

@@ -65,7 +65,10 @@ impl RemovalChecks for Python {
             return Ok(());
         }
         if let Some(record) = used.receiver().and_then(|class| Record::of(used.tree, class)) {
-            if record.maker == Maker::Django && removal.was.kind() == Kind::Field {
+            // A method can override only what Django names after a field, such as `get_kind_display`.
+            let had_it_alone = removal.was.kind() == Kind::Field
+                || (removal.is_rename() && !used.name().starts_with("get_"));
+            if record.maker == Maker::Django && had_it_alone {
                 let is_replaced = django::may_replace(used.change, &record, used.name());
                 doubt_if(is_replaced, "Django may supply it in the field's place")?;
             } else {
