@@ -1,5 +1,6 @@
 //! Finds the member of a value: in its type, in blocks that extend the type, then in its ancestors.
 
+use itertools::Itertools;
 use sextant_facts::{Expr, Flags, Kind, Origin};
 use smallvec::SmallVec;
 
@@ -220,10 +221,16 @@ impl<'s> Walk<'_, 's> {
             return Some(owner);
         }
         // Its arguments may name members of the type itself, so they are left alone.
-        match self
-            .evaluate(owner.source(), owner.facts.without_arguments(owner.symbol().value))
-            .as_instance()
-        {
+        let named =
+            self.evaluate(owner.source(), owner.facts.without_arguments(owner.symbol().value));
+        // A type that is declared for each of several builds has the members in all of them.
+        let is_twins = |all: &[Value<'s>]| {
+            let types = all.iter().map(|it| {
+                if let Value::Object(of, _) = it.as_instance() { Some(*of) } else { None }
+            });
+            types.tuple_windows().all(|(a, b)| a.zip(b).is_some_and(|(a, b)| a.is_same(b)))
+        };
+        match Some(named.alternatives()).filter(|it| is_twins(it))?.first()?.as_instance() {
             Value::Object(of, _) | Value::Function(of, _) => Some(*of),
             _ => None,
         }

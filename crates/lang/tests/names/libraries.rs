@@ -97,6 +97,9 @@ try:
     from post import newer
 except ImportError:
     pass
+if post.rate() > 3:
+    from post import newest
+    def hurry(): post.send(1, at_once=True)
 class Form:
     name = Field()
 def show(reply: Reply):
@@ -248,6 +251,16 @@ func New(url string) *Client {{ return nil }}
 === vendor/example.org/post/get.go
 package post
 func (c *Client) Get() {{}}
+=== vendor/example.org/post/state_unix.go
+package post
+type State struct{{}}
+=== vendor/example.org/post/state_windows.go
+package post
+type State struct{{}}
+=== vendor/example.org/post/state.go
+package post
+type Failure struct{{ *State }}
+func (s *State) Exited() {{}}
 === main.go (after)
 package main
 import "example.org/post"
@@ -255,6 +268,7 @@ import _ "example.net/other"
 //^ error undeclared-package: `example.net/other`
 func main() {{
 	post.New("a").Get()
+	post.Failure{{}}.Exited()
 	post.New("a").Put()
 //^ error library-mismatch: `Client` has no `Put`
 	post.Old()

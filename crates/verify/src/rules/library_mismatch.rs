@@ -11,7 +11,7 @@
 //! asks for another release.
 
 use rayon::prelude::*;
-use sextant_facts::{CallId, Expr, ImportId, Origin, ReferenceId, Role, Span};
+use sextant_facts::{CallId, Expr, Flags, ImportId, Kind, Origin, ReferenceId, Role, Span, Symbol};
 use sextant_resolve::language::Release;
 use sextant_resolve::{Proof, Resolution, Searched};
 
@@ -123,6 +123,15 @@ fn is_left_open(resolution: Resolution<'_>) -> bool {
     matches!(resolution, Resolution::External | Resolution::Unknown)
 }
 
+/// Code that serves several releases imports or defines things under a condition.
+fn may_not_run(source: FileFacts<'_>, at: u32) -> bool {
+    let is_conditional = |it: &Symbol| {
+        let is_declaration = it.kind == Kind::Import || it.kind.is_callable() || it.kind.is_type();
+        is_declaration && it.flags.contains(Flags::CONDITIONAL) && it.span.contains(at)
+    };
+    source.facts.is_guarded(at) || source.facts.symbols.iter().any(is_conditional)
+}
+
 fn missing_module<'s>(
     change: ChangeFacts<'_, 's>,
     edit: EditFacts<'_, 's>,
@@ -133,7 +142,7 @@ fn missing_module<'s>(
         .then_some(())?;
     let proof = change.now_with_libraries().import(source.file, id).proof()?;
     let specifier = &source.facts[import.specifier];
-    let doubt = (import.is_optional || source.facts.is_guarded(import.span.start))
+    let doubt = (import.is_optional || may_not_run(source, import.span.start))
         .then_some("the code can do without it");
     let doubt = doubt.or_else(|| {
         change.was_imported(specifier, |it| it == specifier).then_some("it was imported before")
@@ -171,7 +180,7 @@ fn missing_name<'s>(
             .into_iter()
             .filter(|it| it.language() == source.file.language())
     };
-    let doubt = if is_optional || facts.is_guarded(at) || used.is_probed() {
+    let doubt = if is_optional || may_not_run(source, at) || used.is_probed() {
         Some("the code provides for its absence")
     } else if has_rival {
         Some("the name before it is bound in several ways")
@@ -210,7 +219,9 @@ fn unfit_call<'s>(
                 .is_some_and(|it| it.complaint() == mismatch.complaint())
         })
     };
-    let doubt = if !tree.holds_to_signature(source.file, callee, mismatch.function()) {
+    let doubt = if may_not_run(source, name.at) {
+        Some("it may be for another release")
+    } else if !tree.holds_to_signature(source.file, callee, mismatch.function()) {
         Some("the function may not be as it is written")
     } else {
         edit.before()

@@ -22,11 +22,11 @@ pub(super) fn may_add<'s>(
     searched: Searched<'s>,
 ) -> bool {
     let (resolver, name) = (walk.resolver, &from.facts[used.name]);
-    // Stubs have names that exist for the type checker alone.
-    let is_for_types = used.role == Role::Type && name.starts_with('_')
+    // Stubs, proxies and patches have private names, and some that are for the type checker alone.
+    let is_unpromised = name.starts_with('_')
         || matches!(used.origin, Origin::Member(Expr::Module(id)) if from.facts[id].kind == ImportKind::TypeOnly);
     match searched {
-        _ if is_for_types => true,
+        _ if is_unpromised => true,
         Searched::Module(module) if module.is_library() => {
             let is_listed = |it: SourceFile<'s>| {
                 it.file.path() == module.path() && it.facts.has_mention(MentionKind::Quoted, name)

@@ -9,6 +9,7 @@ use sextant_resolve::language::{SourceFile, Walk, ancestors};
 use sextant_resolve::{Definition, Resolver, Searched};
 
 use super::packages::Manifest;
+use crate::typescript::resolve::is_module;
 use crate::typescript::resolve::settings::{Package, Packages};
 
 pub(super) fn may_add<'s>(
@@ -54,13 +55,19 @@ pub(super) fn may_add<'s>(
     };
     let merges = |it: Definition<'s>| {
         let owner = it.parent().filter(|_| it.kind() != Kind::Parameter);
+        // What another module declares for itself is apart, as a copy for an older compiler is.
+        let can_merge = |owner: Definition<'s>| {
+            std::iter::successors(Some(owner), |it| it.parent()).any(is_block)
+                || !is_module(owner.facts)
+                || paths.contains(&owner.file.path())
+        };
         let is_namesake = |owner: Definition<'s>| {
             holders.iter().any(|holder| {
                 holder.name().trim_start_matches("node:")
                     == owner.name().trim_start_matches("node:")
             })
         };
-        owner.is_some_and(|owner| is_namesake(owner) || (is_block(owner) && !matches!(searched, Searched::Type(_))))
+        owner.is_some_and(|owner| (is_namesake(owner) && can_merge(owner)) || (is_block(owner) && !matches!(searched, Searched::Type(_))))
             // A block may give a type a new base, and with it any member.
             || (matches!(searched, Searched::Type(_)) && extends_in_block(it.source(), &holders))
     };
