@@ -40,7 +40,7 @@ fn is_plain(job: &Job<'_, '_>, procedure: Procedure) -> bool {
     match procedure {
         StackTrace => true,
         // "This repo" is also what gets committed and pushed.
-        Overview if !is_asking && !wording.topic(&survey_cues()).is_empty() => false,
+        Overview if !is_asking && speaks_of_project(job) => false,
         _ if is_survey(procedure) => {
             wording.topic(&survey_cues()).len() <= if job.has(Cue::Project) { 4 } else { 0 }
                 && !wording.says("is a|is an|s a|s an")

@@ -13,6 +13,7 @@ use crate::paths::Part;
 /// Bounds what a thread remembers, at a few megabytes.
 const MAX_REMEMBERED: usize = 200_000;
 const MAX_MEAN_LINE_BYTES: u64 = 300;
+const LARGE_BYTES: u64 = 16_000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Kind {
@@ -48,8 +49,9 @@ impl Kind {
     }
 }
 
-/// Whether a file is what a bundler made of others.
+/// Whether a file is what a bundler made of others: one long line, or very much in few.
 pub(crate) fn is_minified(file: &File) -> bool {
-    let lines = u64::from(file.line_count());
-    file.dialect() != Dialect::Prose && lines > 0 && file.size() > MAX_MEAN_LINE_BYTES * lines
+    let (lines, size) = (u64::from(file.line_count()), file.size());
+    let has_long_lines = lines > 0 && size > MAX_MEAN_LINE_BYTES * lines;
+    file.dialect() != Dialect::Prose && has_long_lines && (lines <= 2 || size > LARGE_BYTES)
 }
