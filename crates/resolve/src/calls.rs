@@ -16,8 +16,8 @@ use sextant_index::File;
 /// The function that a call certainly runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Callee<'s> {
-    /// The function or method. For a class, its constructor, or the class itself if it has none
-    /// and no base to get one from.
+    /// The function or method. For a class, its constructor, or the class itself if none is
+    /// in sight.
     pub function: Definition<'s>,
     /// Its [`Flags::RECEIVER`] parameter, if it has one, is supplied without being written.
     pub is_bound: bool,
@@ -100,7 +100,7 @@ impl<'s> Walk<'_, 's> {
         let instance = Value::object(class);
         let constructor = match self.in_type(class, class.semantics().constructor?, Space::Call) {
             Meaning::Found(constructor) => constructor,
-            Meaning::Absent(_) if self.ancestors(class).is_empty() => return Some(class),
+            Meaning::Absent(_) => return Some(class),
             _ => return None,
         };
         let is_rewritten = self.lineage(&instance).iter().any(
@@ -139,7 +139,7 @@ impl<'s> Walk<'_, 's> {
     }
 
     /// What a call calls. Of a function's overloads, that is any which may fit.
-    fn callees(&mut self, source: SourceFile<'s>, call: &Call) -> Value<'s> {
+    pub(crate) fn callees(&mut self, source: SourceFile<'s>, call: &Call) -> Value<'s> {
         self.evaluate(source, call.callee).map(|callee| match callee {
             Value::Function(function, receiver)
                 if function.has(Flags::OVERLOAD) || function.symbol().previous.is_some() =>

@@ -148,7 +148,12 @@ impl<'s> Walk<'_, 's> {
     }
 
     pub(crate) fn type_parameters(&mut self, of: Definition<'s>) -> Definitions<'s> {
-        let of = of.parent().filter(|_| of.kind() == Kind::Variant).unwrap_or(of);
+        // An anonymous type is generic over the parameters of the declaration that it is written in.
+        let borrows_them = |it: &Definition<'s>| {
+            it.kind() == Kind::Variant || (it.kind() == Kind::Interface && it.has(Flags::IMPLICIT))
+        };
+        let mut around = std::iter::successors(Some(of), |it| it.parent());
+        let of = around.find(|it| !borrows_them(it)).unwrap_or(of);
         let mut parameters: Definitions<'s> =
             of.children().take_while(|it| it.kind() == Kind::TypeParameter).collect();
         if !parameters.is_empty() || !of.semantics().has_type_variables {
