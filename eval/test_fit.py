@@ -71,7 +71,7 @@ class Fitting(unittest.TestCase):
         self.examples = examples.load(self.folder / "cache/measures")
 
     def fit(self, *args: str, status: int = 0) -> str:
-        command = [sys.executable, HERE / "fit.py", "--data=data", "--cache=cache", *args]
+        command = [sys.executable, str(HERE / "fit.py"), "--data=data", "--cache=cache", *args]
         done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
         self.assertEqual(done.returncode, status, done.stderr)
         return done.stderr

@@ -51,7 +51,7 @@ test("a session keeps its binding, selection, prompt, context and reads", async 
 });
 
 test("a session is drawn with its context, fix request and warning", async () => {
-	const screen = await new Terminal(await resumed()).waitFor("Shown.");
+	const screen = await new Terminal(await resumed(), "Show it.").waitFor("Shown.");
 	expect(screen).toMatch(
 		/◇ context[\s\S]*✗ verify · 1 error · asking for a fix \(round 1\)[\s\S]*warning\[swallowed-error]/,
 	);
