@@ -42,7 +42,7 @@ def read(item: Item, point: Point, pair: Pair, user: User, hero: Hero, row: Row)
     hero.speed, hero.sqlmodel_update({})
 #^ error missing-name: `speed`
     row["titel"], row["note"], row.get("other")
-#^ error literal-mismatch: did you mean `title`?
+#^ warning literal-mismatch: did you mean `title`?
     item.pages
     return {"note": ""}
 #^ error literal-mismatch: `title`

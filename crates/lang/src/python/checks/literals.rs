@@ -49,9 +49,14 @@ impl LiteralChecks for Python {
     }
 
     fn doubt_about_literal(&self, written: WrittenLiteral<'_, '_>) -> Option<&'static str> {
-        let is_unchecked = record_of(written)?.maker == Maker::TypedDict
-            && is_test_path(written.source.file.path());
-        is_unchecked.then_some("only a type checker minds, and tests are seldom checked")
+        if record_of(written)?.maker != Maker::TypedDict {
+            return None;
+        }
+        if written.literal.form == LiteralForm::Query {
+            return Some("a dictionary may hold more keys than its type lists");
+        }
+        is_test_path(written.source.file.path())
+            .then_some("only a type checker minds, and tests are seldom checked")
     }
 }
 
