@@ -6,6 +6,8 @@
 mod by_name;
 mod c;
 mod candidates;
+#[allow(dead_code, unused_imports)]
+mod descent;
 mod globs;
 mod go;
 mod namesakes;
@@ -47,6 +49,9 @@ macro_rules! shallow {
             | Language::Lua
             | Language::Elixir
             | Language::Bash
+            | Language::Dart
+            | Language::Terraform
+            | Language::Sql
     };
 }
 

@@ -81,6 +81,11 @@ impl<K: Copy> BottomUp<K> {
         self.0.push(Row { kind, field: "", span, size: (self.0.len() - first + 1) as u32 });
     }
 
+    /// Forgets all but the first `rows` nodes.
+    pub(super) fn truncate(&mut self, rows: usize) {
+        self.0.truncate(rows);
+    }
+
     /// Names the place of the latest node.
     #[inline]
     pub(super) fn label(&mut self, field: &'static str) {
