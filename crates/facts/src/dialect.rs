@@ -20,9 +20,11 @@ pub enum Dialect {
     Java,
     Kotlin,
     C,
-    /// A `.h` file, which may be C or C++.
+    /// A `.h` file, which may be C, C++ or Objective-C.
     CHeader,
     Cpp,
+    /// A `.m` file, which may also be MATLAB's, or a `.mm` file.
+    ObjectiveC,
     CSharp,
     Swift,
     Ruby,
@@ -31,6 +33,9 @@ pub enum Dialect {
     Lua,
     Elixir,
     Bash,
+    Dart,
+    Terraform,
+    Sql,
     Json,
     Toml,
     Yaml,
@@ -56,7 +61,7 @@ pub enum Language {
     Rust,
     Java,
     Kotlin,
-    /// C++ too.
+    /// C++ and Objective-C too.
     C,
     CSharp,
     Swift,
@@ -66,6 +71,9 @@ pub enum Language {
     Lua,
     Elixir,
     Bash,
+    Dart,
+    Terraform,
+    Sql,
 }
 
 impl Dialect {
@@ -83,7 +91,7 @@ impl Dialect {
             Self::Rust => Language::Rust,
             Self::Java => Language::Java,
             Self::Kotlin => Language::Kotlin,
-            Self::C | Self::CHeader | Self::Cpp => Language::C,
+            Self::C | Self::CHeader | Self::Cpp | Self::ObjectiveC => Language::C,
             Self::CSharp => Language::CSharp,
             Self::Swift => Language::Swift,
             Self::Ruby => Language::Ruby,
@@ -92,6 +100,9 @@ impl Dialect {
             Self::Lua => Language::Lua,
             Self::Elixir => Language::Elixir,
             Self::Bash => Language::Bash,
+            Self::Dart => Language::Dart,
+            Self::Terraform => Language::Terraform,
+            Self::Sql => Language::Sql,
             Self::Json
             | Self::Toml
             | Self::Yaml
@@ -126,5 +137,8 @@ impl Language {
         Self::Lua,
         Self::Elixir,
         Self::Bash,
+        Self::Dart,
+        Self::Terraform,
+        Self::Sql,
     ];
 }

@@ -68,6 +68,10 @@ pub enum Kind {
     Variant,
     /// A name for a type: an alias, an associated type, or a Go type defined from another.
     Type,
+    /// A table or view of a database.
+    Table,
+    /// Something that a configuration or a schema sets up: a bucket, an index, a trigger.
+    Resource,
     /// A module or namespace.
     Module,
     /// A macro.
@@ -102,6 +106,8 @@ impl Kind {
             Self::Enum => "enum",
             Self::Variant => "variant",
             Self::Type => "type",
+            Self::Table => "table",
+            Self::Resource => "resource",
             Self::Module => "module",
             Self::Macro => "macro",
             Self::Constant => "constant",
@@ -132,7 +138,7 @@ impl Kind {
     /// Whether its children are reached as `Owner.name`.
     #[inline]
     pub fn has_members(self) -> bool {
-        self.is_type() || matches!(self, Self::Impl | Self::Module)
+        self.is_type() || matches!(self, Self::Impl | Self::Module | Self::Table)
     }
 }
 
