@@ -2,12 +2,14 @@
 
 use bitcode::{Decode, Encode};
 
-/// How to parse a file. It follows from the file's name alone.
+/// How to parse a file. It follows from the file's name or, where that says little, from its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Encode, Decode)]
 #[allow(missing_docs, reason = "most variants are a language's name")]
 pub enum Dialect {
     Python,
     PythonStub,
+    /// A Jupyter notebook: JSON, with Python in its cells.
+    Notebook,
     /// With JSX allowed.
     JavaScript,
     TypeScript,
@@ -15,6 +17,10 @@ pub enum Dialect {
     Tsx,
     Vue,
     Svelte,
+    Astro,
+    Mdx,
+    /// The template of an Angular component, in a file of its own.
+    Angular,
     Go,
     Rust,
     Java,
@@ -28,6 +34,8 @@ pub enum Dialect {
     CSharp,
     Swift,
     Ruby,
+    /// Any text, with Ruby between `<%` and `%>`.
+    Erb,
     Php,
     Scala,
     Lua,
@@ -80,13 +88,16 @@ impl Dialect {
     /// The programming language, for source code.
     pub fn language(self) -> Option<Language> {
         Some(match self {
-            Self::Python | Self::PythonStub => Language::Python,
+            Self::Python | Self::PythonStub | Self::Notebook => Language::Python,
             Self::JavaScript
             | Self::TypeScript
             | Self::TypeScriptDeclaration
             | Self::Tsx
             | Self::Vue
-            | Self::Svelte => Language::TypeScript,
+            | Self::Svelte
+            | Self::Astro
+            | Self::Mdx
+            | Self::Angular => Language::TypeScript,
             Self::Go => Language::Go,
             Self::Rust => Language::Rust,
             Self::Java => Language::Java,
@@ -94,7 +105,7 @@ impl Dialect {
             Self::C | Self::CHeader | Self::Cpp | Self::ObjectiveC => Language::C,
             Self::CSharp => Language::CSharp,
             Self::Swift => Language::Swift,
-            Self::Ruby => Language::Ruby,
+            Self::Ruby | Self::Erb => Language::Ruby,
             Self::Php => Language::Php,
             Self::Scala => Language::Scala,
             Self::Lua => Language::Lua,
@@ -116,6 +127,22 @@ impl Dialect {
     /// Whether it is source code in a language that we parse.
     pub fn is_source(self) -> bool {
         self.language().is_some()
+    }
+
+    /// Whether it is markup that a compiler makes a module of, whose default export is named
+    /// after the file.
+    pub fn is_component(self) -> bool {
+        matches!(self, Self::Vue | Self::Svelte | Self::Astro | Self::Mdx)
+    }
+
+    /// Whether it is markup with expressions in it, and no module of its own.
+    pub fn is_template(self) -> bool {
+        matches!(self, Self::Angular | Self::Erb)
+    }
+
+    /// Whether it is mostly sentences.
+    pub fn is_prose(self) -> bool {
+        matches!(self, Self::Prose | Self::Mdx)
     }
 }
 

@@ -16,6 +16,7 @@ mod lookup;
 mod mark;
 mod mention;
 mod names;
+mod relocate;
 mod scope;
 mod symbol;
 mod terms;

@@ -46,6 +46,9 @@ pub enum MarkKind {
     RawPointer,
     /// A variable that is read as it is written: `n += 1`, `n++`.
     Updated,
+    /// What a tool wrote between the cells of a notebook, such as their outputs. It is neither
+    /// ranked nor quoted.
+    Output,
 }
 
 /// Why a file in a language that we parse was not parsed.

@@ -72,6 +72,8 @@ pub enum Kind {
     Table,
     /// Something that a configuration or a schema sets up: a bucket, an index, a trigger.
     Resource,
+    /// What a file of markup exports. It is bound as `default`, and known by its file's name.
+    Component,
     /// A module or namespace.
     Module,
     /// A macro.
@@ -108,6 +110,7 @@ impl Kind {
             Self::Type => "type",
             Self::Table => "table",
             Self::Resource => "resource",
+            Self::Component => "component",
             Self::Module => "module",
             Self::Macro => "macro",
             Self::Constant => "constant",
@@ -131,7 +134,13 @@ impl Kind {
     pub fn is_type(self) -> bool {
         matches!(
             self,
-            Self::Class | Self::Struct | Self::Interface | Self::Trait | Self::Enum | Self::Type
+            Self::Class
+                | Self::Struct
+                | Self::Interface
+                | Self::Trait
+                | Self::Enum
+                | Self::Type
+                | Self::Component
         )
     }
 
