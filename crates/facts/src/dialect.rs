@@ -147,6 +147,11 @@ impl Dialect {
 }
 
 impl Language {
+    /// The first of the languages that can use each other's definitions.
+    pub fn family(self) -> Self {
+        if self == Self::Kotlin { Self::Java } else { self }
+    }
+
     /// Every language.
     pub const ALL: &[Self] = &[
         Self::Python,

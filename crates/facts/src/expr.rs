@@ -5,7 +5,7 @@
 
 use bitcode::{Decode, Encode};
 
-use crate::{CallId, ImportId, NameId, NodeId, ReferenceId, ScopeId, SymbolId};
+use crate::{CallId, ImportId, NameId, NodeId, Primitive, ReferenceId, ScopeId, SymbolId};
 
 /// A handle on an expression.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Encode, Decode)]
@@ -15,6 +15,8 @@ pub enum Expr {
     Unknown,
     /// A literal or primitive type: certainly nothing that the project defines.
     Builtin,
+    /// The same, where overloads are told apart by it. It stands for the type, and for a value.
+    Primitive(Primitive),
     /// `None`, `null`, `nil`, `undefined`: it adds nothing to a [`Node::Either`].
     Nothing,
     /// One particular string, or the type that has only it: it picks an overload or a union's case.
@@ -100,6 +102,20 @@ pub enum Node {
     Props(Expr, NameId),
     /// As the value of an anonymous type: how it changes the fields of its base, and by which keys.
     Mapped(Mapping, Expr),
+    /// A type that admits null too: `T?`.
+    Nullable(Expr),
+    /// A [`Node::Signature`] whose body has an instance of the first as its receiver: `T.() -> R`.
+    Receiving(Expr, Expr),
+    /// The innermost receiver in a scope, which may be a closure's.
+    This(ScopeId),
+    /// The result of arithmetic on two values, or of joining them as strings.
+    Computed(Expr, Expr),
+    /// The object that describes a type: `T.class`, `typeof(T)`.
+    ClassOf(Expr),
+    /// An argument that is passed by reference: `ref x`, `out x`.
+    Borrowed(Expr),
+    /// Where a bare name after `case` is found: in the subject's enumeration, or else in the scope.
+    Label(Expr, ScopeId),
 }
 
 /// How one type is made from the fields of another.
@@ -143,6 +159,8 @@ pub struct Reference {
     pub origin: Origin,
     /// How what stands before it is written.
     pub receiver: ReceiverForm,
+    /// How many type arguments are written after it.
+    pub type_arguments: u8,
 }
 
 /// What stands before the name of a [`Reference`].
@@ -158,6 +176,8 @@ pub enum ReceiverForm {
     Path,
     /// A type that ends in `>`: `Grid::<T>::name`, `<T as Trait>::name`.
     GenericPath,
+    /// `new`, so that the name is a type's though it is called.
+    New,
 }
 
 impl ReceiverForm {
@@ -229,9 +249,9 @@ pub struct Call {
     pub callee: Expr,
     /// How many arguments are passed by position.
     pub positional: u16,
-    /// Their values. Those at the end that tell nothing may be left off.
+    /// Their values, then those of the `keywords`. Those at the end may be left off.
     pub arguments: List,
-    /// The names of those passed by name.
+    /// The names of those passed by name. A closure that follows the brackets has the empty name.
     pub keywords: Box<[NameId]>,
     /// Some argument may stand for several: `*args`, `...rest`, a lone call in Go.
     pub has_spread: bool,

@@ -35,6 +35,8 @@ pub enum ImportKind {
     Child,
     /// A file named outright: `#[path = "..."]`, `#include "..."`, `source`.
     File,
+    /// One that holds for every file of its project: `global using`.
+    Global,
 }
 
 /// An import of every name: `from a import *`, `use a::*`, `export * from "a"`, `import . "a"`.

@@ -16,6 +16,7 @@ mod lookup;
 mod mark;
 mod mention;
 mod names;
+mod primitive;
 mod relocate;
 mod scope;
 mod symbol;
@@ -35,6 +36,7 @@ pub use lookup::Orders;
 pub use mark::{Mark, MarkKind, Unparsed};
 pub use mention::{Mention, MentionKind};
 pub use names::Names;
+pub use primitive::Primitive;
 pub use scope::{Gains, Scope, ScopeKind};
 pub use symbol::{Flags, Kind, Symbol};
 pub use terms::{Counts, Lengths, Term, Terms};
@@ -81,7 +83,7 @@ pub struct Facts {
     /// How the header of each written [`Kind::Impl`] is spelled. Expressions do not tell
     /// `impl Grid<u8>` from `impl Grid<u16>`.
     pub impl_headers: Vec<(SymbolId, Spelling)>,
-    /// The package that the file declares itself part of, as in Go or Java.
+    /// The package that the file is part of, as in Go or Java. The unnamed one has the empty name.
     pub package: Option<NameId>,
     /// It exports through `module.exports` or `exports`.
     pub is_commonjs: bool,
@@ -128,9 +130,23 @@ impl Facts {
     pub fn qualified_name(&self, symbol: SymbolId) -> String {
         let name = &self[self[symbol].name];
         match self[symbol].parent.map(|parent| &self[parent]) {
+            Some(owner) if self[symbol].flags.contains(Flags::CONSTRUCTOR) => {
+                self[owner.name].to_owned()
+            }
             Some(owner) if owner.kind.has_members() => format!("{}.{name}", &self[owner.name]),
             _ => name.to_owned(),
         }
+    }
+
+    /// The names of the file's package and of the modules around a symbol, outermost first. A
+    /// module counts as around itself. Each name may have dots.
+    pub fn package_parts(&self, symbol: Option<SymbolId>) -> Vec<&str> {
+        let around = std::iter::successors(symbol, |&it| self[it].parent);
+        let modules = around.filter(|&it| self[it].kind == Kind::Module).map(|it| self[it].name);
+        let mut parts: Vec<_> = modules.chain(self.package).map(|name| &self[name]).collect();
+        parts.retain(|part| !part.is_empty());
+        parts.reverse();
+        parts
     }
 
     /// The declarations that make up the file's shape, in source order, each with its depth.

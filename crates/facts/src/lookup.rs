@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::{Facts, Flags, NameId, Symbol, SymbolId};
+use crate::{CallId, Expr, Facts, Flags, NameId, ReferenceId, Symbol, SymbolId};
 
 /// A table with more rows than this is worth sorting.
 pub(crate) const MAX_SCANNED: usize = 2000;
@@ -24,6 +24,7 @@ impl<T> PartialEq for Derived<T> {
 pub struct Orders {
     by_name: Derived<Vec<SymbolId>>,
     by_start: Derived<Vec<Interval>>,
+    by_callee: Derived<Vec<Option<CallId>>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -91,6 +92,20 @@ impl Facts {
         self.innermost(offset, |id| {
             self[id].is_definition() && !self[id].flags.contains(Flags::ASSIGNED_MEMBER)
         })
+    }
+
+    /// The call of which a reference is the callee.
+    pub fn call_of(&self, callee: ReferenceId) -> Option<CallId> {
+        let calls = self.orders.by_callee.0.get_or_init(|| {
+            let mut calls = vec![None; self.references.len()];
+            for (index, call) in self.calls.iter().enumerate() {
+                if let Expr::Reference(id) = self.without_arguments(call.callee) {
+                    calls[id.index()] = Some(CallId::new(index));
+                }
+            }
+            calls
+        });
+        calls[callee.index()]
     }
 
     fn sorted_namesakes(&self, name: NameId, within: Range<usize>) -> &[SymbolId] {

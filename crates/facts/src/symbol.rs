@@ -153,10 +153,10 @@ impl Kind {
 
 /// Properties of a [`Symbol`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
-pub struct Flags(u32);
+pub struct Flags(u64);
 
 bitflags::bitflags! {
-    impl Flags: u32 {
+    impl Flags: u64 {
         /// Declared inside a function.
         const LOCAL = 1;
         /// Other modules may import it.
@@ -218,5 +218,19 @@ bitflags::bitflags! {
         const ABSTRACT = 1 << 30;
         /// A class whose first base is its superclass, where the others are only implemented.
         const EXTENDS = 1 << 29;
+        /// A member that the subtypes of its type may use.
+        const PROTECTED = 1 << 32;
+        /// One of several declarations, in any files, that make up one type or member.
+        const PARTIAL = 1 << 33;
+        /// A type that has one instance, which goes by the type's name.
+        const SINGLETON = 1 << 34;
+        /// A singleton whose members are reached through the type around it.
+        const COMPANION = 1 << 35;
+        /// A type for which the compiler writes members: a record, a data class.
+        const RECORD = 1 << 36;
+        /// A method that makes its type's instances, whatever it is called.
+        const CONSTRUCTOR = 1 << 37;
+        /// A function or property that is used as a member of its `RECEIVER` parameter.
+        const EXTENSION = 1 << 38;
     }
 }

@@ -23,6 +23,16 @@ impl Term {
         Self::hash(name, 2)
     }
 
+    /// A package or namespace that the file declares, in full.
+    pub fn package(name: &str) -> Self {
+        Self::hash(name, 3)
+    }
+
+    /// Held by each file that has an [`ImportKind::Global`](crate::ImportKind::Global) import.
+    pub fn global_imports() -> Self {
+        Self::hash("", 4)
+    }
+
     fn hash(text: &str, space: u64) -> Self {
         Self(xxh3_64_with_seed(text.as_bytes(), space) as u32)
     }

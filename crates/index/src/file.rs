@@ -94,6 +94,12 @@ impl File {
         self.dialect.language()
     }
 
+    /// Equal for two files that can use each other's definitions.
+    #[inline]
+    pub fn family(&self) -> Option<Language> {
+        self.language().map(Language::family)
+    }
+
     /// Whether it belongs to an installed library. Only its path, facts and text are known then.
     #[inline]
     pub fn is_library(&self) -> bool {

@@ -18,7 +18,7 @@ impl<'s> Walk<'_, 's> {
     pub(crate) fn evaluate(&mut self, source: SourceFile<'s>, expr: Expr) -> Value<'s> {
         match expr {
             Expr::Unknown => Value::Unknown,
-            Expr::Builtin => Value::plain(),
+            Expr::Builtin | Expr::Primitive(_) => Value::plain(),
             Expr::Nothing => Value::Nothing,
             Expr::Text(text) => Value::Text(&source.facts[text]),
             Expr::Reference(id) => self.deeper(|walk| walk.referent(source, id)),
@@ -316,7 +316,14 @@ impl<'s> Walk<'_, 's> {
                 let member = &source.facts[member];
                 self.evaluate(source, component).map(|it| self.props(source, it, member))
             }
-            Node::Mapped(..) => Value::Unknown,
+            Node::Nullable(of) | Node::Receiving(_, of) | Node::Borrowed(of) => {
+                self.evaluate(source, of)
+            }
+            Node::Mapped(..)
+            | Node::This(_)
+            | Node::Computed(..)
+            | Node::ClassOf(_)
+            | Node::Label(..) => Value::Unknown,
             Node::Super(class) => Value::Super(source.definition(class)),
             Node::Expected(call, position) => self.expected(source, call, position.into()),
             Node::Passed(function, position) => {

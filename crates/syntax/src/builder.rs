@@ -4,6 +4,7 @@
 //! variable it initialises.
 
 mod narrowing;
+mod nominal;
 mod values;
 
 use std::borrow::Cow;
@@ -46,6 +47,8 @@ pub struct Builder<'t> {
     /// The value of `[]`, once there has been one.
     empty_sequence: Option<Expr>,
     has_inner_glob: bool,
+    /// Members and top-level names are left to the resolver.
+    binds_only_locals: bool,
     scope: ScopeId,
     /// For each scope, whether it lies inside a function.
     is_local: Vec<bool>,
@@ -64,6 +67,7 @@ impl<'t> Builder<'t> {
             assigned: Vec::new(),
             empty_sequence: None,
             has_inner_glob: false,
+            binds_only_locals: false,
             scope: ScopeId::FILE,
             is_local: vec![false],
         }
@@ -164,7 +168,14 @@ impl<'t> Builder<'t> {
         origin: Origin,
         receiver: ReceiverForm,
     ) -> ReferenceId {
-        self.facts.references.push(Reference { name, at, role, origin, receiver });
+        self.facts.references.push(Reference {
+            name,
+            at,
+            role,
+            origin,
+            receiver,
+            type_arguments: 0,
+        });
         ReferenceId::new(self.facts.references.len() - 1)
     }
 
@@ -183,6 +194,9 @@ impl<'t> Builder<'t> {
 
     /// Records a compound expression.
     pub fn node(&mut self, node: Node) -> Expr {
+        if let Node::Apply(Expr::Reference(id), arguments) = node {
+            self.facts[id].type_arguments = u8::try_from(arguments.len).unwrap_or(u8::MAX);
+        }
         self.facts.nodes.push(node);
         Expr::Node(NodeId::new(self.facts.nodes.len() - 1))
     }
@@ -295,6 +309,9 @@ impl<'t> Builder<'t> {
         rebound: &mut Rebound,
     ) -> Option<SymbolId> {
         let Origin::Free(start) = used.origin else { return None };
+        if self.binds_only_locals {
+            return self.local_binding(used, start, earlier_symbols);
+        }
         let (mut runs_later, mut is_hidden) = (false, false);
         for id in self.facts.scope_chain(start) {
             let kind = self.facts[id].kind;

@@ -9,7 +9,9 @@ use std::ops::Range;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
-use sextant_facts::{Counts, Facts, Flags, Kind, MarkKind, NameId, Origin, Term, Terms};
+use sextant_facts::{
+    Counts, Facts, Flags, ImportKind, Kind, MarkKind, NameId, Origin, Symbol, Term, Terms,
+};
 use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -251,6 +253,7 @@ pub(crate) fn collect(text: &str, facts: &Facts) -> Terms {
     tally.add_words(text, facts);
     tally.add_definitions(facts);
     tally.add_uses(facts);
+    tally.add_packages(facts);
     let mut counts: Vec<_> = tally.counts.into_iter().collect();
     counts.sort_unstable_by_key(|&(term, _)| term);
     Terms { counts, lengths: tally.lengths }
@@ -311,6 +314,19 @@ impl Tally {
                     }
                 });
             }
+        }
+    }
+
+    fn add_packages(&mut self, facts: &Facts) {
+        let modules = facts.symbols().filter(|(_, it)| it.kind == Kind::Module);
+        let is_outside_them =
+            |it: &Symbol| it.parent.is_none() && !matches!(it.kind, Kind::Module | Kind::Import);
+        let own = facts.package.filter(|_| facts.symbols.iter().any(is_outside_them));
+        for inside in modules.map(|(id, _)| Some(id)).chain(own.map(|_| None)) {
+            self.add(Term::package(&facts.package_parts(inside).join(".")), 1, 0, 0);
+        }
+        if facts.imports.iter().any(|it| it.kind == ImportKind::Global) {
+            self.add(Term::global_imports(), 1, 0, 0);
         }
     }
 

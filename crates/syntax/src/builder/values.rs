@@ -36,6 +36,10 @@ impl Builder<'_> {
         if !self.facts[closure].kind.is_callable() {
             return;
         }
+        if self.binds_only_locals {
+            // The wanted type may give the closure a receiver.
+            self.facts[closure].bases = self.list(&[wanted]);
+        }
         let mut position = 0_u8;
         for id in (closure.index() + 1..self.facts.symbols.len()).map(SymbolId::new) {
             let symbol = self.facts[id];

@@ -19,9 +19,9 @@ struct Shape<'s> {
     owner: &'s str,
     name: &'s str,
     kind: Kind,
-    flags: u32,
+    flags: u64,
     has_body: bool,
-    parameters: Vec<(&'s str, u32)>,
+    parameters: Vec<(&'s str, u64)>,
     results: Option<usize>,
     bases: Vec<&'s str>,
 }

@@ -57,7 +57,7 @@ impl<'s> Trace<'_, 's> {
         self.steps += 1;
         match expr {
             _ if self.steps > MAX_STEPS => false,
-            Expr::Builtin | Expr::Nothing | Expr::Module(_) => true,
+            Expr::Builtin | Expr::Primitive(_) | Expr::Nothing | Expr::Module(_) => true,
             Expr::Unknown | Expr::Text(_) => false,
             Expr::Symbol(id) => self.has_written_type(source, source.definition(id)),
             Expr::Reference(id) => self.is_declared_name(source, id),
