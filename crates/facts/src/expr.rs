@@ -102,6 +102,8 @@ pub enum Node {
     Props(Expr, NameId),
     /// As the value of an anonymous type: how it changes the fields of its base, and by which keys.
     Mapped(Mapping, Expr),
+    /// The module or type that a string names in full, whatever its file imports.
+    Named(NameId),
     /// A type that admits null too: `T?`.
     Nullable(Expr),
     /// A [`Node::Signature`] whose body has an instance of the first as its receiver: `T.() -> R`.
@@ -225,13 +227,24 @@ pub enum Role {
     /// Where it need not exist, or may be no use at all: `typeof x`, a word among a macro's
     /// tokens, a name in a string. Its absence proves nothing.
     Tentative,
+    /// In a string that a framework looks up: `patch("shop.tax.rate")`. Its absence proves nothing.
+    Quoted,
+    /// As a parameter or a string that a framework fills in by this name: a test's fixture.
+    Injected,
 }
 
 impl Role {
+    /// Whether the name need not exist, and may be any kind of thing.
+    pub fn is_tentative(self) -> bool {
+        matches!(self, Self::Tentative | Self::Quoted)
+    }
+
     /// The word for it in output.
     pub fn label(self) -> &'static str {
         match self {
-            Self::Read | Self::Qualifier | Self::Tentative => "read",
+            Self::Read | Self::Qualifier | Self::Tentative | Self::Quoted | Self::Injected => {
+                "read"
+            }
             Self::Write | Self::Key => "write",
             Self::Call | Self::Macro => "call",
             Self::Type => "type",

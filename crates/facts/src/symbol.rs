@@ -232,5 +232,8 @@ bitflags::bitflags! {
         const CONSTRUCTOR = 1 << 37;
         /// A function or property that is used as a member of its `RECEIVER` parameter.
         const EXTENSION = 1 << 38;
+        /// No definition, yet looked up by name like one: a local variable that holds a function,
+        /// or the alias under which a framework knows a definition.
+        const FINDABLE = 1 << 48;
     }
 }

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sextant_facts::{Counts, Facts, Term};
-use sextant_syntax::{decode, dialect_of};
+use sextant_syntax::{decode, dialect_of, terms};
 
 use crate::catalog::Catalog;
 use crate::file::{ContentId, Summary};
@@ -233,6 +233,14 @@ impl<'i> Snapshot<'i> {
     /// The files that may use `name`, or have it in a module specifier, in order of path.
     pub fn files_using(&self, name: &str) -> Vec<&File> {
         self.files_holding(Term::used(name))
+    }
+
+    /// The files that may hold the identifier `word` anywhere in their text, in any case and with
+    /// any ending, in no fixed order.
+    pub fn files_spelling(&self, word: &str) -> Vec<&File> {
+        // Single letters and stop words are not indexed.
+        let Some(term) = terms::words_of(word).pop() else { return self.files().collect() };
+        self.postings(term).into_iter().map(|(file, _)| file).collect()
     }
 
     fn files_holding(&self, term: Term) -> Vec<&File> {

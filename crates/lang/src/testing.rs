@@ -24,7 +24,7 @@ pub(crate) fn definitions(facts: &Facts) -> String {
 pub(crate) fn free_names(facts: &Facts) -> String {
     let free = facts.references.iter().filter(|used| matches!(used.origin, Origin::Free(_)));
     let mut names: Vec<_> =
-        free.filter(|used| used.role != Role::Tentative).map(|used| &facts[used.name]).collect();
+        free.filter(|used| !used.role.is_tentative()).map(|used| &facts[used.name]).collect();
     names.sort_unstable();
     names.dedup();
     names.join(" ")

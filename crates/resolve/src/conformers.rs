@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use sextant_facts::{Flags, Kind, Span};
+use sextant_facts::{Expr, Flags, Kind, Node, Span};
 
 use super::calls::arity;
 use super::meaning::Space;
@@ -20,8 +20,9 @@ impl<'s> Resolver<'s> {
     /// to implement it, or where it has no methods.
     pub fn conformers(&self, interface: Definition<'s>) -> Vec<Definition<'s>> {
         let mut walk = Walk::new(self);
-        let wanted = walk.required_methods(interface);
-        let namesakes = wanted.iter().map(|it| self.all_named(it.file.language(), it.name()));
+        let wanted = walk.required_members(interface);
+        let methods = wanted.iter().filter(|it| it.is_invocable());
+        let namesakes = methods.map(|it| self.all_named(it.file.language(), it.name()));
         let Some(rarest) = namesakes.min_by_key(|all| all.len()) else { return Vec::new() };
         let is_concrete = |it: &Definition<'s>| {
             it.kind().is_type() && it.kind() != Kind::Interface && !it.has(Flags::IMPLICIT)
@@ -30,10 +31,7 @@ impl<'s> Resolver<'s> {
         let owners = owners.filter(|it| is_concrete(it) && *it != interface).unique().collect_vec();
         let fits = |of: &Definition<'s>| {
             let mut walk = Walk::new(self);
-            wanted.iter().all(|&method| {
-                let own = walk.in_type(*of, method.name(), Space::Call);
-                own.definitions().iter().any(|&it| self.can_serve_as(it, method))
-            })
+            wanted.iter().all(|&member| walk.supplies(*of, member) == Some(true))
         };
         let (mut found, partial): (Vec<_>, Vec<_>) = owners.into_par_iter().partition(fits);
         let bases = found.iter().chain(&partial).take(MAX_PARTIAL_FITS).collect_vec();
@@ -42,10 +40,18 @@ impl<'s> Resolver<'s> {
         found.into_iter().sorted().dedup().collect()
     }
 
-    fn can_serve_as(&self, method: Definition<'s>, declared: Definition<'s>) -> bool {
-        let (ours, theirs) = (arity(method), arity(declared));
-        if declared.semantics().conformance != Conformance::Structural {
-            return ours.start() <= theirs.end();
+    /// Whether one member could be used in the place of another of its name.
+    pub(crate) fn can_serve_as(&self, method: Definition<'s>, declared: Definition<'s>) -> bool {
+        let (ours, theirs, semantics) = (arity(method), arity(declared), declared.semantics());
+        if !(method.kind().is_callable() && declared.kind().is_callable()) {
+            return semantics.is_duck_typed;
+        }
+        if semantics.conformance != Conformance::Structural {
+            return if semantics.is_duck_typed {
+                ours.start() <= theirs.end()
+            } else {
+                ours == theirs
+            };
         }
         let is_generic = declared
             .owner()
@@ -76,17 +82,50 @@ impl<'s> Resolver<'s> {
     }
 }
 
+impl Definition<'_> {
+    /// Whether it is a method, or a field that is declared to hold a function.
+    pub(crate) fn is_invocable(self) -> bool {
+        let node = |expr| if let Expr::Node(id) = expr { Some(self.facts[id]) } else { None };
+        match (self.kind(), node(self.symbol().value)) {
+            (Kind::Field, Some(Node::Instance(of))) => {
+                matches!(node(of), Some(Node::Signature(..)))
+            }
+            (kind, _) => kind == Kind::Method,
+        }
+    }
+}
+
 impl<'s> Walk<'_, 's> {
-    /// Its own, and those of the interfaces that it extends or embeds.
-    fn required_methods(&mut self, of: Definition<'s>) -> Vec<Definition<'s>> {
-        let semantics = of.semantics();
-        // A class is made an interface by a base that brings no members, such as `Protocol`.
-        let is_marked = semantics.is_duck_typed
-            && self.written_bases(of).len() < of.facts[of.symbol().bases].len();
-        if !semantics.is_deep
-            || semantics.conformance == Conformance::PerBlock
-            || !(of.kind() == Kind::Interface || is_marked)
-        {
+    /// Whether a type meets an interface by its members, given those that a library may supply.
+    pub(crate) fn may_conform(&mut self, of: Definition<'s>, interface: Definition<'s>) -> bool {
+        let wanted = self.required_members(interface);
+        let embeds_library = of.semantics().conformance == Conformance::Structural
+            && self.ancestors(of).iter().any(|it| !matches!(it, Value::Object(..)));
+        !wanted.is_empty()
+            && wanted.iter().all(|&it| self.supplies(of, it).unwrap_or(embeds_library))
+    }
+
+    /// Whether a type's member of the same name fits the `wanted` one; none if it has none in sight.
+    fn supplies(&mut self, of: Definition<'s>, wanted: Definition<'s>) -> Option<bool> {
+        let own = self.in_type(of, wanted.name(), Space::Call);
+        let fits = |&it: &Definition<'s>| self.resolver.can_serve_as(it, wanted);
+        Some(own.definitions()).filter(|it| !it.is_empty()).map(|all| all.iter().any(fits))
+    }
+
+    /// What a type must have to meet an interface without naming it: its members, and those of the
+    /// interfaces that it extends or embeds. None if that is not enough, or none can be called.
+    pub(crate) fn required_members(&mut self, of: Definition<'s>) -> Vec<Definition<'s>> {
+        let is_met_by_shape = match of.semantics().conformance {
+            Conformance::Mixed { marker: Some(marker) } => {
+                of.facts[of.symbol().bases].iter().any(|&base| {
+                    let base = self.evaluate(of.source(), of.facts.without_arguments(base));
+                    matches!(base, Value::Foreign(it) if it.name == marker)
+                })
+            }
+            Conformance::Mixed { .. } | Conformance::Structural => of.kind() == Kind::Interface,
+            Conformance::Inherited | Conformance::PerBlock => false,
+        };
+        if !is_met_by_shape {
             return Vec::new();
         }
         let lineage = self.lineage(&Value::object(of));
@@ -94,10 +133,13 @@ impl<'s> Walk<'_, 's> {
             Value::Object(holder, _) => Some(*holder),
             _ => None,
         });
-        let methods = holders.flat_map(|holder| holder.children_of_kind(Kind::Method));
         let is_required = |it: &Definition<'s>| {
-            !it.has(Flags::OPTIONAL) && semantics.constructor != Some(it.name())
+            matches!(it.kind(), Kind::Method | Kind::Field)
+                && !it.has(Flags::OPTIONAL | Flags::IMPLICIT)
+                && !it.is_constructor()
         };
-        methods.filter(is_required).unique_by(|it| it.name()).collect()
+        let members = holders.flat_map(Definition::children).filter(is_required);
+        let members = members.unique_by(|it| it.name()).collect_vec();
+        if members.iter().any(|it| it.is_invocable()) { members } else { Vec::new() }
     }
 }

@@ -3,7 +3,7 @@
 use sextant_facts::Language;
 use sextant_index::File;
 
-use crate::rules;
+use crate::{Frameworks, rules};
 
 /// What the people who write a language expect of a name or a path.
 pub struct Conventions {
@@ -36,6 +36,8 @@ pub struct Conventions {
     pub main_module: Option<&'static str>,
     /// The files that declare what can be run or imported.
     pub manifests: &'static [Manifest],
+    /// How its frameworks reach code.
+    pub frameworks: &'static Frameworks,
 }
 
 impl Conventions {

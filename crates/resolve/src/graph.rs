@@ -9,7 +9,7 @@ use sextant_facts::{Kind, Role};
 
 use super::meaning::Space;
 use super::walk::Walk;
-use super::{Confidence, Definition, Resolver, Use};
+use super::{Confidence, Definition, Resolver, Use, Via};
 
 /// A call of unknown receiver is followed only if at most this many methods fit it.
 const MAX_GUESSES: usize = 3;
@@ -48,7 +48,7 @@ impl<'s> Resolver<'s> {
             source.facts.references().filter(|(_, used)| span.contains(used.at))
         {
             let is_call = matches!(used.role, Role::Call | Role::Macro | Role::Decorator);
-            if !is_call && !matches!(used.role, Role::Read | Role::Tentative) {
+            if !is_call && !matches!(used.role, Role::Read | Role::Tentative | Role::Injected) {
                 continue;
             }
             let meaning = walk.reference(source, reference);
@@ -63,8 +63,9 @@ impl<'s> Resolver<'s> {
                 it.kind().is_callable()
                     || (is_call && (it.kind().is_type() || it.kind() == Kind::Macro))
             };
-            let site = Use { file: source.file, facts: source.facts, reference, confidence };
-            hops.extend(callees.into_iter().filter(runs).map(|callee| Hop { site, callee }));
+            let hop =
+                |callee| Hop { site: Use::new(source, reference, callee, confidence), callee };
+            hops.extend(callees.into_iter().filter(runs).map(hop));
         }
         hops.sort_by_key(|hop| (hop.site.confidence, hop.site.at()));
         let mut seen = FxHashSet::default();
@@ -130,13 +131,10 @@ impl<'s> Resolver<'s> {
                 None => self.callees(caller),
             };
         for Hop { site, callee } in hops.clone() {
-            let site = Use { confidence: Confidence::Likely, ..site };
-            hops.extend(
-                self.overrides(callee)
-                    .into_iter()
-                    .filter(|it| !it.is_test())
-                    .map(|callee| Hop { site, callee }),
-            );
+            let via = Via::Base(callee);
+            let hop =
+                |callee| Hop { site: site.leading_to(callee, via, Confidence::Likely), callee };
+            hops.extend(self.overrides(callee).into_iter().filter(|it| !it.is_test()).map(hop));
         }
         hops
     }
@@ -195,9 +193,7 @@ impl<'s> Resolver<'s> {
     /// The definitions whose use may run this one: itself, what it overrides, a constructor's class.
     fn entrances(&self, definition: Definition<'s>) -> Vec<Definition<'s>> {
         match definition.owner() {
-            Some(class) if definition.semantics().constructor == Some(definition.name()) => {
-                vec![class]
-            }
+            Some(class) if definition.is_constructor() => vec![class],
             _ => self.overridden(definition).into_iter().chain([definition]).collect(),
         }
     }

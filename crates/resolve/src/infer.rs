@@ -324,6 +324,7 @@ impl<'s> Walk<'_, 's> {
             | Node::Computed(..)
             | Node::ClassOf(_)
             | Node::Label(..) => Value::Unknown,
+            Node::Named(name) => self.named_outright(source, name),
             Node::Super(class) => Value::Super(source.definition(class)),
             Node::Expected(call, position) => self.expected(source, call, position.into()),
             Node::Passed(function, position) => {

@@ -3,6 +3,7 @@
 //! Scopes, members and inference are written once, over language-neutral facts. What differs
 //! between languages is behind [`language::Rules`].
 
+mod callers;
 mod calls;
 mod conformers;
 mod containers;
@@ -10,7 +11,9 @@ mod conventions;
 mod definition;
 mod fields;
 mod files;
+mod frameworks;
 mod graph;
+mod heirs;
 mod hierarchy;
 mod infer;
 mod installed;
@@ -19,15 +22,17 @@ mod library;
 mod lineage;
 mod meaning;
 mod members;
+mod mentions;
 mod names;
 mod paths;
 mod promotion;
 mod proof;
+mod reach;
 mod rules;
 mod semantics;
 mod target;
 mod types;
-
+mod unseen;
 mod uses;
 mod value;
 mod walk;
@@ -44,10 +49,14 @@ pub use conventions::{
 pub use definition::{Definition, Module};
 pub use fields::{Field, Fields};
 pub use files::Dependency;
+pub use frameworks::Frameworks;
 pub use graph::{Dependent, Hop};
+pub use heirs::{Descent, Heir};
+pub use mentions::{Medium, Mention, Mentions};
 pub use proof::{Proof, Searched};
+pub use reach::Via;
 pub use target::TargetError;
-
+pub use unseen::Unseen;
 pub use uses::{Confidence, Use};
 
 use definition::SourceFile;
@@ -159,7 +168,7 @@ impl<'s> Resolver<'s> {
             || source.facts.symbols_around(used.at).any(|(_, it)| it.kind == Kind::Macro);
         let is_proven = |&searched: &Searched<'s>| {
             !is_in_macro()
-                && !matches!(used.role, Role::Tentative | Role::Key)
+                && !matches!(used.role, Role::Tentative | Role::Quoted | Role::Injected | Role::Key)
                 && !self.snapshot.is_partial()
                 && !walk.library_may_add(source, used, searched)
         };

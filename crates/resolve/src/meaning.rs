@@ -132,7 +132,9 @@ impl Space {
             Role::Call => Self::Call,
             Role::Type | Role::Qualifier | Role::Inherit => Self::Type,
             Role::Macro => Self::Macro,
-            Role::Decorator | Role::Import | Role::Tentative => Self::Any,
+            Role::Decorator | Role::Import | Role::Tentative | Role::Quoted | Role::Injected => {
+                Self::Any
+            }
         }
     }
 

@@ -31,6 +31,13 @@ impl<'s> Walk<'_, 's> {
         let used = &source.facts[id];
         let name = &source.facts[used.name];
         match used.origin {
+            _ if used.role == Role::Injected => {
+                (source.rules().conventions().frameworks.provider)(self, source, used.at, name)
+            }
+            // A framework has its own ways to find what the file does not import.
+            Origin::Free(scope) if used.role == Role::Quoted => {
+                self.free(source, scope, name, space).unproven()
+            }
             Origin::Bound(symbol) => self.bound(source.definition(symbol), space),
             Origin::Free(scope) => self.free(source, scope, name, space),
             Origin::Member(base) => {

@@ -72,6 +72,11 @@ pub enum Conformance {
     Inherited,
     /// It has the interface's methods.
     Structural,
+    /// Either of those. A class counts as an interface if it has the library's base `marker`.
+    Mixed {
+        /// That base's name.
+        marker: Option<&'static str>,
+    },
     /// A block says so, and only the methods of that block count.
     PerBlock,
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use sextant_facts::{Flags, Kind, NameId, Origin, ReferenceId, Role, Span};
+use sextant_facts::{Flags, Kind, NameId, Origin, ReferenceId, Role, Span, SymbolId};
 
 use super::definition::SourceFile;
 use super::meaning::{Meaning, Space};
@@ -15,6 +15,10 @@ use sextant_index::File;
 /// How many files, and how many uses in each, are followed to find a name in a library.
 const MAX_USERS: usize = 12;
 const MAX_USES: usize = 4;
+/// How many files are searched for a name that nothing defines.
+const MAX_SPELLERS: usize = 200;
+/// How many of the names around a definition a target may spell.
+const MAX_OWNERS: usize = 32;
 
 /// A position that names no place in the project.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -73,6 +77,30 @@ impl<'s> Resolver<'s> {
         Ok(if found.iter().any(|it| it.file.is_library()) { found } else { own })
     }
 
+    /// What a name stands for although nothing defines it: the data members of object literals
+    /// that bear it, and the definitions that are imported under it.
+    pub fn undeclared(&self, target: &str) -> Vec<Definition<'s>> {
+        let mut parts = target.trim().trim_end_matches("()").split('.').collect_vec();
+        let Some(name) = parts.pop().filter(|_| position(target).is_none()) else {
+            return Vec::new();
+        };
+        let files =
+            self.snapshot.files_spelling(name).into_iter().filter(|it| it.dialect().is_source());
+        let meant = |it: Definition<'s>| match it.kind() {
+            Kind::Field => it.owner().is_some_and(Definition::is_literal_type).then_some(it),
+            Kind::Import => Walk::new(self).follow(it, Space::Any).definitions().first().copied(),
+            _ => None,
+        };
+        let files = files.k_smallest(MAX_SPELLERS).collect_vec().into_par_iter();
+        let named = files.flat_map_iter(|file| self.source(file).named(name));
+        let found: Vec<_> = named.filter(|&it| is_within(it, &parts)).filter_map(meant).collect();
+        found
+            .into_iter()
+            .unique()
+            .sorted_by_cached_key(|it| (it.is_test(), it.has(Flags::LOCAL)))
+            .collect()
+    }
+
     /// The libraries' definitions that the project's uses of a plain or qualified name refer to.
     pub fn in_libraries(&self, name: &str) -> Vec<Definition<'s>> {
         let mut parts =
@@ -122,23 +150,20 @@ impl<'s> Resolver<'s> {
     fn spelt(&self, name: &str) -> Vec<Definition<'s>> {
         let is_listed = |it: &Definition<'_>| {
             let is_variable = matches!(it.kind(), Kind::Variable | Kind::Field);
-            it.symbol().is_definition()
+            (it.symbol().is_definition() || it.has(Flags::FINDABLE))
                 && !(is_variable && it.history().skip(1).any(|it| it.symbol().is_definition()))
         };
         let files = self.snapshot.files_defining(name);
         files
             .into_par_iter()
             .flat_map_iter(|file| self.source(file).named(name).filter(is_listed))
+            .filter_map(|it| Walk::new(self).follow(it, Space::Any).definitions().first().copied())
             .collect()
     }
 
     fn qualified(&self, qualifiers: &[&str], name: &str) -> Vec<Definition<'s>> {
         let all = self.spelt(name);
         let Some((owner, outer)) = qualifiers.split_last() else { return all };
-        let is_within = |it: Definition<'s>, qualifiers: &[&str]| {
-            let mut places = places(it);
-            qualifiers.iter().rev().all(|wanted| places.any(|place| is_spelt(place, wanted)))
-        };
         let is_owned =
             |it: &Definition<'s>| it.parent().is_some_and(|parent| parent.name() == *owner);
         let (mut owned, others): (Vec<_>, Vec<_>) =
@@ -194,6 +219,9 @@ impl<'s> Resolver<'s> {
             (Some(symbol), _) if symbol.kind() == Kind::Import => {
                 Some(Walk::new(self).follow(symbol, Space::Any).definitions().to_vec())
             }
+            (Some(symbol), Some((id, used))) if used.role == Role::Injected => {
+                Some(self.candidates(source, id)).filter(|it| !it.is_empty()).or(Some(vec![symbol]))
+            }
             (_, Some((id, _))) => Some(self.candidates(source, id)),
             (None, None) => None,
         }
@@ -201,9 +229,9 @@ impl<'s> Resolver<'s> {
 
     /// What a line defines or, failing that, the first thing of the project that it calls or uses.
     fn on_line(&self, source: SourceFile<'s>, line: Span) -> Vec<Definition<'s>> {
-        let defined = source
-            .symbols()
-            .filter(|it| line.contains(it.symbol().at) && it.symbol().is_definition());
+        let defined = source.symbols().filter(|it| line.contains(it.symbol().at)).filter(|it| {
+            it.symbol().is_definition() || (it.has(Flags::FINDABLE) && it.has(Flags::LOCAL))
+        });
         if let Some(first) = defined.min() {
             return vec![first];
         }
@@ -238,9 +266,40 @@ fn position(target: &str) -> Option<(&str, u32, Option<u32>)> {
     Some(number_off(rest).map_or((rest, last, None), |(path, line)| (path, line, Some(last))))
 }
 
+impl Definition<'_> {
+    /// `Owner.name`, in which an object literal goes by the variable or function that holds it.
+    pub fn title(self) -> String {
+        let holder = || holder(self).map(Self::name);
+        match self.owner().filter(|it| it.name().is_empty()) {
+            Some(_) => holder().into_iter().chain([self.name()]).join("."),
+            None if self.name().is_empty() => holder().unwrap_or_default().to_owned(),
+            None => self.qualified_name(),
+        }
+    }
+}
+
+/// Its parent or, if that or the definition itself has no name, the named symbol around it.
+fn holder(inner: Definition<'_>) -> Option<Definition<'_>> {
+    let (facts, span) = (inner.facts, inner.symbol().span);
+    if !inner.name().is_empty() && inner.parent().is_none_or(|it| !it.name().is_empty()) {
+        return inner.parent();
+    }
+    let is_around =
+        |id: SymbolId| facts[id].span.len() > span.len() && !facts[facts[id].name].is_empty();
+    facts.innermost(span.start, is_around).map(|id| inner.source().definition(id))
+}
+
+/// Whether the names around a definition include these, in this order.
+fn is_within(definition: Definition<'_>, qualifiers: &[&str]) -> bool {
+    let mut places = places(definition);
+    qualifiers.iter().rev().all(|wanted| places.any(|place| is_spelt(place, wanted)))
+}
+
 /// The names around a definition, innermost first: its owners, its file, then its folders.
 fn places<'s>(definition: Definition<'s>) -> impl Iterator<Item = &'s str> {
-    let owners = std::iter::successors(definition.parent(), |it| it.parent()).map(Definition::name);
+    let owners = std::iter::successors(holder(definition), |&it| holder(it))
+        .map(Definition::name)
+        .take(MAX_OWNERS);
     let package = definition.source().package().into_iter().flat_map(|it| it.rsplit(['.', '\\']));
     owners.chain(definition.file.path().rsplit(['/', '.'])).chain(package)
 }

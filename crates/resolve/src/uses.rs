@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sextant_facts::{Call, Expr, Facts, Flags, Kind, Origin, ReferenceId, Role};
+use sextant_facts::{Call, Expr, Facts, Flags, Kind, Node, Origin, ReferenceId, Role};
 use smallvec::SmallVec;
 
 use super::calls::{arity, takes};
@@ -13,7 +13,7 @@ use super::definition::SourceFile;
 use super::meaning::{Meaning, Space};
 use super::value::Value;
 use super::walk::Walk;
-use super::{Definition, Resolver};
+use super::{Definition, Resolver, Via};
 use sextant_index::File;
 
 /// How sure it is that a use belongs to a definition.
@@ -21,7 +21,7 @@ use sextant_index::File;
 pub enum Confidence {
     /// It was resolved through scopes, imports or types.
     Exact,
-    /// The name fits, the receiver is unknown, and nothing rules it out.
+    /// Nothing rules it out: the name fits and the receiver is unknown, or it is of a base type.
     Likely,
 }
 
@@ -46,12 +46,58 @@ pub struct Use<'s> {
     pub reference: ReferenceId,
     /// How sure that is.
     pub confidence: Confidence,
+    /// What it uses. If only the name fits, that may be any of the namesakes that were asked for.
+    pub target: Definition<'s>,
+    /// How it gets there, if its name leads elsewhere.
+    pub via: Option<Via<'s>>,
+    at: u32,
 }
 
 impl<'s> Use<'s> {
-    /// The offset of the name.
+    pub(crate) fn new(
+        SourceFile { file, facts }: SourceFile<'s>,
+        reference: ReferenceId,
+        target: Definition<'s>,
+        confidence: Confidence,
+    ) -> Self {
+        Self { file, facts, reference, confidence, target, via: None, at: facts[reference].at }
+    }
+
+    pub(crate) fn leading_to(
+        self,
+        target: Definition<'s>,
+        via: Via<'s>,
+        confidence: Confidence,
+    ) -> Self {
+        Self { target, via: Some(via), confidence, ..self }
+    }
+
+    pub(crate) fn moved_to(self, at: u32) -> Self {
+        Self { at, ..self }
+    }
+
+    /// In order of path and position, with the surest of those at one place.
+    pub(crate) fn tidy(mut uses: Vec<Self>) -> Vec<Self> {
+        if !uses.is_sorted_by(|a, b| a.order(b).is_le()) {
+            uses.sort_by(Self::order);
+        }
+        uses.dedup_by(|a, b| a.at == b.at && a.file == b.file);
+        uses
+    }
+
+    /// The offset of the name, or of the word that makes an instance in its name.
     pub fn at(self) -> u32 {
-        self.facts[self.reference].at
+        self.at
+    }
+
+    /// What sets it apart from a plain use that was resolved, in a few words.
+    pub fn note(self) -> Option<String> {
+        let likely = (!self.is_exact()).then(|| "likely".to_owned());
+        let via = self.via.map(|via| match via {
+            Via::Construction(class) => format!("constructs {}", class.title()),
+            _ => format!("through {}", via.named().title()),
+        });
+        likely.into_iter().chain(via).reduce(|a, b| format!("{a}, {b}"))
     }
 
     /// The line of the name.
@@ -116,10 +162,12 @@ struct Wanted<'s> {
     distinct: Vec<Definition<'s>>,
     /// Those that a library's value may have: members of a trait that the project gives it.
     on_library: Vec<Definition<'s>>,
+    /// The uses of namesakes that may lead on to one of them are wanted too.
+    keeps_rivals: bool,
 }
 
 impl<'s> Wanted<'s> {
-    fn new(resolver: &Resolver<'s>, all: &[Definition<'s>]) -> Self {
+    fn new(resolver: &Resolver<'s>, all: &[Definition<'s>], keeps_rivals: bool) -> Self {
         let mut by_home = FxHashMap::<_, SmallVec<_>>::default();
         all.iter().for_each(|&it| by_home.entry(Self::home(it)).or_default().push(it));
         let mut walk = Walk::new(resolver);
@@ -134,6 +182,7 @@ impl<'s> Wanted<'s> {
             all: all.to_vec(),
             distinct: all.iter().copied().unique_by(outward).collect(),
             by_home,
+            keeps_rivals,
             on_library: all.iter().copied().filter(is_on_library).collect(),
         }
     }
@@ -144,10 +193,11 @@ impl<'s> Wanted<'s> {
         (place, definition.parent().map(Definition::name))
     }
 
-    fn contains(&self, found: Definition<'s>) -> bool {
-        self.by_home
-            .get(&Self::home(found))
-            .is_some_and(|near| near.iter().any(|it| it.is_same(found)))
+    /// The wanted one that a name with this meaning refers to.
+    fn among(&self, meaning: &Meaning<'s>) -> Option<Definition<'s>> {
+        meaning.definitions().iter().find_map(|&found| {
+            self.by_home.get(&Self::home(found))?.iter().copied().find(|it| it.is_same(found))
+        })
     }
 
     /// Those that an unresolved use is worth comparing with.
@@ -166,6 +216,7 @@ impl<'s> Wanted<'s> {
 #[derive(Default)]
 struct FileUses<'s> {
     uses: Vec<Use<'s>>,
+    rivals: Vec<Use<'s>>,
     /// Other names under which the file passes them on.
     aliases: Vec<&'s str>,
 }
@@ -178,24 +229,32 @@ impl<'s> Resolver<'s> {
 
     /// The uses of any of several definitions, each once.
     pub fn uses_of_any(&self, definitions: &[Definition<'s>]) -> Vec<Use<'s>> {
+        self.search(definitions, false).0
+    }
+
+    /// Those uses and, if it `keeps_rivals`, the uses of other members and of aliases of that name.
+    pub(crate) fn search(
+        &self,
+        definitions: &[Definition<'s>],
+        keeps_rivals: bool,
+    ) -> (Vec<Use<'s>>, Vec<Use<'s>>) {
         let mut definitions = definitions.to_vec();
         let group = |it: &Definition<'s>| (it.name(), it.file.language());
         definitions.sort_by_key(|it| (group(it), *it));
-        let groups = definitions.chunk_by(|a, b| group(a) == group(b));
-        let mut uses: Vec<_> =
-            groups.flat_map(|all| self.uses_of_name(&Wanted::new(self, all))).collect();
-        if !uses.is_sorted_by(|a, b| a.order(b).is_le()) {
-            uses.sort_by(Use::order);
+        let mut found = FileUses::default();
+        for all in definitions.chunk_by(|a, b| group(a) == group(b)) {
+            self.uses_of_name(&Wanted::new(self, all, keeps_rivals), &mut found);
         }
-        uses.dedup_by(|a, b| a.at() == b.at() && a.file == b.file);
-        uses
+        (Use::tidy(found.uses), found.rivals)
     }
 
-    fn uses_of_name(&self, wanted: &Wanted<'s>) -> Vec<Use<'s>> {
+    fn uses_of_name(&self, wanted: &Wanted<'s>, all: &mut FileUses<'s>) {
         let first = wanted.all[0];
-        let is_private =
-            wanted.all.iter().all(|it| !it.symbol().is_definition() && it.owner().is_none());
-        let (mut names, mut uses) = (vec![first.name()], Vec::new());
+        let is_private = wanted.all.iter().all(|it| {
+            let may_leave = wanted.keeps_rivals && it.has(Flags::FINDABLE);
+            !it.symbol().is_definition() && it.owner().is_none() && !may_leave
+        });
+        let mut names = vec![first.name()];
         let mut searched = 0;
         while let Some(&name) = names.get(searched).filter(|name| !name.is_empty()) {
             let mut files = if is_private { Vec::new() } else { self.snapshot.files_using(name) };
@@ -210,7 +269,8 @@ impl<'s> Resolver<'s> {
                 .map(|file| Walk::new(self).uses_in(self.source(file), name, wanted))
                 .collect();
             for found in by_file {
-                uses.extend(found.uses);
+                all.uses.extend(found.uses);
+                all.rivals.extend(found.rivals);
                 for alias in found.aliases {
                     if !names.contains(&alias) {
                         names.push(alias);
@@ -219,7 +279,6 @@ impl<'s> Resolver<'s> {
             }
             searched += 1;
         }
-        uses
     }
 }
 
@@ -242,20 +301,20 @@ impl<'s> Walk<'_, 's> {
                 wanted.all.binary_search_by_key(&source.file, |it| it.file).is_ok();
             for (reference, used) in facts.references().filter(|(_, used)| used.name == spelling) {
                 let meaning = self.reference(source, reference);
-                let confidence = if meaning.definitions().iter().any(|&it| wanted.contains(it)) {
+                let found_as = |target, confidence| Use::new(source, reference, target, confidence);
+                if let Some(target) = wanted.among(&meaning) {
                     is_imported |= used.role != Role::Call;
-                    Confidence::Exact
-                } else if is_own_name
-                    && wanted
-                        .candidates(source, &meaning)
-                        .iter()
-                        .any(|&it| self.may_mean(source, reference, &meaning, it))
-                {
-                    Confidence::Likely
-                } else {
-                    continue;
-                };
-                found.uses.push(Use { file: source.file, facts, reference, confidence });
+                    found.uses.push(found_as(target, Confidence::Exact));
+                } else if is_own_name {
+                    let mut candidates = wanted.candidates(source, &meaning).iter().copied();
+                    let guess =
+                        candidates.find(|&it| self.may_mean(source, reference, &meaning, it));
+                    found.uses.extend(guess.map(|it| found_as(it, Confidence::Likely)));
+                    let rivals = meaning.definitions().iter().filter(|it| {
+                        wanted.keeps_rivals && (it.owner().is_some() || it.forwarded().is_some())
+                    });
+                    found.rivals.extend(rivals.map(|&it| found_as(it, Confidence::Exact)));
+                }
             }
             for alias in
                 source.symbols().take_while(|_| is_imported).filter(|it| it.kind() == Kind::Import)
@@ -267,11 +326,7 @@ impl<'s> Walk<'_, 's> {
                 };
                 if renames
                     && !spellings.contains(&alias.symbol().name)
-                    && self
-                        .follow(alias, Space::Any)
-                        .definitions()
-                        .iter()
-                        .any(|&it| wanted.contains(it))
+                    && wanted.among(&self.follow(alias, Space::Any)).is_some()
                 {
                     spellings.push(alias.symbol().name);
                     let is_passed_on = !alias.has(Flags::LOCAL) && source.rules().is_offered(alias);
@@ -315,7 +370,7 @@ impl<'s> Walk<'_, 's> {
         if let Some(may_mean) = rules.may_mean(self.resolver, source, used, meaning, candidate) {
             return may_mean;
         }
-        if used.role == Role::Key {
+        if matches!(used.role, Role::Key | Role::Injected) || self.is_stray_path(source, id) {
             return false;
         }
         let Some(owner) = candidate.owner() else {
@@ -340,8 +395,10 @@ impl<'s> Walk<'_, 's> {
                     || Space::of(used.role).admits(candidate.kind()))
                 && rules.can_reach(self.resolver, source, candidate);
         };
+        // An object literal leaves its function as a value, as a store's actions do.
+        let stays_home = owner.has(Flags::LOCAL) && (!owner.is_literal_type() || owner.is_test());
         if !matches!(used.origin, Origin::Member(_))
-            || (owner.has(Flags::LOCAL) && candidate.file != source.file)
+            || (stays_home && candidate.file != source.file)
         {
             return false;
         }
@@ -355,6 +412,17 @@ impl<'s> Walk<'_, 's> {
             && rules.can_reach(self.resolver, source, candidate)
     }
 
+    /// Whether a name follows a part of a quoted path that led to no definition.
+    fn is_stray_path(&mut self, source: SourceFile<'s>, id: ReferenceId) -> bool {
+        match source.facts[id].origin {
+            Origin::Member(Expr::Node(start)) => matches!(source.facts[start], Node::Named(_)),
+            Origin::Member(Expr::Reference(base)) if source.facts[base].role == Role::Quoted => {
+                self.reference(source, base).definitions().is_empty()
+            }
+            _ => false,
+        }
+    }
+
     /// Whether a member can be used the way it is: called or not, and with that many arguments.
     fn fits_use(
         &mut self,
@@ -364,7 +432,7 @@ impl<'s> Walk<'_, 's> {
     ) -> bool {
         let (role, is_method) = (source.facts[id].role, member.kind().is_callable());
         if source.semantics().fields_and_methods_are_apart
-            && role != Role::Tentative
+            && !role.is_tentative()
             && is_method != (role == Role::Call)
         {
             return !is_method && member.kind() != Kind::Field && role != Role::Write;

@@ -290,6 +290,7 @@ impl<'t> Builder<'t> {
         }
         self.fill_empty_variables();
         self.fill_empty_sequences();
+        self.mark_held_functions();
         for index in (0..self.facts.symbols.len()).rev() {
             let Symbol { parent, descendants_end, .. } = self.facts.symbols[index];
             if let Some(parent) = parent {
@@ -379,7 +380,7 @@ fn can_mean(role: Role, symbol: &Symbol) -> bool {
         return false;
     }
     match (role, symbol.kind) {
-        (_, Kind::Import) | (Role::Import | Role::Tentative, _) => true,
+        (_, Kind::Import) | (Role::Import | Role::Tentative | Role::Quoted, _) => true,
         (Role::Macro, kind) => kind == Kind::Macro,
         (_, Kind::Macro) => false,
         (Role::Type | Role::Qualifier, kind) => {

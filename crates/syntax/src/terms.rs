@@ -301,7 +301,11 @@ impl Tally {
     }
 
     fn add_definitions(&mut self, facts: &Facts) {
-        for symbol in facts.symbols.iter().filter(|symbol| symbol.is_definition()) {
+        for symbol in facts
+            .symbols
+            .iter()
+            .filter(|it| it.is_definition() || it.flags.contains(Flags::FINDABLE))
+        {
             let name = &facts[symbol.name];
             let is_top =
                 symbol.parent.is_none() && (symbol.kind.is_callable() || symbol.kind.is_type());

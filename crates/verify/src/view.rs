@@ -11,7 +11,6 @@ use sextant_index::{File, Folder};
 use sextant_resolve::language::{Release, Value};
 use sextant_resolve::{Callee, Definition, Dependency, Fields, Resolution, Use};
 use sextant_syntax::terms::specifier_segments;
-use sextant_syntax::terms::words_of;
 use sextant_syntax::{analyze, dialect_of};
 
 use crate::change::{Change, Edit, Source, View};
@@ -106,9 +105,7 @@ impl<'c, 's> TreeFacts<'c, 's> {
 
     /// The files that may have this word anywhere, in any case and with any ending, in no fixed order.
     pub fn files_spelling(self, word: &str) -> Vec<&'s File> {
-        // Single letters and stop words are not indexed.
-        let Some(term) = words_of(word).pop() else { return self.files().collect() };
-        self.0.snapshot.postings(term).into_iter().map(|(file, _)| file).collect()
+        self.0.snapshot.files_spelling(word)
     }
 
     /// Whether some files are still waiting to be indexed, so that absence proves nothing.

@@ -1,6 +1,6 @@
 //! Values that take more than one node to write, or that later code fills in.
 
-use sextant_facts::{Demand, Expr, Flags, Kind, Node, Origin, SymbolId};
+use sextant_facts::{Demand, Expr, Facts, Flags, Kind, Node, Origin, Symbol, SymbolId};
 
 use super::Builder;
 
@@ -87,6 +87,44 @@ impl Builder<'_> {
             if let Origin::Bound(symbol) = self.facts[id].origin {
                 let so_far = self.facts[symbol].value;
                 self.facts[symbol].value = self.either(so_far, value);
+            }
+        }
+    }
+
+    /// A local variable holds a function if it is given a closure, or if it is called and was made
+    /// from one: `debounce(() => save())`.
+    pub(super) fn mark_held_functions(&mut self) {
+        let facts = &mut self.facts;
+        let closure = |facts: &Facts, value| match value {
+            Expr::Symbol(id) => Some(facts[id]).filter(|it| it.kind == Kind::Function),
+            _ => None,
+        };
+        let mut wrappers = Vec::new();
+        for id in (0..facts.symbols.len()).map(SymbolId::new) {
+            let Symbol { kind, flags, value, span, .. } = facts[id];
+            if !matches!(kind, Kind::Variable | Kind::Constant) || !flags.contains(Flags::LOCAL) {
+                continue;
+            }
+            match value {
+                Expr::Call(call) => {
+                    let first = facts[facts[call].arguments].first();
+                    let wrapped = first.and_then(|&it| closure(facts, it));
+                    // One that only picks a member finds a function, and defines none.
+                    let defines = wrapped.is_some_and(|it| !matches!(it.value, Expr::Reference(_)));
+                    wrappers.extend(defines.then_some(id));
+                }
+                _ if closure(facts, value).is_some_and(|it| it.at > span.start) => {
+                    facts[id].flags |= Flags::FINDABLE;
+                }
+                _ => {}
+            }
+        }
+        for call in 0..if wrappers.is_empty() { 0 } else { facts.calls.len() } {
+            if let Expr::Reference(callee) = facts.calls[call].callee
+                && let Origin::Bound(id) = facts[callee].origin
+                && wrappers.binary_search(&id).is_ok()
+            {
+                facts[id].flags |= Flags::FINDABLE;
             }
         }
     }

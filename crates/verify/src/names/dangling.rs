@@ -111,6 +111,7 @@ impl<'s> Candidate<'_, 's> {
                 let settled = is_on_type.then(|| self.settled(checks)).flatten();
                 Lookup::Against(settled.unwrap_or(Proof::lookup(proof)).into())
             }
+            Resolution::Unknown if self.role() == Role::Injected => Lookup::Unknown,
             Resolution::Unknown if self.free_scope().is_some() && !self.tree.is_partial() => {
                 checks.examine_bare_name(self).map_or(Lookup::Unknown, Lookup::Against)
             }
@@ -344,7 +345,8 @@ fn is_at_risk(candidate: &Candidate<'_, '_>, is_affected: bool, checks: &dyn Nam
         {
             false
         }
-        _ if used.role == Role::Tentative => false,
+        _ if used.role.is_tentative() => false,
+        _ if used.role == Role::Injected => is_affected,
         _ if is_affected => true,
         (_, None) => false,
         (Origin::Free(_), Some(_)) => true,

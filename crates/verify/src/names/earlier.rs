@@ -1,7 +1,7 @@
 //! What a use meant before the change.
 
 use rustc_hash::FxHashMap;
-use sextant_facts::{Origin, ReferenceId, Role};
+use sextant_facts::{Origin, Reference, ReferenceId, Role};
 use sextant_resolve::{Definition, Module, Resolution};
 
 use super::dangling::Lookup;
@@ -74,8 +74,9 @@ pub(super) fn of_edited_use<'c, 's>(
     }
     let earlier = |id| Candidate { tree: change.before(), source: old, id, edit: None };
     let namesakes = uses.get(used.name()).into_iter().flatten().copied();
+    let way = |it: &Reference| (is_member(it), it.role == Role::Injected, it.role == Role::Quoted);
     let mut namesakes: Vec<_> =
-        namesakes.filter(|&id| is_member(&old.facts[id]) == used.is_member()).collect();
+        namesakes.filter(|&id| way(&old.facts[id]) == way(used.reference())).collect();
     namesakes
         .sort_by_cached_key(|&id| old.line_of(old.facts[id].at).abs_diff(old_line.unwrap_or(line)));
     namesakes.truncate(MAX_EARLIER_USES);
@@ -112,7 +113,7 @@ pub(super) fn of_edited_use<'c, 's>(
 pub(super) fn was_missing(used: &Candidate<'_, '_>) -> bool {
     let Some(checks) = checks::of(used.source.file).names() else { return false };
     match used.free_scope() {
-        _ if used.role() == Role::Tentative => false,
+        _ if used.role().is_tentative() => false,
         Some(_) => matches!(used.evidence(checks), Lookup::Against(_)),
         None => {
             used.tree.reference(used.source.file, used.id).proof().is_some()

@@ -32,6 +32,8 @@ pub(crate) fn judge<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Resul
 fn bare_name<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Result<Proof, Doubt> {
     used.checks.rule_out_global(used)?;
     match used.evidence {
+        // Its language has ruled out every other provider.
+        _ if used.role() == Role::Injected => {}
         Evidence::Proof(proof) => return Ok(proof),
         // Only a global could have bound it.
         Evidence::Suspicion(Suspicion::Unbound) => {}

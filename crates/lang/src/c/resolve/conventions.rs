@@ -1,6 +1,6 @@
 //! How C and C++ projects are laid out.
 
-use sextant_resolve::{Conventions, FrameForm};
+use sextant_resolve::{Conventions, FrameForm, Frameworks};
 
 use crate::test_paths;
 
@@ -19,4 +19,5 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     main_functions: &["main"],
     main_module: None,
     manifests: &[],
+    frameworks: &Frameworks::NONE,
 };

@@ -1,6 +1,7 @@
 //! How Go projects are laid out.
 
-use sextant_resolve::{Conventions, FrameForm};
+use sextant_facts::Kind;
+use sextant_resolve::{Conventions, Definition, FrameForm, Frameworks};
 
 use crate::test_paths;
 
@@ -19,4 +20,17 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     main_functions: &["main"],
     main_module: None,
     manifests: &[],
+    frameworks: &FRAMEWORKS,
 };
+
+static FRAMEWORKS: Frameworks = Frameworks { caller, ..Frameworks::NONE };
+
+/// No type says which interfaces it meets, and reflection sees whatever is exported.
+fn caller(definition: Definition<'_>) -> Option<&'static str> {
+    match definition.kind() {
+        _ if !definition.name().starts_with(char::is_uppercase) => None,
+        Kind::Method => Some("a library may call it through an interface of its own"),
+        Kind::Field => Some("an encoder or a template may reach it by reflection"),
+        _ => None,
+    }
+}

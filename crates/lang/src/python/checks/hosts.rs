@@ -164,6 +164,7 @@ impl Sign {
             let ids: Vec<_> = names.split(' ').filter_map(|it| facts.names.find(it)).collect();
             facts.references.iter().filter(move |it| {
                 ids.contains(&it.name)
+                    && it.role != Role::Injected
                     && matches!(it.origin, Origin::Free(_))
                     && facts.globs.is_empty()
             })
@@ -193,7 +194,7 @@ impl Sign {
                 };
                 facts.symbols_named(name).any(is_hook) && stands_alone()
             }
-            Uses(names) => unbound(names).any(|it| it.role != Role::Tentative),
+            Uses(names) => unbound(names).any(|it| !it.role.is_tentative()),
             Decorator(names) => unbound(names).any(|it| it.role == Role::Decorator),
         }
     }

@@ -6,6 +6,7 @@ mod calls;
 mod dataclass_constructor;
 mod django;
 mod duplicates;
+mod fixtures;
 mod globals;
 mod hosts;
 mod interfaces;

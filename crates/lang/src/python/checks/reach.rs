@@ -20,6 +20,7 @@ impl ReachChecks for Python {
 
     fn audience(&self, binding: Definition<'_>) -> Audience {
         match binding.kind() {
+            Kind::Import if binding.has(Flags::FINDABLE) => Audience::Users,
             Kind::Import if binding.has(Flags::EXPORTED) => Audience::Importers,
             Kind::Import => Audience::Nobody,
             _ => Audience::Users,

@@ -1,6 +1,6 @@
 //! What may stand in for a definition that a change removed.
 
-use sextant_facts::{Kind, ScopeId};
+use sextant_facts::{Kind, Role, ScopeId};
 use sextant_index::File;
 use sextant_resolve::Definition;
 use sextant_verify::checks::{Members, RemovalChecks};
@@ -9,7 +9,7 @@ use sextant_verify::names::{Dangling, Doubt, Removal, doubt_if};
 use sextant_verify::view::EditFacts;
 
 use super::records::{Maker, Record, rule_out_other_class};
-use super::{django, globals};
+use super::{django, fixtures, globals};
 use crate::python::Python;
 use crate::python::resolve::bases::STANDARD_MEMBERS;
 
@@ -33,6 +33,9 @@ impl RemovalChecks for Python {
     }
 
     fn rule_out_global(&self, used: &Dangling<'_, '_>) -> Result<(), Doubt> {
+        if used.role() == Role::Injected {
+            return fixtures::rule_out_other_provider(used);
+        }
         doubt_if(globals::may_be_supplied(used)?, "a host or a loader may supply it in its place")
     }
 

@@ -52,6 +52,7 @@ impl Extractor<'_> {
             }
             self.exported_names(target, &assign.value);
             self.slots(target, &assign.value);
+            let value = self.plugins(target, &assign.value).unwrap_or(value);
             self.bind(target, value, span(assign), Flags::empty());
         }
     }

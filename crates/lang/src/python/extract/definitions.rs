@@ -72,6 +72,7 @@ impl Extractor<'_> {
         let fallback = if is_placeholder { Expr::Unknown } else { Expr::Nothing };
         self.b.facts[symbol].value = returns.or(inferred).unwrap_or(fallback);
         self.leave_type_parameters(function.type_params.as_deref());
+        self.note_fixtures(function, symbol);
     }
 
     pub(super) fn lambda(&mut self, lambda: &ast::ExprLambda) -> Expr {

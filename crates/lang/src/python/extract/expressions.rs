@@ -80,6 +80,7 @@ impl Extractor<'_> {
                     self.b.mark(MarkKind::MultilineString, span(expr));
                 } else if let Some(string) = expr.as_string_literal_expr() {
                     self.b.quoted(string.value.to_str(), span(expr).start);
+                    self.note_dotted(expr);
                     note_path(&mut self.b, string.value.to_str(), span(expr).start);
                 } else if expr.is_f_string_expr() {
                     let written = span(expr).of(self.text).trim_end_matches(['"', '\'']);
@@ -278,6 +279,8 @@ impl Extractor<'_> {
         self.note_guarding_call(name, call);
         let values: SmallVec<[Expr; 4]> =
             args.iter().map(|argument| self.value(argument)).collect();
+        self.note_lookups(call, role, values.first().copied().unwrap_or_default());
+        self.note_requests(call);
         for keyword in keywords {
             match &keyword.value {
                 // `sorted(items, key=lambda item: ...)`

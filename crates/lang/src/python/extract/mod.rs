@@ -8,11 +8,13 @@ mod definitions;
 mod directives;
 mod encoding;
 mod expressions;
+mod fixtures;
 mod guards;
 mod imports;
 mod queries;
 mod records;
 mod statements;
+mod strings;
 #[cfg(test)]
 mod tests;
 

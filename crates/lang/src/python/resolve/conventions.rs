@@ -33,6 +33,7 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
         Manifest { name: "setup.cfg", entry_points: console_scripts },
         Manifest { name: "setup.py", entry_points: console_scripts },
     ],
+    frameworks: &super::frameworks::FRAMEWORKS,
 };
 
 /// How far past the word `console_scripts` its entries are looked for.

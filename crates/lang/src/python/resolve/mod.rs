@@ -2,19 +2,19 @@
 
 pub(crate) mod bases;
 mod conventions;
+pub(crate) mod fixtures;
+mod frameworks;
 mod installed;
 pub(crate) mod library;
 mod modules;
 
-use sextant_facts::{Call, Dialect, Flags, Glob, Import, Kind, Origin, Reference, Role, ScopeId};
+use sextant_facts::{Call, Dialect, Glob, Import, Kind, Origin, Reference, Role, ScopeId};
 use sextant_index::File;
 use sextant_resolve::language::{
-    Conformance, Extension, Family, Fit, Installed, Library, Located, Meaning, Rules, Semantics,
-    SourceFile, Space, Value, Walk, ancestors, file_names,
+    Conformance, Extension, Fit, Installed, Library, Located, Meaning, Rules, Semantics,
+    SourceFile, Space, Value, Walk, file_names,
 };
-use sextant_resolve::{Conventions, Definition, Module, Resolver, is_test_path};
-
-use sextant_index::tree::join;
+use sextant_resolve::{Conventions, Definition, Module, Resolver};
 
 static SEMANTICS: Semantics = Semantics {
     is_deep: true,
@@ -28,7 +28,7 @@ static SEMANTICS: Semantics = Semantics {
     library_bases_may_hide_members: true,
     promotes_by_depth: false,
     extension: Extension::Closed,
-    conformance: Conformance::Inherited,
+    conformance: Conformance::Mixed { marker: Some("Protocol") },
     variables_change_type: true,
     constructors_are_values: false,
     type_declarations_are_distinct: false,
@@ -174,17 +174,21 @@ impl Rules for super::Python {
         walk: &mut Walk<'_, 's>,
         parameter: Definition<'s>,
     ) -> Value<'s> {
-        fixture(walk, parameter)
+        fixtures::value(walk, parameter)
     }
 
     fn may_mean<'s>(
         &self,
         _: &Resolver<'s>,
-        _: SourceFile<'s>,
+        from: SourceFile<'s>,
         used: &Reference,
         meaning: &Meaning<'s>,
         candidate: Definition<'s>,
     ) -> Option<bool> {
+        if used.role == Role::Injected {
+            let is_open = matches!(meaning, Meaning::Unknown);
+            return Some(is_open && fixtures::may_serve(candidate, from, used.at));
+        }
         // Frameworks copy the constants of a settings module onto an object.
         let is_setting = candidate.kind() == Kind::Constant
             && candidate.owner().is_none()
@@ -222,34 +226,4 @@ fn global<'s>(source: SourceFile<'s>, name: &'s str) -> Meaning<'s> {
             .iter()
             .any(|it| source.facts[it.specifier].split('.').any(|part| part == name));
     if name == "_" || may_be_submodule { Meaning::Unknown } else { Meaning::Missing }
-}
-
-/// pytest passes a test or a fixture the value of the fixture that each parameter names.
-fn fixture<'s>(walk: &mut Walk<'_, 's>, parameter: Definition<'s>) -> Value<'s> {
-    let resolver = walk.resolver;
-    let asker = parameter.parent().filter(|it| it.has(Flags::TEST | Flags::DECORATED));
-    if asker.is_none() || !is_test_path(parameter.file.path()) {
-        return Value::Unknown;
-    }
-    let shared = ancestors(parameter.file.folder())
-        .filter_map(|it| resolver.snapshot.file(&join(it, "conftest.py")));
-    let is_in_reach = |it: &Definition<'s>| {
-        it.symbol().scope == ScopeId::FILE || it.parent() == asker.and_then(Definition::parent)
-    };
-    let provider = std::iter::once(parameter.file).chain(shared).find_map(|file| {
-        let named = resolver.source(file).named(parameter.name());
-        named
-            .filter(|it| {
-                matches!(it.kind(), Kind::Function | Kind::Method)
-                    && it.has(Flags::DECORATED)
-                    && Some(*it) != asker
-            })
-            .filter(is_in_reach)
-            .last()
-    });
-    match provider.map(|it| (walk.result(it), it.has(Flags::GENERATOR))) {
-        Some((yields @ Value::Library(Family::Sequence, _), true)) => yields.item(0),
-        Some((value, _)) => value,
-        None => Value::Unknown,
-    }
 }

@@ -1,7 +1,8 @@
 //! What attributes say about the code that they are on.
 
 use ra_ap_parser::SyntaxKind::*;
-use sextant_facts::{Expr, Flags, Gains, MarkKind, MentionKind, Role, Span};
+use sextant_facts::{Expr, Flags, Gains, MarkKind, MentionKind, ReceiverForm, Role, Span};
+use sextant_resolve::language::Words;
 
 use super::Walker;
 use super::parse::{Ast, parts};
@@ -190,19 +191,45 @@ impl<'t> Walker<'t> {
         }
     }
 
-    /// The last name of each `"path::like_this"`, as in `#[serde(default = "one")]`.
+    /// Each `"path::like_this"` that is given to a key which takes code: `#[serde(default = "one")]`.
     fn paths_in_strings(&mut self, tokens: &[super::Token]) {
         for pair in tokens.windows(3).filter(|t| t[1].kind == EQ && t[2].kind == STRING) {
             let (key, string) = (pair[0].span.of(self.text), pair[2].span);
-            if key == "default" || key.ends_with("with") || key.ends_with("_if") {
-                let name = string.of(self.text).trim_end_matches('"').rsplit([':', '"']).next();
-                let start = string.end.saturating_sub(1 + name.unwrap_or_default().len() as u32);
-                let word = self.word(Span::new(start, string.end - 1));
-                self.out.bare(word, Role::Tentative);
+            let takes_code =
+                KEYS_OF_PATHS.contains(key) || key.ends_with("with") || key.ends_with("_if");
+            if takes_code && string.of(self.text).starts_with('"') {
+                self.quoted_path(Span::new(string.start + 1, string.end.max(string.start + 2) - 1));
             }
         }
     }
+
+    fn quoted_path(&mut self, string: Span) {
+        let is_part = |c: char| c.is_alphanumeric() || matches!(c, '_' | ':');
+        let path = string.of(self.text).split(|c| !is_part(c)).next().unwrap_or_default();
+        let (mut value, mut end) = (None, string.start);
+        for name in path.split("::").take_while(|name| !name.is_empty()) {
+            let start = if value.is_some() { end + 2 } else { end };
+            end = start + name.len() as u32;
+            let word = self.word(Span::new(start, end));
+            value = Some(match (name, value) {
+                ("crate" | "self" | "super", _) => self.nested(|this| {
+                    this.around.flags |= Flags::CONDITIONAL;
+                    this.module_named(Span::new(string.start, end))
+                }),
+                ("Self", None) => self.around.self_type,
+                (_, None) => self.out.bare(word, Role::Quoted),
+                (_, Some(base)) => {
+                    self.out.member_after(ReceiverForm::Path, base, word, Role::Quoted)
+                }
+            });
+        }
+    }
 }
+
+/// The keys of serde, validator and their like whose string is a path, besides those that end in
+/// `with` or `_if`.
+static KEYS_OF_PATHS: Words =
+    Words::new("default getter from try_from into remote function custom validate example");
 
 /// Whether the compiler knows the attribute, and it changes no name or signature.
 fn is_inert(name: &str) -> bool {

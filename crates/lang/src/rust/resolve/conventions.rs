@@ -1,8 +1,11 @@
 //! How Rust projects are laid out, and the programs that they declare.
 
+use sextant_facts::Kind;
 use sextant_index::File;
-use sextant_resolve::language::ancestors;
-use sextant_resolve::{Conventions, EntryCode, EntryPoint, FrameForm, Manifest};
+use sextant_resolve::language::{Words, ancestors};
+use sextant_resolve::{
+    Conventions, Definition, EntryCode, EntryPoint, FrameForm, Frameworks, Manifest,
+};
 use toml::{Table, Value as Toml};
 
 use crate::test_paths;
@@ -22,7 +25,22 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     main_functions: &["main"],
     main_module: None,
     manifests: &[Manifest { name: "Cargo.toml", entry_points }],
+    frameworks: &FRAMEWORKS,
 };
+
+static FRAMEWORKS: Frameworks =
+    Frameworks { is_inert: |name| INERT_ATTRIBUTES.contains(name), caller, ..Frameworks::NONE };
+
+static INERT_ATTRIBUTES: Words = Words::new(
+    "allow expect warn deny forbid cfg derive doc deprecated inline cold must_use non_exhaustive \
+    repr track_caller skip async_trait instrument",
+);
+
+fn caller(definition: Definition<'_>) -> Option<&'static str> {
+    let is_codec = matches!(definition.name(), "serialize" | "deserialize");
+    (is_codec && definition.kind() == Kind::Function)
+        .then_some("serde calls it in a module that `with` names")
+}
 
 fn is_parent_module(parent: &File, child: &File) -> bool {
     let is_index = matches!(parent.name(), "lib.rs" | "main.rs" | "mod.rs");

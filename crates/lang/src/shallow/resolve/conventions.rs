@@ -1,6 +1,6 @@
 //! How projects in the table-driven languages are laid out. It serves files in no language too.
 
-use sextant_resolve::{Conventions, FrameForm};
+use sextant_resolve::{Conventions, FrameForm, Frameworks};
 
 use crate::test_paths;
 
@@ -24,4 +24,5 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     main_functions: &["main", "Main"],
     main_module: None,
     manifests: &[],
+    frameworks: &Frameworks::NONE,
 };

@@ -57,6 +57,7 @@ impl<'a> Extractor<'a> {
             MemberExpression::ComputedMemberExpression(index) => {
                 self.demand(Demand::Consumed, it.object(), base);
                 self.visit_expression(&index.expression);
+                self.quoted_member(base, &index.expression);
                 if role == Role::Write {
                     self.open_this(it.object());
                 }
@@ -211,6 +212,7 @@ impl<'a> Extractor<'a> {
         let is_called = |owner, name| it.callee.is_specific_member_access(owner, name);
         let is_frozen = is_called("Object", "freeze") && types.is_empty();
         let result = self.arguments(callee, &it.arguments, is_frozen.then_some(Expr::Unknown));
+        self.note_lookups(it, result);
         // The tables of the library go by the leading arguments alone.
         if (is_called("Array", "from") && it.arguments.len() > 1)
             || (is_called("Object", "assign") && it.arguments.len() > 2)

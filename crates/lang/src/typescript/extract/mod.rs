@@ -12,6 +12,7 @@ mod literals;
 mod modules;
 mod react;
 mod statements;
+mod strings;
 mod syntax;
 #[cfg(test)]
 mod tests;

@@ -68,6 +68,8 @@ impl<'a> Extractor<'a> {
                 let symbol = self.b.define_in(scope, word, Kind::Class, span, flags);
                 return self.class(symbol, class);
             }
+            let is_local = self.frame.scope != ScopeId::FILE;
+            binder.flags.set(Flags::FINDABLE, is_local && is_wrapped_function(init));
         }
         let initial = it
             .init
@@ -138,4 +140,18 @@ impl<'a> Extractor<'a> {
             self.bind(&rest.argument, Expr::Unknown, binder);
         }
     }
+}
+
+/// Whether a call gives back the function that it is passed, or one that runs it.
+fn is_wrapped_function(value: &Expression<'_>) -> bool {
+    let Expression::CallExpression(call) = value.get_inner_expression() else { return false };
+    let name = call.callee_name().unwrap_or_default().to_ascii_lowercase();
+    let wraps = ["callback", "debounce", "throttle", "memoize"].iter().any(|it| name.contains(it))
+        || matches!(&*name, "useevent" | "useeffectevent" | "handlesubmit" | "once");
+    wraps
+        && call
+            .arguments
+            .first()
+            .and_then(Argument::as_expression)
+            .is_some_and(Expression::is_function)
 }

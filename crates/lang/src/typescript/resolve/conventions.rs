@@ -24,6 +24,7 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     main_functions: &["main"],
     main_module: None,
     manifests: &[Manifest { name: "package.json", entry_points }],
+    frameworks: &super::frameworks::FRAMEWORKS,
 };
 
 fn entry_points(text: &str) -> Option<Vec<EntryPoint>> {

@@ -1,6 +1,7 @@
 //! TypeScript and JavaScript: ES modules and CommonJS, `tsconfig` paths and workspace packages.
 
 mod conventions;
+mod frameworks;
 mod installed;
 mod library;
 mod modules;
@@ -39,7 +40,7 @@ static SEMANTICS: Semantics = Semantics {
     library_bases_may_hide_members: true,
     promotes_by_depth: false,
     extension: Extension::ByMerging,
-    conformance: Conformance::Inherited,
+    conformance: Conformance::Mixed { marker: None },
     variables_change_type: true,
     constructors_are_values: false,
     type_declarations_are_distinct: false,

@@ -1,0 +1,183 @@
+//! Why a definition may be in use although no code names it.
+
+use sextant_facts::{Expr, Flags, Kind, Origin, Role};
+use sextant_syntax::terms;
+
+use super::definition::SourceFile;
+use super::library::Family;
+use super::semantics::Conformance;
+use super::value::Value;
+use super::walk::Walk;
+use super::{Definition, Resolver, is_test_path};
+
+/// What may follow the fixed part of a name that is put together in a string.
+const JOINS: [&str; 8] = ["\"", "'", "`", "{", "${", "#{", "%s", "%("];
+/// How many importers of a module are searched for a use of it as a whole.
+const MAX_IMPORTERS: usize = 40;
+
+impl<'s> Resolver<'s> {
+    /// Why the language, a framework or reflection may use a definition without a use of its name,
+    /// as a clause. None if we know of no way.
+    pub fn hidden_caller(&self, definition: Definition<'s>) -> Option<String> {
+        let conventions = definition.rules().conventions();
+        let said = |holds: bool, why: &str| holds.then(|| why.to_owned());
+        let is_test =
+            definition.is_test_case() || definition.children().any(|it| it.is_test_case());
+        said(is_test, "a test runner finds it")
+            .or_else(|| said(definition.is_constructor(), "whatever makes an instance runs it"))
+            .or_else(|| Some(format!("{} may hand it to a framework", decorator(definition)?)))
+            .or_else(|| (conventions.frameworks.caller)(definition).map(str::to_owned))
+            .or_else(|| {
+                let is_implied = conventions.is_run_unnamed(definition.name());
+                said(is_implied, "the language or a tool uses this name")
+            })
+            .or_else(|| self.caller_of_type(definition))
+            .or_else(|| self.caller_of_member(definition))
+            .or_else(|| self.computed_name(definition))
+            .or_else(|| self.caller_of_module(definition))
+    }
+
+    /// A framework finds the heirs of its own classes, and the types that are nested in those.
+    fn caller_of_type(&self, of: Definition<'s>) -> Option<String> {
+        let base =
+            foreign_base(&mut Walk::new(self), Some(of).filter(|it| it.kind() == Kind::Class)?);
+        let registered = || of.children().find_map(decorator).filter(|_| !of.has(Flags::LOCAL));
+        base.map(|base| format!("a framework may find the heirs of `{base}`"))
+            .or_else(|| Some(format!("{} on a member may hand it to a framework", registered()?)))
+    }
+
+    fn caller_of_member(&self, member: Definition<'s>) -> Option<String> {
+        let (owner, mut walk) = (member.owner()?, Walk::new(self));
+        let of = walk.type_with(member)?;
+        if of.is_literal_type() {
+            return Some("its object may be handed to code that uses it".to_owned());
+        }
+        let is_per_block = member.semantics().conformance == Conformance::PerBlock;
+        let heir = if is_per_block { owner } else { of };
+        if let Some(base) = foreign_base(&mut walk, heir).filter(|_| !member.has(Flags::PRIVATE)) {
+            return Some(format!("`{base}` is not the project's, and may use it"));
+        }
+        if member.has(Flags::OVERRIDE) && self.overridden(member).is_empty() {
+            return Some("it overrides a member of a library's type".to_owned());
+        }
+        // Such a decorator reads a type's data. In a block of methods it has its own.
+        let reads_it = !member.kind().is_callable() || of == owner;
+        if let Some(decorator) = decorator(owner).or(decorator(of)).filter(|_| reads_it) {
+            return Some(format!("{decorator} on its type may use it"));
+        }
+        if of.has(Flags::DECORATED) && !member.kind().is_callable() {
+            return Some("a decorator on its type may read or fill it".to_owned());
+        }
+        if member.kind() == Kind::Variant && !is_per_block {
+            return Some("a case may be made from its value, or listed with the others".to_owned());
+        }
+        // The options of a model are the fields of a class inside it.
+        let around = of.owner().and_then(|outer| foreign_base(&mut walk, outer));
+        let base = around.or_else(|| {
+            let heirs = self.subtypes(of).into_iter().filter(|_| !is_per_block);
+            heirs.filter(|it| it.symbol().bases.len > 1).find_map(|it| foreign_base(&mut walk, it))
+        });
+        Some(format!("`{}` is not the project's, and may use it", base?))
+    }
+
+    /// A string beside it, or in a base of its type, may start its name: `"visit_" + kind`.
+    fn computed_name(&self, definition: Definition<'s>) -> Option<String> {
+        let name = definition.name();
+        let starts =
+            terms::parts(name).skip(1).map(|part| part.as_ptr().addr() - name.as_ptr().addr());
+        let starts: Vec<_> =
+            starts.map(|length| &name[..length]).filter(|it| it.len() > 1).collect();
+        let mut walk = Walk::new(self);
+        let lineage = walk.type_with(definition).map(|of| walk.ancestors(of)).unwrap_or_default();
+        let bases = lineage.iter().filter_map(|it| match it {
+            Value::Object(base, _) => Some(base.file),
+            _ => None,
+        });
+        let mut texts = bases.chain([definition.file]).filter_map(|it| self.snapshot.text(it));
+        let start = texts.find_map(|text| starts.iter().find(|start| is_joined(text, start)))?;
+        Some(format!("its name may be put together from \"{start}\""))
+    }
+
+    /// A module may be loaded by its path, or be searched as a whole.
+    fn caller_of_module(&self, definition: Definition<'s>) -> Option<String> {
+        let (source, rules) = (definition.source(), definition.rules());
+        let is_public = definition.parent().is_none()
+            && definition.has(Flags::EXPORTED)
+            && !definition.name().starts_with('_');
+        if !is_public || rules.shared_module(source).is_some() {
+            return None;
+        }
+        let mut importers = self.importers(source.file);
+        importers.retain(|it| source.is_test() || !is_test_path(it.from.path()));
+        if importers.is_empty() {
+            return Some("no code imports its file, which may be loaded by its path".to_owned());
+        }
+        let mut users = importers.iter().take(MAX_IMPORTERS).map(|it| self.source(it.from));
+        let user = users.find(|&user| Walk::new(self).takes_whole(user, source))?;
+        Some(format!("{} uses its module as a whole", user.file.name()))
+    }
+}
+
+impl<'s> Walk<'_, 's> {
+    /// Whether a file reads a module as a value, and not only on the way to a name in it.
+    fn takes_whole(&mut self, user: SourceFile<'s>, module: SourceFile<'s>) -> bool {
+        let facts = user.facts;
+        facts.references().any(|(id, used)| {
+            let next = facts.references.get(id.index() + 1);
+            used.role == Role::Read
+                && matches!(used.origin, Origin::Bound(it) if facts[it].kind == Kind::Import)
+                && next.is_none_or(|it| it.origin != Origin::Member(Expr::Reference(id)))
+                && matches!(self.evaluate(user, Expr::Reference(id)),
+                    Value::Module(it) if it.path() == module.file.path())
+        })
+    }
+}
+
+/// The first decorator of a definition that may do something with it.
+fn decorator(definition: Definition<'_>) -> Option<String> {
+    let (facts, frameworks) = (definition.facts, definition.rules().conventions().frameworks);
+    let mut names = facts.decorators_of(definition.symbol()).iter().map(|it| &facts[it.name]);
+    Some(match names.find(|name| !(frameworks.is_inert)(name))? {
+        "" => "a decorator".to_owned(),
+        name => format!("`{name}`"),
+    })
+}
+
+/// The name of a base of a type, or of one of its ancestors, that the project does not define.
+fn foreign_base<'s>(walk: &mut Walk<'_, 's>, of: Definition<'s>) -> Option<&'s str> {
+    let lineage = if of.kind() == Kind::Impl { Vec::new() } else { walk.ancestors(of).to_vec() };
+    let ancestors = lineage.into_iter().filter_map(|it| match it {
+        Value::Object(ancestor, _) => Some(ancestor),
+        _ => None,
+    });
+    std::iter::once(of).chain(ancestors).find_map(|heir| {
+        let (source, facts) = (heir.source(), heir.facts);
+        facts[heir.symbol().bases].iter().find_map(|&base| {
+            let base = facts.without_arguments(base);
+            let named = match base {
+                Expr::Call(call) => facts.called(&facts[call])?,
+                Expr::Reference(id) => id,
+                _ => return None,
+            };
+            let is_foreign = match walk.evaluate(source, base) {
+                Value::Foreign(it) => (source.library().family)(it) != Family::Marker,
+                value => !matches!(value.as_instance(), Value::Object(..)),
+            };
+            is_foreign.then(|| &facts[facts[named].name])
+        })
+    })
+}
+
+/// Whether a string starts with `start`, and something is then added to it.
+fn is_joined(text: &str, start: &str) -> bool {
+    text.match_indices(start).any(|(at, _)| {
+        let rest = &text[at + start.len()..];
+        let is_added = |join: &&str| match rest.strip_prefix(join) {
+            Some(after) if ["\"", "'", "`"].contains(join) => {
+                start.ends_with('_') || after.trim_start().starts_with(['+', '.'])
+            }
+            after => after.is_some(),
+        };
+        text[..at].ends_with(['"', '\'', '`']) && JOINS.iter().any(is_added)
+    })
+}

@@ -1,0 +1,54 @@
+//! How a language's frameworks and runners reach code without an ordinary use of its name.
+
+use sextant_facts::{Expr, Import, ImportKind, NameId, ScopeId, Span};
+
+use crate::Definition;
+use crate::definition::SourceFile;
+use crate::library::Foreign;
+use crate::meaning::{Located, Meaning};
+use crate::value::Value;
+use crate::walk::{Question, Walk};
+
+/// What the frameworks of one language do.
+pub struct Frameworks {
+    /// The member of a class whose call makes an instance: `new`.
+    pub factory: Option<&'static str>,
+    /// Whether a decorator of this name hands what it is on to nobody: `staticmethod`.
+    pub is_inert: fn(&str) -> bool,
+    /// Why something outside the project's code may use a definition, as a clause. The resolver
+    /// knows of tests, decorators, libraries' base types and modules that nothing imports.
+    pub caller: fn(Definition<'_>) -> Option<&'static str>,
+    /// What supplies a name in [`sextant_facts::Role::Injected`], when it is asked for at an offset.
+    pub provider: for<'s> fn(&mut Walk<'_, 's>, SourceFile<'s>, u32, &'s str) -> Meaning<'s>,
+}
+
+impl Frameworks {
+    /// Those of a language in which we know of none.
+    pub const NONE: Self = Self {
+        factory: None,
+        is_inert: |_| false,
+        caller: |_| None,
+        provider: |_, _, _, _| Meaning::Unknown,
+    };
+}
+
+impl<'s> Walk<'_, 's> {
+    /// What a string means by a name that owes nothing to its file's imports. Most strings name
+    /// nothing, so one that leads nowhere is taken for a library's and gives no guesses.
+    pub(crate) fn named_outright(&mut self, source: SourceFile<'s>, name: NameId) -> Value<'s> {
+        self.remember_value(Question::Expression(source, Expr::Text(name)), |walk| {
+            let import = Import {
+                specifier: name,
+                kind: ImportKind::Dynamic,
+                span: Span::default(),
+                scope: ScopeId::FILE,
+                is_optional: true,
+            };
+            match source.rules().locate(walk.resolver, source, &import) {
+                Located::Module(module) => Value::Module(module),
+                Located::Found(found) => walk.value(found),
+                _ => Value::Foreign(Foreign::module(&source.facts[name])),
+            }
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! Where a name is written although no use of it was resolved there.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sextant_facts::{Dialect, MarkKind, Origin};
+use sextant_index::File;
+
+use super::meaning::Meaning;
+use super::walk::Walk;
+use super::{Resolver, is_record};
+
+/// How many files are opened for one name.
+const MAX_FILES: usize = 200;
+/// Data has no postings, so only so many files of it, the smallest, are searched.
+const MAX_DATA_FILES: usize = 64;
+const MAX_DATA_BYTES: u64 = 64 << 10;
+
+/// A line that holds a name, and is neither a definition nor a use of something else.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mention<'s> {
+    /// What kind of text it is.
+    pub medium: Medium,
+    /// Its file.
+    pub file: &'s File,
+    /// Its number.
+    pub line: u32,
+}
+
+/// The kinds of text that may hold a name, those most likely to use it first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Medium {
+    /// A template, or any other text in no format that we know.
+    Template,
+    /// A setting.
+    Setting,
+    /// A string, or code that was not resolved.
+    Code,
+    /// A file of data.
+    Data,
+    /// A comment or a document.
+    Prose,
+}
+
+impl Medium {
+    fn of(file: &File) -> Self {
+        match file.dialect() {
+            Dialect::Text => Self::Template,
+            Dialect::Json | Dialect::Toml | Dialect::Yaml => Self::Setting,
+            Dialect::Data => Self::Data,
+            Dialect::Prose => Self::Prose,
+            _ => Self::Code,
+        }
+    }
+}
+
+/// The lines that mention a name.
+#[derive(Debug, Default)]
+pub struct Mentions<'s> {
+    /// In order.
+    pub lines: Vec<Mention<'s>>,
+    /// Not every file that may hold the name was searched.
+    pub is_cut: bool,
+}
+
+impl<'s> Resolver<'s> {
+    /// Where a name is written as a whole word, in the files of every medium up to `last`.
+    pub fn mentions(&self, name: &str, last: Medium) -> Mentions<'s> {
+        let mut files = self.snapshot.files_spelling(name);
+        files.retain(|file| Medium::of(file) <= last);
+        files.sort_by_cached_key(|&file| (is_record(file), Medium::of(file), file));
+        let is_cut = files.len() > MAX_FILES;
+        files.truncate(MAX_FILES);
+        let search = |files: Vec<&'s File>| -> Vec<_> {
+            files.into_par_iter().flat_map_iter(|file| self.mentions_in(file, name)).collect()
+        };
+        let mut lines = search(files);
+        if lines.is_empty() && last >= Medium::Data {
+            let data = self.snapshot.files().filter(|it| Medium::of(it) == Medium::Data);
+            let small = data.filter(|it| it.size() <= MAX_DATA_BYTES);
+            lines =
+                search(small.k_smallest_by_key(MAX_DATA_FILES, |&it| (it.size(), it)).collect());
+        }
+        lines.retain(|it| it.medium <= last);
+        lines.sort();
+        Mentions { lines: lines.into_iter().unique_by(|it| (it.file, it.line)).collect(), is_cut }
+    }
+
+    fn mentions_in(&self, file: &'s File, name: &str) -> Vec<Mention<'s>> {
+        let text = self.snapshot.text(file).unwrap_or_default();
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let stands_alone = |&at: &usize| {
+            !text[..at].ends_with(is_word) && !text[at + name.len()..].starts_with(is_word)
+        };
+        let places = text.match_indices(name).map(|(at, _)| at).filter(stands_alone).collect_vec();
+        if places.is_empty() {
+            return Vec::new();
+        }
+        let (source, mut walk) = (self.source(file), Walk::new(self));
+        let facts = source.facts;
+        let bound: FxHashSet<_> = source.named(name).map(|it| it.symbol().at).collect();
+        let id = facts.names.find(name);
+        let used = facts.references().filter(|(_, it)| Some(it.name) == id);
+        let used: FxHashMap<_, _> = used.map(|(id, it)| (it.at, id)).collect();
+        let mut is_explained = |at: u32| match used.get(&at) {
+            None => bound.contains(&at),
+            Some(&id) => match walk.reference(source, id) {
+                Meaning::Found(_) | Meaning::All(_) | Meaning::Module(_) => true,
+                Meaning::External(Some(_)) => true,
+                // A library's object may have been given a member of the project's.
+                Meaning::External(None) => !source.semantics().is_duck_typed,
+                _ => matches!(facts[id].origin, Origin::Bound(_)) && bound.contains(&at),
+            },
+        };
+        let is_prose = |kind| matches!(kind, MarkKind::Comment | MarkKind::Docstring);
+        let mut prose = facts.marks.iter().filter(|mark| is_prose(mark.kind)).peekable();
+        let (mut line, mut counted) = (1, 0);
+        let mention = |at: usize| {
+            line += text[counted..at].matches('\n').count() as u32;
+            counted = at;
+            while prose.next_if(|mark| mark.span.end as usize <= at).is_some() {}
+            let is_comment = prose.peek().is_some_and(|mark| mark.span.start as usize <= at);
+            Mention {
+                medium: if is_comment { Medium::Prose } else { Medium::of(file) },
+                file,
+                line,
+            }
+        };
+        places.into_iter().filter(|&at| !is_explained(at as u32)).map(mention).collect()
+    }
+}
