@@ -25,6 +25,7 @@ pub enum Dialect {
     Rust,
     Java,
     Kotlin,
+    KotlinScript,
     C,
     /// A `.h` file, which may be C, C++ or Objective-C.
     CHeader,
@@ -101,7 +102,7 @@ impl Dialect {
             Self::Go => Language::Go,
             Self::Rust => Language::Rust,
             Self::Java => Language::Java,
-            Self::Kotlin => Language::Kotlin,
+            Self::Kotlin | Self::KotlinScript => Language::Kotlin,
             Self::C | Self::CHeader | Self::Cpp | Self::ObjectiveC => Language::C,
             Self::CSharp => Language::CSharp,
             Self::Swift => Language::Swift,

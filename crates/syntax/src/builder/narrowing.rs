@@ -50,10 +50,15 @@ impl<'t> Narrowings<'t> {
         self.0.extend(known);
     }
 
-    /// Hides what is known of a name that an inner scope declares again.
+    /// Hides what is known of a name that an inner scope declares again, and of its members.
     pub fn shadow(&mut self, name: &'t str) {
-        if self.apply(name, Expr::Unknown) != Expr::Unknown {
-            self.0.push((name, Expr::Unknown));
+        for at in self.0.len().saturating_sub(MAX_CONSULTED)..self.0.len() {
+            let text = self.0[at].0;
+            let is_rooted =
+                text.strip_prefix(name).is_some_and(|it| it.is_empty() || it.starts_with('.'));
+            if is_rooted && self.apply(text, Expr::Unknown) != Expr::Unknown {
+                self.0.push((text, Expr::Unknown));
+            }
         }
     }
 
