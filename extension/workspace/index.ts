@@ -12,7 +12,7 @@ read PATH [START LIMIT]
 search REGEX [PATH,..] [--ext .py] [-C N] [-w] [--literal] [--mode path]
 tree [PATH] [--depth N]
 structure PATH.. (signatures) [--expand uses|used_by]
-def NAME; refs NAME (or Owner.name, PATH:LINE)
+def|refs|impls NAME (or Owner.name, PATH:LINE)
 edit PATH "OLD" "NEW" [--all] (exact text; \\n and \\" escape)
 call apply_edits {"path","edits":[{"search","replace"}]}
 file create PATH "TEXT"; file move OLD NEW; file delete PATH

@@ -107,6 +107,12 @@ pub(crate) enum Question {
         /// name, Owner.name, or the PATH:LINE[:COLUMN] of a definition or a use
         target: String,
     },
+    /// Find what implements or extends a type, or overrides a method
+    #[command(after_help = "Examples:\n  sextant impls Storage\n  sextant impls Storage.save")]
+    Impls {
+        /// name, Owner.name, or the PATH:LINE[:COLUMN] of a definition or a use
+        target: String,
+    },
     /// Find where a symbol is used
     #[command(after_help = "Example:\n  sextant refs Cart.total")]
     Refs {

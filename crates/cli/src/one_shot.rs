@@ -63,6 +63,7 @@ fn request(question: &Question, json: bool) -> Result<Request, Error> {
             })
         }
         Question::Def { target } => Request::Def(lookup(target)),
+        Question::Impls { target } => Request::Impls(lookup(target)),
         Question::Refs { target } => Request::Refs(lookup(target)),
         Question::Verify { base, staged, checkers, disable } => Request::Verify(VerifyRequest {
             base: base.clone(),

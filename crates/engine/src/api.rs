@@ -37,6 +37,8 @@ pub enum Request {
     Compile(CompileRequest),
     /// Find where a symbol is defined.
     Def(Lookup),
+    /// Find what implements, extends or overrides a symbol.
+    Impls(Lookup),
     /// Find where a symbol is used.
     Refs(Lookup),
     /// Check what changed since a revision.

@@ -88,6 +88,7 @@ impl Client {
             Request::Doctor {} => Response::Doctor(doctor::diagnose(index)),
             Request::Cache { clear } => Response::Cache(cache::report(clear)?),
             Request::Def(lookup) => Response::Def(navigate::definitions(index, &lookup)?),
+            Request::Impls(lookup) => Response::Def(navigate::implementations(index, &lookup)?),
             Request::Refs(lookup) => Response::Refs(navigate::references(index, &lookup)?),
             Request::Compile(request) => Response::Compile(compile(index, settings, &request)?),
             Request::Verify(VerifyRequest {

@@ -1,19 +1,28 @@
-//! `def` and `refs`: where a name is defined, and where it is used.
+//! `def`, `impls` and `refs`: where a name is defined, what implements it, and where it is used.
+
+mod references;
+
+use std::ops::Range;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sextant_index::{File, Index, Snapshot};
-use sextant_resolve::{Definition, Resolver, Use};
+use sextant_resolve::{Definition, Resolver};
+use sextant_secrets::{MASK, MASK_NOTE, redact_excerpt};
 use sextant_syntax::printable;
 use sextant_workspace::{Quote, Quotes};
 use ts_rs::TS;
 
+pub use self::references::References;
+pub(crate) use self::references::references;
 use crate::Error;
 use crate::home::Home;
 
 /// A model rarely needs more, and each line quoted may cost reading a file.
 const DEFAULT_LIMIT: usize = 100;
 const MAX_QUOTED_CHARS: usize = 200;
+/// Each costs a search for its own heirs.
+const MAX_FOLLOWED: usize = 5000;
 const PARTIAL: &str = "The index is still being built, so there may be more.";
 
 /// A symbol to look for.
@@ -52,93 +61,76 @@ pub struct DefinitionSite {
     pub name: String,
     /// The type or module that it is a member of.
     pub owner: Option<String>,
+    /// For an implementation that does not name its base: `through Parent`, or `has its methods`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub note: Option<String>,
 }
 
-/// Where a symbol is used.
-#[derive(Debug, Serialize, JsonSchema, TS)]
-pub struct References {
-    /// By path, then by position.
-    pub references: Vec<ReferenceSite>,
-    /// The same, with source lines, and with paths from the working folder.
-    pub text: String,
-    /// The index was still being built.
-    pub partial: bool,
-    #[serde(skip)]
-    pub(crate) quotes: Quotes,
+/// One line of an answer.
+struct Row<'s> {
+    file: &'s File,
+    line: u32,
+    note: Option<String>,
+    /// Where the line is, if it is not the code that was asked for, and so may hold a secret.
+    mention: Option<Range<usize>>,
 }
 
-/// One use.
-#[derive(Debug, Serialize, JsonSchema, TS)]
-pub struct ReferenceSite {
-    /// Its file's path from the root.
-    pub path: String,
-    /// The line of the name.
-    pub line: u32,
-    /// `call`, `read`, `write`, `type`, `inherit`, `decorator` or `import`.
-    pub kind: &'static str,
-    /// `exact` if resolved through scopes, imports or types; `likely` if only the name fits.
-    pub confidence: &'static str,
+impl<'s> Row<'s> {
+    fn new(file: &'s File, line: u32, notes: impl IntoIterator<Item = Option<String>>) -> Self {
+        let note = notes.into_iter().flatten().reduce(|a, b| format!("{a}, {b}"));
+        Self { file, line, note, mention: None }
+    }
+
+    /// The line of a definition, with its kind and name.
+    fn of(definition: Definition<'s>, notes: impl IntoIterator<Item = Option<String>>) -> Self {
+        let title = format!("{} {}", kind_of(definition), definition.title());
+        let title = Some(title.trim_end().to_owned());
+        Self::new(definition.file, definition.line(), std::iter::once(title).chain(notes))
+    }
 }
 
 pub(crate) fn definitions(index: &Index, lookup: &Lookup) -> Result<Definitions, Error> {
     query(index, |snapshot, withheld| {
         let (resolver, home) = (Resolver::new(snapshot), Home::of(snapshot));
-        let found = resolver.find_anywhere(&lookup.target).map_err(Error::new)?;
-        let (mut found, namesakes) = home.split(&resolver, found);
-        let own = found.len();
-        found.extend(namesakes);
-        let rows = found.iter().enumerate().map(|(at, definition)| {
-            let mut note = format!("{} {}", definition.kind().label(), definition.qualified_name());
-            note.extend((at >= own).then(|| format!(", {}", home.namesake_note())));
-            (definition.file, definition.line(), Some(note))
-        });
-        let quotes = listing(snapshot, withheld, lookup, rows, "No definition of");
-        let definitions = found.iter().map(DefinitionSite::new).collect();
-        Ok(Definitions {
-            definitions,
-            text: quotes.to_string(),
-            partial: snapshot.is_partial(),
-            quotes,
-        })
+        let mut found = resolver.find_anywhere(&lookup.target).map_err(Error::new)?;
+        if found.is_empty() {
+            found = resolver.undeclared(&lookup.target);
+        }
+        let namesakes = home.sort(&resolver, &mut found, |all| resolver.uses_of_any(all));
+        let row = |&it| Row::of(it, [namesakes.of(it).is_namesake.then(|| home.namesake_note())]);
+        let mut quotes = listing(snapshot, withheld, lookup, found.iter().map(row).collect());
+        quotes.remarks.splice(0..0, found.is_empty().then(|| no_definition(lookup)));
+        let sites = found.into_iter().map(|it| DefinitionSite::new(it, None));
+        Ok(Definitions::new(snapshot, sites.collect(), quotes))
     })
 }
 
-pub(crate) fn references(index: &Index, lookup: &Lookup) -> Result<References, Error> {
+pub(crate) fn implementations(index: &Index, lookup: &Lookup) -> Result<Definitions, Error> {
     query(index, |snapshot, withheld| {
-        let resolver = Resolver::new(snapshot);
-        let targets = resolver.find(&lookup.target).map_err(Error::new)?;
-        let uses = resolver.uses_of_any(&targets);
-        let home = Home::of(snapshot);
-        let (own, namesakes) = home.split(&resolver, targets.clone());
-        let of_own = (!namesakes.is_empty()).then(|| resolver.uses_of_any(&own));
-        let of_own = of_own.map(|uses| home.places_of(&uses));
-        let is_of_namesake = |site: &Use<'_>| {
-            of_own.as_ref().is_some_and(|places| !places.contains(&(site.file.path(), site.line())))
-        };
-        let mut lines: Vec<_> = uses.iter().collect();
-        lines.dedup_by_key(|site| (site.file, site.line()));
-        // If the text is cut, let it be the namesakes and the guesses that go.
-        lines.sort_by_key(|site| (is_of_namesake(site), !site.is_exact(), !home.holds(site.file)));
-        let rows = lines.iter().map(|site| {
-            let likely = (!site.is_exact()).then(|| "likely".to_owned());
-            let notes =
-                likely.into_iter().chain(is_of_namesake(site).then(|| home.namesake_note()));
-            (site.file, site.line(), notes.reduce(|a, b| format!("{a}, {b}")))
+        let (resolver, home) = (Resolver::new(snapshot), Home::of(snapshot));
+        let mut bases = resolver.find(&lookup.target).map_err(Error::new)?;
+        let namesakes = home.sort(&resolver, &mut bases, |all| resolver.uses_of_any(all));
+        let mut found = resolver.heirs_of_any(&bases, MAX_FOLLOWED);
+        if found.is_empty() {
+            found = resolver.heirs_of_foreign(&lookup.target, MAX_FOLLOWED);
+        }
+        found.sort_by_cached_key(|it| {
+            (namesakes.of_heir(it).rank, it.definition.is_test(), it.definition)
         });
-        let quotes = listing(
-            snapshot,
-            withheld,
-            lookup,
-            rows,
-            if targets.is_empty() { "No definition of" } else { "No use of" },
-        );
-        let references = uses.iter().map(ReferenceSite::new).collect();
-        Ok(References {
-            references,
-            text: quotes.to_string(),
-            partial: snapshot.is_partial(),
-            quotes,
-        })
+        let rows = found.iter().map(|heir| {
+            let standing = namesakes.of_heir(heir);
+            let namesake = standing.is_namesake.then(|| home.namesake_note());
+            Row::of(heir.definition, [heir.note(), namesakes.note(standing), namesake])
+        });
+        let mut quotes = listing(snapshot, withheld, lookup, rows.collect());
+        let none = match bases.is_empty() {
+            true => no_definition(lookup),
+            false => format!("No implementation of `{}` was found.", printable(&lookup.target)),
+        };
+        quotes.remarks.splice(0..0, found.is_empty().then_some(none));
+        let sites = found.iter().map(|heir| DefinitionSite::new(heir.definition, heir.note()));
+        Ok(Definitions::new(snapshot, sites.collect(), quotes))
     })
 }
 
@@ -152,57 +144,74 @@ fn query<T: Send>(
     index.query(|snapshot| snapshot.quotable(&question))?
 }
 
+impl Definitions {
+    fn new(snapshot: &Snapshot<'_>, definitions: Vec<DefinitionSite>, quotes: Quotes) -> Self {
+        Self { definitions, text: quotes.to_string(), partial: snapshot.is_partial(), quotes }
+    }
+}
+
 impl DefinitionSite {
-    fn new(definition: &Definition<'_>) -> Self {
+    fn new(definition: Definition<'_>, note: Option<String>) -> Self {
         let owner = definition.parent().filter(|parent| parent.kind().has_members());
+        let name = if definition.name().is_empty() {
+            definition.title()
+        } else {
+            definition.name().to_owned()
+        };
         Self {
             path: definition.file.path().to_owned(),
             line: definition.line(),
-            kind: definition.kind().label(),
-            name: definition.name().to_owned(),
-            owner: owner.map(|owner| owner.name().to_owned()),
+            kind: kind_of(definition),
+            name,
+            owner: owner
+                .map(|it| if it.name().is_empty() { it.title() } else { it.name().to_owned() }),
+            note,
         }
     }
 }
 
-impl ReferenceSite {
-    fn new(site: &Use<'_>) -> Self {
-        Self {
-            path: site.file.path().to_owned(),
-            line: site.line(),
-            kind: site.role().label(),
-            confidence: site.confidence.label(),
-        }
+fn kind_of(definition: Definition<'_>) -> &'static str {
+    match definition.kind() {
+        _ if definition.is_literal_type() => "object",
+        _ if definition.holds_function() => "function",
+        kind => kind.label(),
     }
+}
+
+fn no_definition(lookup: &Lookup) -> String {
+    format!("No definition of `{}` was found.", printable(&lookup.target))
 }
 
 /// `path:line: source  [note]` for each row, up to the lookup's limit.
-fn listing<'s>(
+fn listing(
     snapshot: &Snapshot<'_>,
     withheld: usize,
     lookup: &Lookup,
-    rows: impl Iterator<Item = (&'s File, u32, Option<String>)>,
-    if_none: &str,
+    rows: Vec<Row<'_>>,
 ) -> Quotes {
     let (root, limit) = (snapshot.root(), lookup.limit.unwrap_or(DEFAULT_LIMIT));
-    let rows = rows.enumerate().map(|(number, (file, line, note))| {
+    let rows = rows.into_iter().enumerate().map(|(number, row)| {
         let text = (number < limit).then(|| {
-            let note = note.map(|note| format!("  [{note}]")).unwrap_or_default();
-            let (path, source) = (root.display(file.path()), quote(snapshot, file, line));
-            printable(&format!("{path}:{line}: {source}{note}")).into_owned()
+            let note = row.note.as_ref().map(|note| format!("  [{note}]")).unwrap_or_default();
+            let (path, source) = (root.display(row.file.path()), quote(snapshot, &row));
+            printable(&format!("{path}:{}: {source}{note}", row.line)).into_owned()
         });
-        Quote { path: root.path().join(file.path()), line, text }
+        Quote { path: root.path().join(row.file.path()), line: row.line, text }
     });
     let rows: Vec<_> = rows.collect();
-    let none =
-        rows.is_empty().then(|| format!("{if_none} `{}` was found.", printable(&lookup.target)));
-    let remarks = none.into_iter().chain(snapshot.is_partial().then(|| PARTIAL.to_owned()));
-    Quotes { rows, withheld, remarks: remarks.collect(), is_cut: false }
+    let is_masked = rows.iter().flat_map(|row| &row.text).any(|text| text.contains(MASK));
+    let remarks = [snapshot.is_partial().then_some(PARTIAL), is_masked.then_some(MASK_NOTE)];
+    let remarks = remarks.into_iter().flatten().map(str::to_owned).collect();
+    Quotes { rows, withheld, remarks, is_cut: false }
 }
 
-fn quote(snapshot: &Snapshot<'_>, file: &File, line: u32) -> String {
-    let source =
-        snapshot.facts(file).lines.text(line, snapshot.text(file).unwrap_or_default()).trim();
+fn quote(snapshot: &Snapshot<'_>, row: &Row<'_>) -> String {
+    let text = snapshot.text(row.file).unwrap_or_default();
+    let source = match row.mention.clone() {
+        Some(span) => redact_excerpt(row.file.path(), text, span.into()),
+        None => snapshot.facts(row.file).lines.text(row.line, text).into(),
+    };
+    let source = source.trim();
     match source.char_indices().nth(MAX_QUOTED_CHARS) {
         Some((end, _)) => format!("{}…", &source[..end]),
         None => source.to_owned(),

@@ -43,6 +43,7 @@ struct Results {
     cache: CacheReport,
     compile: CompileResponse,
     def: Definitions,
+    impls: Definitions,
     refs: References,
     verify: Report,
     context: CompileResponse,

@@ -1,4 +1,4 @@
-//! Lends the workspace commands the ranker, `compile`, `def`, `refs` and `verify`.
+//! Lends the workspace commands the ranker, `compile`, `def`, `impls`, `refs` and `verify`.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -66,6 +66,10 @@ impl Analysis for Services {
 
     fn definitions(&self, target: &str) -> Result<Quotes, String> {
         Ok(navigate::definitions(&self.index, &lookup(target)).map_err(sentence)?.quotes)
+    }
+
+    fn implementations(&self, target: &str) -> Result<Quotes, String> {
+        Ok(navigate::implementations(&self.index, &lookup(target)).map_err(sentence)?.quotes)
     }
 
     fn references(&self, target: &str) -> Result<Quotes, String> {

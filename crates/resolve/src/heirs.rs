@@ -20,6 +20,8 @@ pub struct Heir<'s> {
     pub definition: Definition<'s>,
     /// How it comes to.
     pub descent: Descent<'s>,
+    /// What it stands in for; none if that is a library's.
+    pub base: Option<Definition<'s>>,
 }
 
 /// How an [`Heir`] is related to its base.
@@ -35,7 +37,7 @@ pub enum Descent<'s> {
 
 impl<'s> Heir<'s> {
     fn new(definition: Definition<'s>, descent: Descent<'s>) -> Self {
-        Self { definition, descent }
+        Self { definition, descent, base: None }
     }
 
     /// How it is related, in a few words, unless it names its base outright.
@@ -57,7 +59,14 @@ impl<'s> Resolver<'s> {
             Some(owner) => self.replacements(base, owner, limit),
             None => Vec::new(),
         };
-        found.into_iter().filter(|it| it.definition != base).unique_by(|it| it.definition).collect()
+        let others = found.into_iter().filter(|it| it.definition != base);
+        others.unique_by(|it| it.definition).map(|it| Heir { base: Some(base), ..it }).collect()
+    }
+
+    /// The heirs of several namesakes, each once.
+    pub fn heirs_of_any(&self, bases: &[Definition<'s>], limit: usize) -> Vec<Heir<'s>> {
+        let all: Vec<_> = bases.par_iter().flat_map_iter(|&base| self.heirs(base, limit)).collect();
+        all.into_iter().unique_by(|it| it.definition).collect()
     }
 
     /// The heirs of a library's type, which is known only by the last name of `target`.
@@ -143,7 +152,7 @@ impl<'s> Resolver<'s> {
             return found;
         }
         // A type may meet an interface with a member that it has from a base which does not.
-        for Heir { definition: heir, descent } in self.heirs_of_type(owner, limit) {
+        for Heir { definition: heir, descent, .. } in self.heirs_of_type(owner, limit) {
             for &own in walk.in_type(heir, member.name(), Space::Any).definitions() {
                 let home = walk.type_with(own).filter(|it| it.kind() != Kind::Interface);
                 if home.is_some_and(|it| !is_declared || !walk.derives(it, owner))

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sextant_facts::{Dialect, MarkKind, Origin};
+use sextant_facts::{Dialect, Lines, MarkKind, Origin, Span};
 use sextant_index::File;
 
 use super::meaning::Meaning;
@@ -25,6 +25,8 @@ pub struct Mention<'s> {
     pub file: &'s File,
     /// Its number.
     pub line: u32,
+    /// Where the line is. A file of data has no facts to tell that.
+    pub span: Span,
 }
 
 /// The kinds of text that may hold a name, those most likely to use it first.
@@ -40,6 +42,16 @@ pub enum Medium {
     Data,
     /// A comment or a document.
     Prose,
+}
+
+impl Mention<'_> {
+    /// What it is, in a few words.
+    pub fn note(self) -> &'static str {
+        match self.medium {
+            Medium::Prose => "name only, in a comment or document",
+            _ => "name only",
+        }
+    }
 }
 
 impl Medium {
@@ -114,16 +126,16 @@ impl<'s> Resolver<'s> {
         };
         let is_prose = |kind| matches!(kind, MarkKind::Comment | MarkKind::Docstring);
         let mut prose = facts.marks.iter().filter(|mark| is_prose(mark.kind)).peekable();
-        let (mut line, mut counted) = (1, 0);
+        let lines = Lines::new(text);
         let mention = |at: usize| {
-            line += text[counted..at].matches('\n').count() as u32;
-            counted = at;
+            let line = lines.line_of(at as u32);
             while prose.next_if(|mark| mark.span.end as usize <= at).is_some() {}
             let is_comment = prose.peek().is_some_and(|mark| mark.span.start as usize <= at);
             Mention {
                 medium: if is_comment { Medium::Prose } else { Medium::of(file) },
                 file,
                 line,
+                span: lines.span(line).unwrap_or_default(),
             }
         };
         places.into_iter().filter(|&at| !is_explained(at as u32)).map(mention).collect()

@@ -80,8 +80,7 @@ impl<'s> Resolver<'s> {
                 walk.reference(it.source(), it.forwarded()?).definitions().first().copied()
             };
             let chain = std::iter::successors(step(&alias), step).take(MAX_FORWARDS);
-            let mut functions =
-                chain.filter(|it| it.kind().is_callable() || it.has(Flags::FINDABLE));
+            let mut functions = chain.filter(|it| it.kind().is_callable() || it.holds_function());
             functions.find_map(|it| wanted.iter().copied().find(|one| one.is_same(it)))
         };
         let aliased = rivals.iter().filter(|used| used.target.forwarded().is_some());
@@ -239,6 +238,11 @@ impl Definition<'_> {
         };
         self.has(Flags::CONSTRUCTOR)
             || (self.kind() == Kind::Method && self.owner().is_some_and(is_named_so))
+    }
+
+    /// Whether it is a local variable that stands for a function, as a hook's handler does.
+    pub fn holds_function(self) -> bool {
+        self.has(Flags::FINDABLE) && self.kind() != Kind::Import
     }
 
     /// The use of a namesake whose value it takes, as `close` does in `{ close }`.

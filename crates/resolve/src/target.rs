@@ -229,9 +229,10 @@ impl<'s> Resolver<'s> {
 
     /// What a line defines or, failing that, the first thing of the project that it calls or uses.
     fn on_line(&self, source: SourceFile<'s>, line: Span) -> Vec<Definition<'s>> {
-        let defined = source.symbols().filter(|it| line.contains(it.symbol().at)).filter(|it| {
-            it.symbol().is_definition() || (it.has(Flags::FINDABLE) && it.has(Flags::LOCAL))
-        });
+        let defined = source
+            .symbols()
+            .filter(|it| line.contains(it.symbol().at))
+            .filter(|it| it.symbol().is_definition() || it.holds_function());
         if let Some(first) = defined.min() {
             return vec![first];
         }
@@ -257,7 +258,7 @@ impl<'s> Resolver<'s> {
 }
 
 /// The path, line and column of `PATH:LINE[:COLUMN]`.
-fn position(target: &str) -> Option<(&str, u32, Option<u32>)> {
+pub(crate) fn position(target: &str) -> Option<(&str, u32, Option<u32>)> {
     let number_off = |text| -> Option<(&str, u32)> {
         let (rest, number) = str::rsplit_once(text, ':')?;
         Some((rest, number.parse().ok()?))

@@ -7,6 +7,7 @@ use sextant_index::Skip;
 use sextant_syntax::{counted, terms};
 
 use super::mentions::{Medium, Mention};
+use super::target::position;
 use super::{Definition, Resolver, Use};
 
 /// Of more namesakes than this, the rest are not asked who may call them.
@@ -63,6 +64,13 @@ impl<'s> Resolver<'s> {
         let gap = is_cut.then(|| "the name is too common to follow everywhere".to_owned());
         let gap = uses.is_empty().then(|| gap.or_else(|| self.unread())).flatten();
         Unseen { mentions: mentions.lines, callers, gap }
+    }
+
+    /// Where the last name of a target is written, for one that the project does not define.
+    pub fn unseen_name(&self, target: &str) -> Unseen<'s> {
+        let name = terms::identifiers(target).last().filter(|_| position(target).is_none());
+        let mentions = name.map(|name| self.mentions(&target[name], Medium::Prose).lines);
+        Unseen { mentions: mentions.unwrap_or_default(), ..Unseen::default() }
     }
 
     fn unread(&self) -> Option<String> {

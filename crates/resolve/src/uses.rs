@@ -90,6 +90,21 @@ impl<'s> Use<'s> {
         self.at
     }
 
+    /// The word in output for what it does with its target.
+    pub fn kind(self) -> &'static str {
+        let is_construction = matches!(self.via, Some(Via::Construction(_)));
+        if is_construction { Role::Call } else { self.role() }.label()
+    }
+
+    /// The word in output for how it reaches its target, unless that is by a name in code.
+    pub fn route(self) -> Option<&'static str> {
+        self.via.map(Via::label).or(match self.role() {
+            Role::Quoted => Some("string"),
+            Role::Injected => Some("injection"),
+            _ => None,
+        })
+    }
+
     /// What sets it apart from a plain use that was resolved, in a few words.
     pub fn note(self) -> Option<String> {
         let likely = (!self.is_exact()).then(|| "likely".to_owned());
@@ -251,7 +266,7 @@ impl<'s> Resolver<'s> {
     fn uses_of_name(&self, wanted: &Wanted<'s>, all: &mut FileUses<'s>) {
         let first = wanted.all[0];
         let is_private = wanted.all.iter().all(|it| {
-            let may_leave = wanted.keeps_rivals && it.has(Flags::FINDABLE);
+            let may_leave = wanted.keeps_rivals && it.holds_function();
             !it.symbol().is_definition() && it.owner().is_none() && !may_leave
         });
         let mut names = vec![first.name()];

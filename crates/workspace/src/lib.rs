@@ -52,6 +52,8 @@ pub trait Analysis: Send + Sync {
     fn rank(&self, task: &str) -> std::result::Result<Vec<String>, String>;
     /// Where `target` is defined.
     fn definitions(&self, target: &str) -> std::result::Result<Quotes, String>;
+    /// What implements, extends or overrides `target`.
+    fn implementations(&self, target: &str) -> std::result::Result<Quotes, String>;
     /// Where `target` is used.
     fn references(&self, target: &str) -> std::result::Result<Quotes, String>;
     /// What is broken since the revision `base`, on disk or in what `is_staged`. With neither, what
@@ -205,6 +207,14 @@ impl Workspace {
 fn uses_app_state(call: &language::Call) -> bool {
     !matches!(
         &*call.tool,
-        "read_file" | "file_search" | "git" | "apply_edits" | ":def" | ":refs" | ":verify" | ":pwd"
+        "read_file"
+            | "file_search"
+            | "git"
+            | "apply_edits"
+            | ":def"
+            | ":impls"
+            | ":refs"
+            | ":verify"
+            | ":pwd"
     )
 }

@@ -32,10 +32,15 @@ pub(super) fn list() -> Vec<Tool> {
             "Where a function, method, type or variable is defined.",
             read_only(),
         ),
+        tool::<Lookup, Definitions>(
+            "impls",
+            "The types that implement or extend a type, or the methods that override a method.",
+            read_only(),
+        ),
         tool::<Lookup, References>(
             "refs",
             "Every use of a symbol, resolved through scopes, imports and types. A use marked \
-             `likely` has the right name and a receiver of unknown type.",
+             `likely` has a receiver of unknown type, or goes through a base or an alias.",
             read_only(),
         ),
         tool::<ExecCall, ExecResponse>(
@@ -54,6 +59,7 @@ pub(super) fn request(tool: &str, arguments: JsonObject) -> Option<Result<Reques
     Some(match tool {
         "compile" => parse(arguments).map(Request::Compile),
         "def" => parse(arguments).map(Request::Def),
+        "impls" => parse(arguments).map(Request::Impls),
         "refs" => parse(arguments).map(Request::Refs),
         "verify" => parse(arguments).map(Request::Verify),
         "exec" => parse(arguments).map(Request::ExecCall),

@@ -34,7 +34,12 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, subject: &Subj
     for (base, heirs, values) in &found {
         let (target, name) = (definition::target(draft, *base), definition::title(*base));
         let (count, rest) = (counted(heirs.len(), "implementation"), format!("`refs {target}`"));
-        draft.rows(&format!("{count} of {name} ({target})"), heirs, &rest, room);
+        draft.rows(
+            &format!("{count} of {name} ({target})"),
+            heirs,
+            &format!("`impls {target}`"),
+            room,
+        );
         let title = format!("Declared to be, or to return, the {name} ({target})");
         draft.rows(&title, values, &rest, if heirs.is_empty() { room } else { room / 3 });
     }
@@ -42,22 +47,9 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, subject: &Subj
 }
 
 fn heirs<'s>(job: &Job<'_, 's>, base: Definition<'s>) -> Vec<Row<'s>> {
-    let resolver = job.resolver;
-    if base.kind().is_callable() {
-        return in_order(resolver.overrides(base).into_iter().map(|it| (it, String::new())));
-    }
-    let mut found = vec![(base, String::new())];
-    for next in 0..MAX_FOLLOWED {
-        let Some(&(parent, _)) = found.get(next) else { break };
-        let through = if next == 0 { String::new() } else { format!("through {}", parent.name()) };
-        for heir in resolver.subtypes(parent) {
-            if found.iter().all(|&(known, _)| known != heir) {
-                found.push((heir, through.clone()));
-            }
-        }
-    }
-    let fitting = resolver.conformers(base).into_iter().map(|it| (it, "has its methods".into()));
-    in_order(found.into_iter().chain(fitting).unique_by(|&(heir, _)| heir).skip(1))
+    let heirs = job.resolver.heirs(base, MAX_FOLLOWED).into_iter();
+    let heirs = heirs.filter(|it| !it.definition.is_literal_type());
+    in_order(heirs.map(|heir| (heir.definition, heir.note().unwrap_or_default())))
 }
 
 /// An object literal implements an interface with no type of its own. All that shows is a constant

@@ -30,7 +30,7 @@ pub(super) fn subject<'s>(
     {
         return;
     }
-    let mut direct = job.resolver.uses_of_any(&subject.definitions);
+    let mut direct = job.resolver.uses_reaching(&subject.definitions);
     direct.retain(|used| used.is_test() && used.role() != Role::Import);
     let is_namesake = |name: &str| {
         name.to_lowercase().replace('_', "").contains(&best.name().to_lowercase().replace('_', ""))

@@ -1,6 +1,6 @@
 //! Definitions whose names nothing else in the repository holds.
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sextant_facts::{Facts, Flags, Kind, SymbolId};
@@ -9,7 +9,7 @@ use sextant_resolve::{Conventions, Definition};
 use sextant_syntax::{counted, terms};
 
 use super::{Job, definition};
-use crate::draft::Draft;
+use crate::draft::{Draft, Row};
 use crate::source::is_test;
 
 /// A word in more files than this is taken to be in use without opening them.
@@ -40,14 +40,20 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
             .map(move |id| (file, id))
     };
     let unused: Vec<_> = files.par_iter().flat_map_iter(unused_in).collect();
-    let definitions = unused.into_iter().map(|(file, id)| job.resolver.definition(file, id));
+    let resolver = job.resolver;
+    let definitions = unused.into_par_iter().map(|(file, id)| resolver.definition(file, id));
+    let (definitions, doubtful): (Vec<_>, Vec<_>) =
+        definitions.partition_map(|one| match resolver.hidden_caller(one) {
+            None => Either::Left(one),
+            Some(why) => Either::Right(Row { remark: format!("({why})"), ..definition::row(one) }),
+        });
     let is_public = |one: &Definition<'_>| {
         let is_exported = |one: Definition<'_>| one.symbol().flags.contains(Flags::EXPORTED);
         (is_exported(*one) || one.parent().is_some_and(is_exported))
             && !one.name().starts_with(['_', '#'])
     };
-    let (public, private): (Vec<_>, Vec<_>) = definitions.partition(is_public);
-    if public.is_empty() && private.is_empty() {
+    let (public, private): (Vec<_>, Vec<_>) = definitions.into_iter().partition(is_public);
+    if public.is_empty() && private.is_empty() && doubtful.is_empty() {
         draft.note(&format!("Every function, type and constant{scope} is named somewhere else"));
     }
     for (definitions, noun, caveat) in [
@@ -60,6 +66,13 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
         );
         draft.rows(&title, &definitions.into_iter().map(definition::row).collect_vec(), "", 2200);
     }
+    let count = counted(doubtful.len(), "definition");
+    draft.rows(
+        &format!("{count}{scope} that nothing names, but that may be in use"),
+        &doubtful,
+        "",
+        1500,
+    );
 }
 
 /// Whether using it takes writing its name, as it does not for a hook, an override or a `main`.

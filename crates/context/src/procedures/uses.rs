@@ -80,7 +80,8 @@ fn list<'s>(
     is_asked: bool,
     room: usize,
 ) {
-    let mut uses = job.resolver.uses_of_any(definitions);
+    let mut uses = job.resolver.uses_reaching(definitions);
+    let unseen = job.resolver.unseen(definitions, &uses);
     uses.dedup_by_key(|used| (used.file, used.line()));
     let (imports, mut uses): (Vec<_>, Vec<_>) =
         uses.into_iter().partition(|used| used.role() == Role::Import);
@@ -91,17 +92,16 @@ fn list<'s>(
         definitions[0].name().to_owned()
     };
     let rest = format!("`refs {target}`");
-    if uses.is_empty() && imports.is_empty() {
-        let caveat = if job.snapshot.is_partial() {
-            " so far"
-        } else {
-            "; strings and dynamic lookups are not followed"
-        };
-        return draft.note(&format!("No uses of {label} found{caveat}"));
+    if uses.is_empty() && imports.is_empty() && unseen.is_empty() {
+        return draft.note(&format!("No uses of {label} found, and nothing else holds its name"));
+    }
+    let why = unseen.callers.iter().map(|(_, why)| why).chain(&unseen.gap).next();
+    if let Some(why) = why.filter(|_| is_asked || uses.is_empty()) {
+        draft.note(&format!("{label} may be used where its name is not written: {why}"));
     }
     let (tests, likely) = (
         uses.iter().filter(|used| used.is_test()).count(),
-        uses.iter().filter(|used| !used.is_exact()).count(),
+        uses.iter().filter(|used| !used.is_exact() && used.via.is_none()).count(),
     );
     let mut title = format!("{} of {label}", counted(uses.len(), "use"));
     title.extend((tests > 0).then(|| format!(", {tests} in tests")));
@@ -119,6 +119,9 @@ fn list<'s>(
             &rest,
             room / 6 + 100,
         );
+        let rows = unseen.mentions.iter().map(|it| Row::new(it.file, it.line)).collect_vec();
+        let title = format!("Other lines that hold the name of {label}, and may use it");
+        draft.rows(&title, &rows, &rest, room / 4 + 100);
     }
 }
 
@@ -131,8 +134,8 @@ pub(crate) fn row<'s>(used: &Use<'s>) -> Row<'s> {
             .filter(|holder| holder.line() != used.line())
             .map(|holder| holder.qualified_name()),
     );
-    if !used.is_exact() {
-        row.remark.push_str(if row.remark.is_empty() { "(likely)" } else { " (likely)" });
+    if let Some(note) = used.note() {
+        row.remark = format!("{} ({note})", row.remark).trim_start().to_owned();
     }
     row
 }

@@ -135,7 +135,8 @@ fn uses_of<'s>(resolver: &Resolver<'s>, changed: Definition<'s>) -> Vec<Row<'s>>
     {
         return Vec::new();
     }
-    let found = resolver.uses(changed).into_iter().filter(|used| used.role() != Role::Import);
+    let found =
+        resolver.uses_reaching(&[changed]).into_iter().filter(|used| used.role() != Role::Import);
     let mut rows = found.map(|used| uses::row(&used)).collect_vec();
     if terms::parts(name).nth(1).is_some() {
         let (hits, _) = exact_among(snapshot, name, uses::MAX_FILES_UNASKED);

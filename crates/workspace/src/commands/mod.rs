@@ -55,7 +55,9 @@ fn dispatch(cx: &mut Context<'_>, call: &Call, args: Args<'_>) -> Result<Output>
         "git" => git::run(cx, args, &call.ignored_words),
         "bind_context" => workspaces::bind_context(cx, args),
         "manage_workspaces" => workspaces::manage(cx, args),
-        ":def" | ":refs" => look_up(cx.site, cx.guard, &call.tool, args).map(Output::from),
+        ":def" | ":impls" | ":refs" => {
+            look_up(cx.site, cx.guard, &call.tool, args).map(Output::from)
+        }
         ":verify" => verify::run(cx, args),
         ":help" | ":tools" => Ok(help::overview().into()),
         ":describe" => help::describe(&args.required("tool")?).map(Output::from),
@@ -66,13 +68,16 @@ fn dispatch(cx: &mut Context<'_>, call: &Call, args: Args<'_>) -> Result<Output>
     }
 }
 
-/// `def` or `refs`.
+/// `def`, `impls` or `refs`.
 fn look_up(site: &Site, guard: &Guard<'_>, tool: &str, args: Args<'_>) -> Result<String> {
     let target = args.required("target")?;
     let analysis = &site.analysis;
     guard.check_target(&target)?;
-    let quotes =
-        if tool == ":def" { analysis.definitions(&target) } else { analysis.references(&target) };
+    let quotes = match tool {
+        ":def" => analysis.definitions(&target),
+        ":impls" => analysis.implementations(&target),
+        _ => analysis.references(&target),
+    };
     quotes.map_err(Failure)?.guarded(guard)
 }
 

@@ -122,9 +122,9 @@ impl Call {
         self.tool.starts_with(':')
     }
 
-    /// `def`, `refs` and `verify`, which the engine answers on either backend.
+    /// `def`, `impls`, `refs` and `verify`, which the engine answers on either backend.
     pub(crate) fn is_lookup(&self) -> bool {
-        matches!(self.tool.as_str(), ":def" | ":refs" | ":verify")
+        matches!(self.tool.as_str(), ":def" | ":impls" | ":refs" | ":verify")
     }
 }
 

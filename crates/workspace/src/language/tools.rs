@@ -78,6 +78,14 @@ pub(crate) const DEF: Tool = Tool {
     parameters: &[("target", "a name, or the place of a use")],
 };
 
+pub(crate) const IMPLS: Tool = Tool {
+    name: ":impls",
+    shorthands: &["impls"],
+    usage: "impls TYPE, impls Owner.method, impls PATH:LINE",
+    summary: "What implements or extends a type, or overrides a method",
+    parameters: DEF.parameters,
+};
+
 pub(crate) const REFS: Tool = Tool {
     name: ":refs",
     shorthands: &["refs"],
@@ -225,9 +233,9 @@ pub(crate) const WORKSPACE: Tool = Tool {
 };
 
 /// What the embedded backend serves.
-pub(crate) const SERVED: [Tool; 16] = [
-    READ, SEARCH, TREE, STRUCTURE, DEF, REFS, VERIFY, EDIT, FILE, SELECT, CONTEXT, PROMPT, BUILDER,
-    GIT, WINDOWS, WORKSPACE,
+pub(crate) const SERVED: [Tool; 17] = [
+    READ, SEARCH, TREE, STRUCTURE, DEF, IMPLS, REFS, VERIFY, EDIT, FILE, SELECT, CONTEXT, PROMPT,
+    BUILDER, GIT, WINDOWS, WORKSPACE,
 ];
 
 const APP_TOOLS: [&str; 6] =

@@ -192,6 +192,7 @@ fn commands_of_the_app_are_refused_with_an_alternative() {
         bench.fails(cmd, "the RepoPrompt app");
     }
     assert_eq!(bench.ok("def Tax.rate"), "definitions of Tax.rate");
+    bench.fails("impls x", "no implementations of x");
     bench.fails("refs x", "no references of x");
     bench.fails("verify", "no check of None, false");
     for line in ["verify main --staged", "verify --staged main", "verify --staged --base main"] {

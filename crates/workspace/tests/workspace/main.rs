@@ -42,6 +42,10 @@ impl Analysis for Names {
         Ok(Quotes { remarks: vec![format!("definitions of {target}")], ..Quotes::default() })
     }
 
+    fn implementations(&self, target: &str) -> Result<Quotes, String> {
+        Err(format!("no implementations of {target}"))
+    }
+
     fn references(&self, target: &str) -> Result<Quotes, String> {
         Err(format!("no references of {target}"))
     }

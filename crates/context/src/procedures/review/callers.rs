@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sextant_facts::Role;
 use sextant_index::Snapshot;
-use sextant_resolve::{Definition, Resolver, Use, constructor_name};
+use sextant_resolve::{Definition, Resolver, Use};
 use sextant_syntax::counted;
 
 use super::code::Placed;
@@ -43,12 +43,7 @@ impl<'s> Callers<'s> {
             .take(MAX_DEFINITIONS)
             .collect_vec();
         let untouched = |changed: Definition<'s>| {
-            let mut uses = resolver.uses(changed);
-            // A constructor is called by the name of its class.
-            let class =
-                changed.owner().filter(|_| constructor_name(changed.file) == Some(changed.name()));
-            let built = class.into_iter().flat_map(|class| resolver.uses(class));
-            uses.extend(built.filter(|used| used.role() == Role::Call));
+            let mut uses = resolver.uses_reaching(&[changed]);
             uses.retain(|used| {
                 used.role() != Role::Import && !written.contains(&(used.file, used.line()))
             });

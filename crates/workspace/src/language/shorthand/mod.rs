@@ -77,6 +77,7 @@ pub(super) fn parse(name: &str, rest: &Rest<'_>, disk: &dyn Disk) -> Result<Call
         "structure" | "struct" | "map" => with_flags(words, exploring::structure),
         "git" => git::parse(words, disk),
         "def" => lookup(&tools::DEF, words),
+        "impls" => lookup(&tools::IMPLS, words),
         "refs" => lookup(&tools::REFS, words),
         "verify" => with_flags(words, |flags| Ok(verify(flags))),
 
