@@ -10,6 +10,7 @@ mod candidates;
 mod descent;
 mod globs;
 mod go;
+mod java;
 mod namesakes;
 mod python;
 mod rust;
@@ -39,8 +40,7 @@ pub fn register() {
 /// The languages that have no folder of their own. Listed, so that a new one cannot be left out unnoticed.
 macro_rules! shallow {
     () => {
-        Language::Java
-            | Language::Kotlin
+        Language::Kotlin
             | Language::CSharp
             | Language::Swift
             | Language::Ruby
@@ -60,6 +60,7 @@ fn extractor(language: Language) -> &'static dyn Extractor {
         Language::Python => &python::Python,
         Language::TypeScript => &typescript::TypeScript,
         Language::Go => &go::Go,
+        Language::Java => &java::Java,
         Language::Rust => &rust::Rust,
         Language::C => &c::C,
         shallow!() => &shallow::Shallow,
@@ -73,7 +74,7 @@ fn rules(language: Option<Language>) -> &'static dyn Rules {
         Some(Language::Go) => &go::Go,
         Some(Language::Rust) => &rust::Rust,
         Some(Language::C) => &by_name::ByName(c::C),
-        Some(shallow!()) | None => &by_name::ByName(shallow::Shallow),
+        Some(Language::Java | shallow!()) | None => &by_name::ByName(shallow::Shallow),
     }
 }
 
@@ -83,6 +84,6 @@ fn checks(language: Option<Language>) -> &'static dyn Checks {
         Some(Language::TypeScript) => &typescript::TypeScript,
         Some(Language::Go) => &go::Go,
         Some(Language::Rust) => &rust::Rust,
-        Some(Language::C | shallow!()) | None => &shallow::Shallow,
+        Some(Language::C | Language::Java | shallow!()) | None => &shallow::Shallow,
     }
 }

@@ -153,12 +153,12 @@ def f(:
     fn a_grammars_refusal_is_an_error_only_with_a_fault_in_the_tokens() {
         check_change(
             "
-=== A.java (after)
-class A { void a() { yield from b; } }
+=== A.scala (after)
+class A { def : = b }
 //^ warning syntax
-=== B.java (after)
+=== B.scala (after)
 class B {
-    void a() {
+    def a() = {
         b(\"c);
 //^ error syntax: this string is never closed
     }
@@ -185,10 +185,10 @@ end
     fn a_gap_in_the_grammar_does_not_hide_a_later_fault() {
         check_change(
             "
-=== A.java (before)
-class A { void a() { yield from b; } }
-=== A.java (after)
-class A { void a() { yield from b; } }
+=== A.scala (before)
+class A { def : = b }
+=== A.scala (after)
+class A { def : = b }
 }
 //^ error syntax: `}` closes nothing
 ",

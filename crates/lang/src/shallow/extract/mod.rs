@@ -7,7 +7,6 @@ mod definitions;
 mod elixir;
 mod grammar;
 mod imports;
-mod java;
 mod kotlin;
 mod lua;
 mod php;
@@ -32,15 +31,12 @@ const MAX_OPEN_ANGLES: usize = 500;
 
 fn syntax_for(language: Language, text: &str) -> Result<&'static Syntax, Unparsed> {
     Ok(match language {
-        Language::CSharp | Language::Java | Language::Kotlin | Language::Swift
-            if has_too_many_angles(text) =>
-        {
+        Language::CSharp | Language::Kotlin | Language::Swift if has_too_many_angles(text) => {
             return Err(Unparsed::TooDeep);
         }
         Language::Bash => &bash::SYNTAX,
         Language::CSharp => &csharp::SYNTAX,
         Language::Elixir => &elixir::SYNTAX,
-        Language::Java => &java::SYNTAX,
         Language::Kotlin => &kotlin::SYNTAX,
         Language::Lua => &lua::SYNTAX,
         Language::Php => &php::SYNTAX,

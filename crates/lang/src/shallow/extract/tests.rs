@@ -48,7 +48,7 @@ fn definitions_survive_what_the_grammar_cannot_read() {
 
 #[test]
 fn endless_angle_brackets_are_refused() {
-    let facts = crate::testing::analyze(Dialect::Java, &"a<".repeat(100_000)).facts;
+    let facts = crate::testing::analyze(Dialect::Swift, &"a<".repeat(100_000)).facts;
     assert_eq!(facts.unparsed, Some(Unparsed::TooDeep));
 }
 

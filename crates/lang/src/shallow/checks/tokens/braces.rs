@@ -6,25 +6,6 @@ use super::scanner::{
 
 const TRIPLE: &str = "\"\"\"";
 
-pub(super) fn java(s: &mut Scanner<'_>) -> Step {
-    match s.rest().as_bytes() {
-        [b'"', b'"', b'"', ..] => s.string(3, TRIPLE, Quoting::LINES),
-        // Java 21 and 22 had templates, as a preview.
-        [b'"', ..] => s.string(1, "\"", Quoting::LINE.with_hole("\\{")),
-        [b'\'', ..] => s.string(1, "'", Quoting::LINE),
-        // A Unicode escape may stand for any token.
-        [b'\\', b'u', ..] => Err(Stop::Unsure),
-        _ => shared(s, false),
-    }
-}
-
-/// Java reads Unicode escapes first, so one for a quote, a backslash or a line's end acts as that
-/// even in a string or a comment.
-pub(super) fn has_escaped_delimiter(text: &str) -> bool {
-    let mut codes = text.split("\\u").skip(1).filter_map(|it| it.trim_start_matches('u').get(..4));
-    codes.any(|it| matches!(u8::from_str_radix(it, 16), Ok(b'"' | b'\'' | b'\\' | b'\n' | b'\r')))
-}
-
 pub(super) fn csharp(s: &mut Scanner<'_>) -> Step {
     let body = s.rest().trim_start_matches(['$', '@']);
     let prefix = &s.rest()[..s.rest().len() - body.len()];

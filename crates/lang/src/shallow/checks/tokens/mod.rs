@@ -21,8 +21,6 @@ use self::scanner::{Lexer, Scanner};
 /// The first such fault in `text`, if there certainly is one.
 pub(super) fn fault(language: Language, text: &str) -> Option<SyntaxError> {
     let lexer: Lexer = match language {
-        Language::Java if braces::has_escaped_delimiter(text) => return None,
-        Language::Java => braces::java,
         Language::CSharp => braces::csharp,
         Language::Kotlin => braces::kotlin,
         Language::Scala => braces::scala,

@@ -4,11 +4,7 @@ use sextant_facts::Language::{self, *};
 use super::fault;
 
 /// Sound code that is full of brackets and quotes which do not count.
-const SOUND: [(Language, &str); 9] = [
-    (
-        Java,
-        "class A { char c = '}'; String s = \"\\\"(\" + \"\"\"\n  \"{\n\"\"\"; /* /* ( */ } // )\n",
-    ),
+const SOUND: [(Language, &str); 8] = [
     (
         CSharp,
         "#region (\nclass A { string s = @\"\\\" + $\"{{{f(\")\"):0'}\" + \"\"\"\n\"{\n\"\"\"; }\n",
@@ -50,20 +46,18 @@ fn only_brackets_in_code_count() {
 fn a_missing_closer_is_placed_at_what_lacks_it() {
     let ruby = "class A\n  def a\n    if b\n      c\n  end\n\n  def d\n  end\nend\n";
     assert_eq!(placed(Ruby, ruby).unwrap(), "3: `if` is never closed");
-    let java =
-        "class A {\n  void a(int b,\n      int c) {\n  }\n  void d() {\n  void e() {\n  }\n}\n";
-    assert_eq!(placed(Java, java).unwrap(), "5: `{` is never closed");
+    let scala =
+        "class A {\n  def a(b: Int,\n      c: Int) {\n  }\n  def d() {\n  def e() {\n  }\n}\n";
+    assert_eq!(placed(Scala, scala).unwrap(), "5: `{` is never closed");
     let quotes = "a = 1\nputs \"b\nputs \"c\"\n";
     assert_eq!(placed(Ruby, quotes).unwrap(), "2: this string is never closed");
-    assert_eq!(placed(Java, "class A {}\n/* a").unwrap(), "2: this comment is never closed");
+    assert_eq!(placed(Scala, "class A {}\n/* a").unwrap(), "2: this comment is never closed");
 }
 
 #[test]
 fn what_may_be_read_in_two_ways_proves_nothing() {
     for (language, text) in [
         (CSharp, "#if A\nif (a) {\n#else\nif (b) {\n#endif\n}"),
-        (Java, "class A \\u007b }"),
-        (Java, "char a = '\\u005c'';"),
         (Ruby, "a = 1.. if b\n"),
         (Ruby, "f(a ? 1:if b then 2 end)\n"),
         (Swift, "let a = /[(]/"),
