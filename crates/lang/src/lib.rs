@@ -6,6 +6,7 @@
 mod by_name;
 mod c;
 mod candidates;
+mod csharp;
 #[allow(dead_code, unused_imports)]
 mod descent;
 mod globs;
@@ -41,7 +42,6 @@ pub fn register() {
 macro_rules! shallow {
     () => {
         Language::Kotlin
-            | Language::CSharp
             | Language::Swift
             | Language::Ruby
             | Language::Php
@@ -60,6 +60,7 @@ fn extractor(language: Language) -> &'static dyn Extractor {
         Language::Python => &python::Python,
         Language::TypeScript => &typescript::TypeScript,
         Language::Go => &go::Go,
+        Language::CSharp => &csharp::CSharp,
         Language::Java => &java::Java,
         Language::Rust => &rust::Rust,
         Language::C => &c::C,
@@ -74,7 +75,9 @@ fn rules(language: Option<Language>) -> &'static dyn Rules {
         Some(Language::Go) => &go::Go,
         Some(Language::Rust) => &rust::Rust,
         Some(Language::C) => &by_name::ByName(c::C),
-        Some(Language::Java | shallow!()) | None => &by_name::ByName(shallow::Shallow),
+        Some(Language::CSharp | Language::Java | shallow!()) | None => {
+            &by_name::ByName(shallow::Shallow)
+        }
     }
 }
 
@@ -84,6 +87,8 @@ fn checks(language: Option<Language>) -> &'static dyn Checks {
         Some(Language::TypeScript) => &typescript::TypeScript,
         Some(Language::Go) => &go::Go,
         Some(Language::Rust) => &rust::Rust,
-        Some(Language::C | Language::Java | shallow!()) | None => &shallow::Shallow,
+        Some(Language::C | Language::CSharp | Language::Java | shallow!()) | None => {
+            &shallow::Shallow
+        }
     }
 }

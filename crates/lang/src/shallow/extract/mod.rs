@@ -2,7 +2,6 @@
 //! tree-sitter grammar mean, and one walker reads them all.
 
 mod bash;
-mod csharp;
 mod definitions;
 mod elixir;
 mod grammar;
@@ -31,11 +30,10 @@ const MAX_OPEN_ANGLES: usize = 500;
 
 fn syntax_for(language: Language, text: &str) -> Result<&'static Syntax, Unparsed> {
     Ok(match language {
-        Language::CSharp | Language::Kotlin | Language::Swift if has_too_many_angles(text) => {
+        Language::Kotlin | Language::Swift if has_too_many_angles(text) => {
             return Err(Unparsed::TooDeep);
         }
         Language::Bash => &bash::SYNTAX,
-        Language::CSharp => &csharp::SYNTAX,
         Language::Elixir => &elixir::SYNTAX,
         Language::Kotlin => &kotlin::SYNTAX,
         Language::Lua => &lua::SYNTAX,

@@ -37,8 +37,6 @@ pub(super) enum Rule {
     Gives(Place, Role),
     /// All of its children have this role.
     All(Role),
-    /// Its child at this place is a label, not a use.
-    Labelled(Place),
     /// It defines the name at this place, and is the scope of what it holds. A function in a type
     /// becomes a method, and a variable a field.
     Defines(Kind, Place),

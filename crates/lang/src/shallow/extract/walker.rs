@@ -77,7 +77,6 @@ impl<'t> Walker<'t> {
                 }
             }
             Rule::All(role) => node.children().for_each(|child| _ = self.walk(child, role)),
-            Rule::Labelled(place) => self.all_but(node, node.at(place)),
             Rule::Defines(kind, place) => self.definition(node, kind, node.at(place)),
             Rule::Binds(place) => self.bindings(node, place),
             Rule::Declaration => {

@@ -1,80 +1,8 @@
 //! The tokens of the languages whose comments and blocks are C's.
 
-use super::scanner::{
-    MAX_NESTING, Quoting, Scanner, Step, Stop, is_word_character, leading_word, run_of,
-};
+use super::scanner::{Quoting, Scanner, Step, Stop, is_word_character, run_of};
 
 const TRIPLE: &str = "\"\"\"";
-
-pub(super) fn csharp(s: &mut Scanner<'_>) -> Step {
-    let body = s.rest().trim_start_matches(['$', '@']);
-    let prefix = &s.rest()[..s.rest().len() - body.len()];
-    match s.rest().as_bytes() {
-        _ if body.starts_with('"') => csharp_string(s, prefix, run_of('"', body)),
-        [b'\'', ..] => s.string(1, "'", Quoting::LINE),
-        [b'#', ..] if directive(s.rest()) == "if" => csharp_conditional(s),
-        [b'#', ..] => {
-            s.skip_line();
-            Ok(())
-        }
-        [b':', b':', ..] => {
-            s.skip(2);
-            Ok(())
-        }
-        // A format: `{time:hh\:mm}`.
-        [b':', ..] if s.is_in_hole() => {
-            s.at += s.rest().find('}').ok_or(Stop::Unsure)?;
-            Ok(())
-        }
-        _ => shared(s, false),
-    }
-}
-
-/// The `if` of `#if`; empty if the text starts with no directive.
-fn directive(text: &str) -> &str {
-    text.trim_start().strip_prefix('#').map_or("", |rest| leading_word(rest.trim_start()))
-}
-
-/// Passes over `#if ... #endif` if each branch is sound by itself, so that all builds pair the other
-/// brackets alike. Else nothing is certain: a branch that is off need not even be code.
-fn csharp_conditional(s: &mut Scanner<'_>) -> Step {
-    let (text, mut depth, mut branch, mut at) = (s.rest(), 0, 0, 0);
-    for line in text.split_inclusive('\n') {
-        let word = directive(line);
-        let ends_branch = depth == 1 && matches!(word, "elif" | "else" | "endif");
-        depth += usize::from(word == "if");
-        if depth > MAX_NESTING
-            || (ends_branch && !Scanner::new(&text[branch..at], csharp).is_sound())
-        {
-            break;
-        }
-        if at == 0 || ends_branch {
-            branch = at + line.len();
-        }
-        depth = depth.saturating_sub(usize::from(word == "endif"));
-        if depth == 0 && at > 0 {
-            s.at += at;
-            s.skip_line();
-            return Ok(());
-        }
-        at += line.len();
-    }
-    Err(Stop::Unsure)
-}
-
-fn csharp_string(s: &mut Scanner<'_>, prefix: &str, quotes: usize) -> Step {
-    let (is_verbatim, has_holes) = (prefix.contains('@'), prefix.contains('$'));
-    if quotes >= 3 && !is_verbatim {
-        return s.string(prefix.len() + quotes, &"\"".repeat(quotes), Quoting::RAW);
-    }
-    let quoting = Quoting {
-        escapes: !is_verbatim,
-        is_multiline: is_verbatim,
-        hole: has_holes.then_some("{"),
-        doubled: if is_verbatim { &["\"\"", "{{"] } else { &["{{"] },
-    };
-    s.string(prefix.len() + 1, "\"", quoting)
-}
 
 pub(super) fn kotlin(s: &mut Scanner<'_>) -> Step {
     match s.rest().as_bytes() {

@@ -197,7 +197,7 @@ fn definition(s: &mut Scanner<'_>) -> Step {
     s.at += s.rest().find([' ', '(', ';', '\n', '#']).unwrap_or(s.rest().len());
     skip_spaces(s);
     if s.sees("(") {
-        s.group(false)?;
+        s.group()?;
         skip_spaces(s);
     }
     if s.sees("=") {

@@ -4,7 +4,7 @@ use sextant_facts::Span;
 use sextant_syntax::SyntaxError;
 
 /// Strings within strings are read by recursion, which this bounds.
-pub(super) const MAX_NESTING: usize = 64;
+const MAX_NESTING: usize = 64;
 
 /// Why a scan ends early.
 pub(super) enum Stop {
@@ -46,8 +46,6 @@ struct Open {
     span: Span,
     closer: &'static str,
     indent: usize,
-    /// It starts code within a string.
-    is_hole: bool,
     /// Something inside it that, going by the indentation, took this one's closer for its own.
     thief: Option<Span>,
 }
@@ -99,11 +97,6 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    /// Whether the text certainly has no fault.
-    pub(super) fn is_sound(&mut self) -> bool {
-        self.scan().is_ok()
-    }
-
     fn scan(&mut self) -> Step {
         while !self.rest().is_empty() {
             (self.lexer)(self)?;
@@ -125,11 +118,6 @@ impl<'t> Scanner<'t> {
 
     pub(super) fn is_first_on_line(&self) -> bool {
         self.at == self.line_start
-    }
-
-    /// Whether it stands in a string's hole, outside any bracket of that.
-    pub(super) fn is_in_hole(&self) -> bool {
-        self.open.last().is_some_and(|open| open.is_hole)
     }
 
     /// The name or number that starts here, if one does.
@@ -170,7 +158,7 @@ impl<'t> Scanner<'t> {
     /// Reads a token of this length, which `closer` must end.
     pub(super) fn open(&mut self, length: usize, closer: &'static str) {
         let span = Span::from(self.at..self.at + length);
-        self.open.push(Open { span, closer, indent: self.indent, is_hole: false, thief: None });
+        self.open.push(Open { span, closer, indent: self.indent, thief: None });
         self.at += length;
     }
 
@@ -206,14 +194,13 @@ impl<'t> Scanner<'t> {
     }
 
     /// Reads from the bracket here to its partner.
-    pub(super) fn group(&mut self, is_hole: bool) -> Step {
+    pub(super) fn group(&mut self) -> Step {
         if self.nesting == MAX_NESTING {
             return Err(Stop::Unsure);
         }
         let depth = self.open.len();
         self.nesting += 1;
         self.plain()?;
-        self.open[depth..].iter_mut().for_each(|open| open.is_hole = is_hole);
         while let Some(open) = self.open[depth..].last() {
             if self.rest().is_empty() {
                 return Err(self.unclosed(open));
@@ -237,7 +224,7 @@ impl<'t> Scanner<'t> {
                 self.skip(2);
             } else if let Some(hole) = quoting.hole.filter(|hole| self.sees(hole)) {
                 self.at += hole.find(['{', '(']).unwrap_or_default();
-                self.group(true)?;
+                self.group()?;
             } else if quoting.escapes && self.sees("\\") {
                 self.skip(2);
             } else if self.sees(closer) {

@@ -4,11 +4,7 @@ use sextant_facts::Language::{self, *};
 use super::fault;
 
 /// Sound code that is full of brackets and quotes which do not count.
-const SOUND: [(Language, &str); 8] = [
-    (
-        CSharp,
-        "#region (\nclass A { string s = @\"\\\" + $\"{{{f(\")\"):0'}\" + \"\"\"\n\"{\n\"\"\"; }\n",
-    ),
+const SOUND: [(Language, &str); 7] = [
     (Kotlin, "fun `it's`() = \"${f(\"}\")}\" + \"\"\"\\(\"\"\"\" /* /* */ ( */\n"),
     (Scala, "val a = s\"$${${f(\")\")}\" + '(' + 'symbol + '{ 1 }\n"),
     (Swift, "let a = \"\\(f(\")\"))\" + #\"\"(\\\"# + b/c\n"),
@@ -57,7 +53,6 @@ fn a_missing_closer_is_placed_at_what_lacks_it() {
 #[test]
 fn what_may_be_read_in_two_ways_proves_nothing() {
     for (language, text) in [
-        (CSharp, "#if A\nif (a) {\n#else\nif (b) {\n#endif\n}"),
         (Ruby, "a = 1.. if b\n"),
         (Ruby, "f(a ? 1:if b then 2 end)\n"),
         (Swift, "let a = /[(]/"),
@@ -79,15 +74,6 @@ fn a_sign_after_what_may_be_a_ruby_local_proves_nothing() {
         let expected = format!("{}: `)` closes nothing", line.lines().count() + 1);
         assert_eq!(placed(Ruby, &format!("{line}\n)")), Some(expected), "{line}");
     }
-}
-
-#[test]
-fn branches_that_pair_their_own_brackets_hide_no_fault() {
-    let text =
-        "class A {\n#if B\nvoid F() {\n  #if C\n  G();\n  #endif\n}\n#else\nint x;\n#endif\n";
-    assert_eq!(placed(CSharp, text).unwrap(), "1: `{` is never closed");
-    assert_eq!(placed(CSharp, &format!("{text}}}")), None);
-    assert_eq!(placed(CSharp, "#if A\nif (a) {\n#endif\n#if A\n}\n#endif\n"), None);
 }
 
 proptest! {
