@@ -12,6 +12,7 @@ mod descent;
 mod globs;
 mod go;
 mod java;
+mod kotlin;
 mod namesakes;
 mod python;
 mod rust;
@@ -41,8 +42,7 @@ pub fn register() {
 /// The languages that have no folder of their own. Listed, so that a new one cannot be left out unnoticed.
 macro_rules! shallow {
     () => {
-        Language::Kotlin
-            | Language::Swift
+        Language::Swift
             | Language::Ruby
             | Language::Php
             | Language::Scala
@@ -62,6 +62,7 @@ fn extractor(language: Language) -> &'static dyn Extractor {
         Language::Go => &go::Go,
         Language::CSharp => &csharp::CSharp,
         Language::Java => &java::Java,
+        Language::Kotlin => &kotlin::Kotlin,
         Language::Rust => &rust::Rust,
         Language::C => &c::C,
         shallow!() => &shallow::Shallow,
@@ -75,7 +76,7 @@ fn rules(language: Option<Language>) -> &'static dyn Rules {
         Some(Language::Go) => &go::Go,
         Some(Language::Rust) => &rust::Rust,
         Some(Language::C) => &by_name::ByName(c::C),
-        Some(Language::CSharp | Language::Java | shallow!()) | None => {
+        Some(Language::CSharp | Language::Java | Language::Kotlin | shallow!()) | None => {
             &by_name::ByName(shallow::Shallow)
         }
     }
@@ -87,8 +88,7 @@ fn checks(language: Option<Language>) -> &'static dyn Checks {
         Some(Language::TypeScript) => &typescript::TypeScript,
         Some(Language::Go) => &go::Go,
         Some(Language::Rust) => &rust::Rust,
-        Some(Language::C | Language::CSharp | Language::Java | shallow!()) | None => {
-            &shallow::Shallow
-        }
+        Some(Language::C | Language::CSharp | Language::Java | Language::Kotlin | shallow!())
+        | None => &shallow::Shallow,
     }
 }

@@ -6,7 +6,6 @@ mod definitions;
 mod elixir;
 mod grammar;
 mod imports;
-mod kotlin;
 mod lua;
 mod php;
 mod ruby;
@@ -30,12 +29,11 @@ const MAX_OPEN_ANGLES: usize = 500;
 
 fn syntax_for(language: Language, text: &str) -> Result<&'static Syntax, Unparsed> {
     Ok(match language {
-        Language::Kotlin | Language::Swift if has_too_many_angles(text) => {
+        Language::Swift if has_too_many_angles(text) => {
             return Err(Unparsed::TooDeep);
         }
         Language::Bash => &bash::SYNTAX,
         Language::Elixir => &elixir::SYNTAX,
-        Language::Kotlin => &kotlin::SYNTAX,
         Language::Lua => &lua::SYNTAX,
         Language::Php => &php::SYNTAX,
         Language::Ruby => &ruby::SYNTAX,

@@ -49,11 +49,9 @@ fn name_after(text: &str, line: Span, at: usize, keyword: &str) -> Option<Span> 
         |word: &str| word.bytes().all(|byte| byte.is_ascii_lowercase()) || word.starts_with('@');
     let starts_word = prefix.is_empty() || prefix.ends_with([' ', '\t']);
     let rest = text[at + keyword.len()..line.end as usize].strip_prefix(' ')?;
-    let path = rest.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.').next()?;
-    // An extension function's name comes after its receiver's.
-    let length = path.rsplit('.').next()?.len();
-    let is_whole = length > 0 && !rest[path.len()..].starts_with(['-', ',']);
-    let start = at + keyword.len() + 1 + path.len() - length;
+    let length = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next()?.len();
+    let is_whole = length > 0 && !rest[length..].starts_with(['-', ',', '.']);
+    let start = at + keyword.len() + 1;
     (starts_word && is_whole && prefix.split_whitespace().all(is_modifier))
         .then(|| Span::from(start..start + length))
 }

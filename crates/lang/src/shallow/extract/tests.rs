@@ -41,9 +41,8 @@ fn a_header_stops_before_the_comments_that_start_its_body() {
 
 #[test]
 fn definitions_survive_what_the_grammar_cannot_read() {
-    let text =
-        "fun a() {\n  in1.read(\"x\")\n  \" ) ]\n}\n/* fun gone() */\nprivate fun String.b() = 1\n";
-    assert_eq!(definitions(&facts(Dialect::Kotlin, text)), "function a, function b");
+    let text = "func a() {\n  \" ) ]\n}\n/* func gone() */\nprivate func b() {}\n";
+    assert_eq!(definitions(&facts(Dialect::Swift, text)), "function a, function b");
 }
 
 #[test]

@@ -4,18 +4,6 @@ use super::scanner::{Quoting, Scanner, Step, Stop, is_word_character, run_of};
 
 const TRIPLE: &str = "\"\"\"";
 
-pub(super) fn kotlin(s: &mut Scanner<'_>) -> Step {
-    match s.rest().as_bytes() {
-        // More dollars in front change what starts a hole.
-        [b'$', b'$', b'"', ..] => Err(Stop::Unsure),
-        [b'"', b'"', b'"', ..] => raw_triple(s, Quoting::RAW.with_hole("${")),
-        [b'"', ..] => s.string(1, "\"", Quoting::LINE.with_hole("${")),
-        [b'\'', ..] => s.string(1, "'", Quoting::LINE),
-        [b'`', ..] => s.string(1, "`", Quoting::RAW),
-        _ => shared(s, true),
-    }
-}
-
 pub(super) fn scala(s: &mut Scanner<'_>) -> Step {
     let has_holes = s.before().ends_with(is_word_character);
     let quoting = |plain: Quoting| match has_holes {

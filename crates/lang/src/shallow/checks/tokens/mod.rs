@@ -21,7 +21,6 @@ use self::scanner::{Lexer, Scanner};
 /// The first such fault in `text`, if there certainly is one.
 pub(super) fn fault(language: Language, text: &str) -> Option<SyntaxError> {
     let lexer: Lexer = match language {
-        Language::Kotlin => braces::kotlin,
         Language::Scala => braces::scala,
         Language::Swift => braces::swift,
         Language::Elixir => elixir::token,

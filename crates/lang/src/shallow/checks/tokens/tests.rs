@@ -4,8 +4,7 @@ use sextant_facts::Language::{self, *};
 use super::fault;
 
 /// Sound code that is full of brackets and quotes which do not count.
-const SOUND: [(Language, &str); 7] = [
-    (Kotlin, "fun `it's`() = \"${f(\"}\")}\" + \"\"\"\\(\"\"\"\" /* /* */ ( */\n"),
+const SOUND: [(Language, &str); 6] = [
     (Scala, "val a = s\"$${${f(\")\")}\" + '(' + 'symbol + '{ 1 }\n"),
     (Swift, "let a = \"\\(f(\")\"))\" + #\"\"(\\\"# + b/c\n"),
     (Php, "<?xml ( ?>'<?php #[A]\nif ($a) { // ( ?>'<?= \"{$a[\"(\"]}\" . <<<END\n  '\n  END; }\n"),
