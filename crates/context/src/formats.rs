@@ -39,8 +39,9 @@ impl Format {
     pub(crate) fn judge(file: &File) -> Self {
         let ending = ending(file.name());
         texts(file, ending).unwrap_or_else(|| match file.dialect() {
+            dialect if dialect.is_prose() => Self::Prose,
+            dialect if dialect.is_template() => Self::Markup,
             dialect if dialect.is_source() => Self::Source,
-            Dialect::Prose => Self::Prose,
             Dialect::Text if !SETTINGS_ENDINGS.contains(&ending) => Self::Markup,
             _ => Self::Settings,
         })
@@ -62,7 +63,7 @@ fn texts(file: &File, ending: &str) -> Option<Format> {
             || (folder == "messages" && ending == "json")
     };
     let depth = folders.clone().position(is_filed);
-    if !(is_by_ending || is_bundle || (depth.is_some() && file.dialect() != Dialect::Prose)) {
+    if !(is_by_ending || is_bundle || (depth.is_some() && !file.dialect().is_prose())) {
         return None;
     }
     // `de/app.json`, `de.json`, `app.de.yml`, `app_de.properties`, `values-de`, `de.lproj`.

@@ -53,5 +53,7 @@ impl Kind {
 pub(crate) fn is_minified(file: &File) -> bool {
     let (lines, size) = (u64::from(file.line_count()), file.size());
     let has_long_lines = lines > 0 && size > MAX_MEAN_LINE_BYTES * lines;
-    file.dialect() != Dialect::Prose && has_long_lines && (lines <= 2 || size > LARGE_BYTES)
+    // A notebook's long lines are its pictures.
+    let is_large = size > LARGE_BYTES && file.dialect() != Dialect::Notebook;
+    !file.dialect().is_prose() && has_long_lines && (lines <= 2 || is_large)
 }

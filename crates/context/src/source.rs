@@ -41,6 +41,15 @@ pub(crate) fn is_data_member(symbol: &Symbol) -> bool {
     symbol.parent.is_some() && matches!(symbol.kind, Kind::Field | Kind::Variant | Kind::Variable)
 }
 
+/// Whether a line holds nothing but a notebook's outputs or settings.
+pub(crate) fn is_output(facts: &Facts, line: u32) -> bool {
+    facts.lines.span(line).is_some_and(|line| {
+        let earlier = facts.marks.partition_point(|mark| mark.span.start <= line.start);
+        let last = facts.marks[..earlier].last();
+        last.is_some_and(|mark| mark.kind == MarkKind::Output && line.end <= mark.span.end)
+    })
+}
+
 /// Whether an offset lies in a comment or a docstring.
 pub(crate) fn is_in_comment(facts: &Facts, at: u32) -> bool {
     let kinds = [MarkKind::Comment, MarkKind::Docstring].into_iter();

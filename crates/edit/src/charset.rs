@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use encoding_rs::{BIG5, EUC_KR, Encoding, GB18030, SHIFT_JIS, UTF_8};
 use itertools::Itertools;
+use sextant_syntax::Utf16;
 
 use crate::{Failure, Result, Target, fail, failure};
 
@@ -172,20 +173,13 @@ pub fn check_stand_ins(file: &impl Target, before: &[u8], text: &str) -> Result<
 pub fn whole(file: &impl Target, before: Option<&[u8]>, text: String) -> Result<Vec<u8>> {
     let Some(before) = before else { return Ok(text.into_bytes()) };
     check_stand_ins(file, before, &text)?;
-    let utf16 = |unit: fn(u16) -> [u8; 2]| {
-        let units = text.trim_start_matches('\u{feff}').encode_utf16();
-        [0xfeff].into_iter().chain(units).flat_map(unit).collect()
-    };
-    match before {
-        // UTF-32's mark starts as UTF-16's does.
-        [0xff, 0xfe, 0, 0, ..] => {}
-        [0xff, 0xfe, ..] => return Ok(utf16(u16::to_le_bytes)),
-        [0xfe, 0xff, ..] => return Ok(utf16(u16::to_be_bytes)),
-        // A read does not show the mark, so text that lacks it is no wish to drop it.
-        [0xef, 0xbb, 0xbf, ..] if !text.is_empty() => {
-            return Ok(["\u{feff}", text.trim_start_matches('\u{feff}')].concat().into_bytes());
-        }
-        _ => {}
+    let unmarked = text.trim_start_matches('\u{feff}');
+    if let Some(order) = Utf16::of(before) {
+        return Ok(order.encode(unmarked));
+    }
+    // A read does not show the mark, so text that lacks it is no wish to drop it.
+    if before.starts_with("\u{feff}".as_bytes()) && !text.is_empty() {
+        return Ok(["\u{feff}", unmarked].concat().into_bytes());
     }
     let charset = match (Charset::of(file, before), Charset::declared(file, text.as_bytes())) {
         // A file that is UTF-8 in fact stays so, whatever it says.

@@ -153,6 +153,7 @@ impl Facts {
     pub fn outline(&self) -> Vec<(SymbolId, usize)> {
         let is_shown = |symbol: &Symbol| match symbol.kind {
             Kind::Impl => !symbol.flags.contains(Flags::IMPLICIT),
+            Kind::Component => !symbol.span.is_empty(),
             Kind::Variable | Kind::Field if symbol.previous.is_some() => false,
             _ => symbol.is_definition(),
         };

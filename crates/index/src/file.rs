@@ -200,7 +200,7 @@ pub enum Skip {
     Pending,
     /// It is past [`MAX_FILE_BYTES`].
     TooLarge,
-    /// It is not text, or is UTF-16.
+    /// It is not text, or is UTF-16 with no byte-order mark.
     Binary,
     /// It is a symbolic link.
     Link,
@@ -221,7 +221,7 @@ impl fmt::Display for Skip {
         match self {
             Self::Pending => f.write_str("not indexed yet"),
             Self::TooLarge => write!(f, "larger than {} MiB", MAX_FILE_BYTES >> 20),
-            Self::Binary => f.write_str("binary, or UTF-16"),
+            Self::Binary => f.write_str("binary, or UTF-16 with no byte-order mark"),
             Self::Link => f.write_str("a symbolic link"),
             Self::Special => f.write_str("not a regular file"),
             Self::Unreadable => f.write_str("cannot be read"),

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 use sextant_facts::{Dialect, Unparsed};
-use sextant_syntax::{analyze, decode};
+use sextant_syntax::{analyze, decode, dialect_in};
 
 use crate::file::State;
 use crate::git::lfs::Pointer;
@@ -65,13 +65,14 @@ impl Backlog {
     }
 
     fn read(&self, file: &Arc<File>, deadlines: Deadlines) -> Result<Outcome, StoreError> {
-        let outcome = |hash, state, content| {
+        let outcome_as = |dialect, hash, state, content| {
             Ok(Outcome {
                 was: file.clone(),
-                now: Some(File { hash, state, ..File::clone(file) }),
+                now: Some(File { dialect, hash, state, ..File::clone(file) }),
                 content,
             })
         };
+        let outcome = |hash, state, content| outcome_as(file.dialect, hash, state, content);
         let has_passed = |deadline: Option<Instant>| deadline.is_some_and(|at| Instant::now() > at);
         if has_passed(deadlines.hashing) {
             return outcome(file.hash, State::Pending, None);
@@ -84,9 +85,11 @@ impl Backlog {
             }
             Err(_) => return outcome(None, State::Skipped(Skip::Unreadable), None),
         };
-        let key = Key { hash: BlobId::of(&bytes), dialect: file.dialect };
+        let dialect = dialect_in(&file.path, &bytes);
+        let outcome = |hash, state, content| outcome_as(dialect, hash, state, content);
+        let key = Key { hash: BlobId::of(&bytes), dialect };
         let hash = Some(key.hash);
-        if file.dialect == Dialect::Data {
+        if dialect == Dialect::Data {
             return outcome(hash, State::Hashed, None);
         }
         if Pointer::parse(&bytes).is_some() {
@@ -100,7 +103,7 @@ impl Backlog {
         }
         match decode(&bytes) {
             Some(text) => {
-                outcome(hash, State::Pending, Some(Content::new(key, analyze(file.dialect, &text))))
+                outcome(hash, State::Pending, Some(Content::new(key, analyze(dialect, &text))))
             }
             None => outcome(hash, State::Skipped(Skip::Binary), None),
         }

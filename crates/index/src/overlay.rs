@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sextant_facts::{Dialect, Facts, Terms};
-use sextant_syntax::{analyze, decode, dialect_of};
+use sextant_syntax::{analyze, decode, dialect_in, dialect_of};
 
 use crate::file::{ContentId, State, Summary};
 use crate::git::lfs::Pointer;
@@ -52,12 +52,13 @@ pub(crate) struct Parsed {
 impl Laid {
     /// `number` must be its own among the files of a view.
     pub(crate) fn new(path: &str, overlay: Overlay, number: usize) -> Option<Self> {
-        let (dialect, mut stamp) = (dialect_of(path), Stamp::default());
+        let (mut dialect, mut stamp) = (dialect_of(path), Stamp::default());
         let (state, parsed) = match overlay {
             Overlay::Absent => return None,
             Overlay::Skipped(skip) => (State::Skipped(skip), None),
             Overlay::Text(text) => {
                 let _span = tracing::error_span!("overlay", file = path).entered();
+                dialect = dialect_in(path, text.as_bytes());
                 // The store counts up from zero, so these are no row's ids.
                 let content = ContentId(u32::MAX - number as u32);
                 let (analysis, hash) = (analyze(dialect, &text), BlobId::of(text.as_bytes()));

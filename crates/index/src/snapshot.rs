@@ -11,8 +11,8 @@ use elsa::sync::FrozenMap;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sextant_facts::{Counts, Facts, Term};
-use sextant_syntax::{decode, dialect_of, terms};
+use sextant_facts::{Counts, Dialect, Facts, Term};
+use sextant_syntax::{decode, dialect_of, terms, without_outputs};
 
 use crate::catalog::Catalog;
 use crate::file::{ContentId, Summary};
@@ -61,12 +61,15 @@ pub struct Snapshot<'i> {
     laid: Vec<Option<Arc<Laid>>>,
     facts: FrozenMap<ContentId, Arc<Facts>>,
     texts: FrozenMap<BlobId, Arc<str>>,
+    /// The texts of notebooks, without their outputs.
+    cells: FrozenMap<BlobId, Arc<str>>,
 }
 
 impl<'i> Snapshot<'i> {
     pub(crate) fn new(shared: &'i Shared<'i>, tree: Tree, layout: Arc<LayoutMemo>) -> Self {
-        let (overlay, laid, facts, texts) = Default::default();
-        Self { shared, tree, totals: shared.catalog.totals, layout, overlay, laid, facts, texts }
+        let (overlay, laid, facts, texts, cells) = Default::default();
+        let totals = shared.catalog.totals;
+        Self { shared, tree, totals, layout, overlay, laid, facts, texts, cells }
     }
 
     /// The root, and the working folder.
@@ -178,7 +181,21 @@ impl<'i> Snapshot<'i> {
     }
 
     /// The text that the facts of `file` describe; none if it is not text or is too large.
+    /// A notebook's outputs are blank, so that no answer can quote them.
     pub fn text(&self, file: &File) -> Option<&str> {
+        let text = self.whole_text(file)?;
+        let Some(hash) = file.hash.filter(|_| file.dialect == Dialect::Notebook) else {
+            return Some(text);
+        };
+        // Only its facts tell its cells from its outputs.
+        file.skip().is_none().then(|| {
+            let blank = || self.cells.insert(hash, without_outputs(text, self.facts(file)).into());
+            self.cells.get(&hash).unwrap_or_else(blank)
+        })
+    }
+
+    /// Like [`Self::text`], with a notebook's outputs.
+    pub fn whole_text(&self, file: &File) -> Option<&str> {
         let Some(hash) = file.hash else { return Some(&self.libraries().parsed(file)?.text) };
         self.texts.get(&hash).or_else(|| {
             let bytes = self.bytes(file)?;

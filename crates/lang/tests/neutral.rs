@@ -22,7 +22,7 @@ const READERS: [&str; 5] = [
 ];
 
 /// The dialects that are no programming language.
-const FORMATS: [&str; 7] = ["Json", "Toml", "Yaml", "Prose", "Text", "Data", "Binary"];
+const FORMATS: [&str; 8] = ["Json", "Notebook", "Toml", "Yaml", "Prose", "Text", "Data", "Binary"];
 
 #[test]
 fn neutral_code_names_no_language() {

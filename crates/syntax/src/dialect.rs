@@ -34,6 +34,7 @@ fn by_extension(extension: &str) -> Dialect {
     match extension {
         "py" | "pyw" => Dialect::Python,
         "pyi" => Dialect::PythonStub,
+        "ipynb" => Dialect::Notebook,
         "js" | "jsx" | "mjs" | "cjs" => Dialect::JavaScript,
         "ts" | "mts" | "cts" => Dialect::TypeScript,
         "tsx" => Dialect::Tsx,
@@ -51,6 +52,7 @@ fn by_extension(extension: &str) -> Dialect {
         "cs" => Dialect::CSharp,
         "swift" => Dialect::Swift,
         "rb" | "rake" | "gemspec" => Dialect::Ruby,
+        "erb" | "rhtml" => Dialect::Erb,
         "php" => Dialect::Php,
         "scala" | "sbt" => Dialect::Scala,
         "lua" => Dialect::Lua,

@@ -6,15 +6,19 @@ pub mod builder;
 mod dialect;
 mod extractor;
 mod limits;
+mod sniff;
 pub mod terms;
 mod text;
+mod wide;
 mod wording;
 
 use sextant_facts::{Dialect, Facts, Span, Terms};
 
 pub use dialect::dialect_of;
 pub use extractor::{Extractor, Extractors, extractor_version, register};
-pub use text::{decode, printable};
+pub use sniff::{dialect_in, may_be_script};
+pub use text::{decode, printable, without_outputs};
+pub use wide::Utf16;
 pub use wording::{counted, join_signature};
 
 /// The stack that a thread needs to call [`analyze`] or [`syntax_errors`] on any input.
@@ -41,7 +45,7 @@ pub struct SyntaxError {
 /// Extracts everything that the index keeps of a file. Broken source is ordinary input.
 pub fn analyze(dialect: Dialect, text: &str) -> Analysis {
     let facts = facts_of(dialect, text);
-    let terms = terms::collect(text, &facts);
+    let terms = terms::collect(&without_outputs(text, &facts), &facts);
     Analysis { facts, terms }
 }
 

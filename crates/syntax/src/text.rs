@@ -2,11 +2,18 @@
 
 use std::borrow::Cow;
 
+use sextant_facts::{Facts, MarkKind};
+
+use crate::Utf16;
+
 /// How far in to look for a NUL byte, as git does.
 const BINARY_PROBE_BYTES: usize = 8000;
 
 /// The text of a file, without a byte-order mark and with `\n` line ends; none if it is binary.
 pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    if let Some(order) = Utf16::of(bytes) {
+        return Some(decode(order.decode(bytes).as_bytes())?.into_owned().into());
+    }
     if memchr::memchr(0, &bytes[..bytes.len().min(BINARY_PROBE_BYTES)]).is_some() {
         return None;
     }
@@ -18,6 +25,20 @@ pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     } else {
         text
     })
+}
+
+/// `text` with spaces in place of a notebook's outputs, so that every offset and line stays.
+pub fn without_outputs<'t>(text: &'t str, facts: &Facts) -> Cow<'t, str> {
+    let mut shown = String::new();
+    for output in facts.marked(MarkKind::Output) {
+        shown.push_str(text.get(shown.len()..output.start as usize).unwrap_or_default());
+        shown.extend(output.of(text).bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+    }
+    if shown.is_empty() {
+        return text.into();
+    }
+    shown.push_str(text.get(shown.len()..).unwrap_or_default());
+    shown.into()
 }
 
 /// One line of `text` as a terminal or a model may be shown it: control characters other than the
@@ -47,7 +68,9 @@ mod tests {
             assert_eq!(decode(bytes).as_deref(), Some("a\nb\n"));
         }
         assert_eq!(decode(b"caf\xe9\n").as_deref(), Some("caf\u{fffd}\n"));
+        assert_eq!(decode(&Utf16::Big.encode("é\r\n")).as_deref(), Some("é\n"));
         assert_eq!(decode(b"a\0b"), None);
+        assert_eq!(decode(b"\xff\xfea\0\0\0"), None);
     }
 
     #[test]

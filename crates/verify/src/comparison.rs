@@ -1,11 +1,14 @@
 //! A change in full, for someone who reviews it: every file's hunks, and the findings.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use sextant_facts::Dialect;
 use sextant_index::Snapshot;
 use sextant_index::comparison::{Between, Comparison, FileDiff, Hunk, Remark, Tip};
-use sextant_syntax::dialect_of;
+use sextant_syntax::{dialect_of, facts_of, without_outputs};
 
 use crate::baseline::revision::Revision;
 use crate::baseline::{Baseline, is_read};
@@ -99,12 +102,26 @@ pub(crate) fn file_diffs(now: &Snapshot<'_>, baseline: &Baseline) -> Vec<FileDif
 
 fn file_diff(path: &str, old: Option<Version<'_>>, text: Option<&str>) -> FileDiff {
     let old_text = old.map_or("", |old| old.text);
-    let hunk = |diff::Hunk { before, after }| Hunk { before, after };
+    let is_notebook = dialect_of(path) == Dialect::Notebook;
+    let cells =
+        is_notebook.then(|| without_outputs(old_text, &facts_of(Dialect::Notebook, old_text)));
+    let old_text = cells.as_deref().unwrap_or(old_text);
+    let hunks = |text: &str| {
+        let mut hunks = diff::hunks(old_text, text);
+        if is_notebook {
+            let [old, new] = [old_text, text].map(|it| it.lines().collect_vec());
+            let has_code = |all: &[&str], lines: &Range<u32>| {
+                lines.clone().any(|at| all.get(at as usize).is_some_and(|it| !it.trim().is_empty()))
+            };
+            hunks.retain(|it| has_code(&old, &it.before) || has_code(&new, &it.after));
+        }
+        hunks.into_iter().map(|diff::Hunk { before, after }| Hunk { before, after }).collect()
+    };
     FileDiff {
         path: path.to_owned(),
         old_path: old.map(|old| old.path.to_owned()),
         old_text: old_text.to_owned(),
-        hunks: text.map(|text| diff::hunks(old_text, text).into_iter().map(hunk).collect()),
+        hunks: text.map(hunks),
     }
 }
 

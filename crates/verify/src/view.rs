@@ -143,7 +143,8 @@ impl<'c, 's> TreeFacts<'c, 's> {
 
     /// The text of a manifest, a page or any other file that is not source code.
     pub fn settings_text(self, file: &File) -> Option<&'s str> {
-        (!file.dialect().is_source()).then(|| self.0.snapshot.text(file))?
+        let dialect = file.dialect();
+        (!dialect.is_source() || dialect.is_template()).then(|| self.0.snapshot.text(file))?
     }
 
     /// Whether a file's text may hold a package's name, in any case and with `-` for `_`. It can

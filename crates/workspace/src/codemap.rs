@@ -6,18 +6,23 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use sextant_facts::{Facts, Kind, ScopeId, Span, Symbol};
 use sextant_index::{MAX_FILE_BYTES, Snapshot};
-use sextant_syntax::{analyze, dialect_of, join_signature, printable};
+use sextant_syntax::{
+    analyze, dialect_in, dialect_of, join_signature, may_be_script, printable, without_outputs,
+};
 
 use crate::contents;
 use crate::embedded::Context;
 use crate::failure::Result;
 use crate::guard::Readable;
+use crate::roots::Place;
 use crate::site::indexed_path;
 
 const MAX_ROW_CHARS: usize = 200;
 
-pub(crate) fn is_possible(path: &str) -> bool {
-    dialect_of(path).is_source()
+pub(crate) fn is_possible(place: &Place) -> bool {
+    let is_script = || dialect_in(&place.name, &contents::head(place)).is_source();
+    let dialect = dialect_of(&place.name);
+    (dialect.is_source() && !dialect.is_template()) || (may_be_script(&place.name) && is_script())
 }
 
 /// The codemap of each place, or none where it is not source that can be parsed.
@@ -34,7 +39,7 @@ pub(crate) fn of_all(cx: &Context<'_>, places: &[Readable]) -> Result<Vec<Option
 }
 
 fn of_one(snapshot: &Snapshot<'_>, path: &str, place: &Readable) -> Option<String> {
-    if !is_possible(path) {
+    if !is_possible(place) {
         return None;
     }
     if let Some(file) = snapshot.file(path).filter(|file| file.skip().is_none()) {
@@ -43,8 +48,8 @@ fn of_one(snapshot: &Snapshot<'_>, path: &str, place: &Readable) -> Option<Strin
     // An ignored file that was named outright, or one that the index has not reached.
     place.real.metadata().ok().filter(|found| found.len() <= MAX_FILE_BYTES)?;
     let text = contents::text(place).ok()?;
-    let facts = analyze(dialect_of(path), &text).facts;
-    facts.unparsed.is_none().then(|| render(&facts, &text))
+    let facts = analyze(dialect_in(path, text.as_bytes()), &text).facts;
+    facts.unparsed.is_none().then(|| render(&facts, &without_outputs(&text, &facts)))
 }
 
 fn render(facts: &Facts, text: &str) -> String {

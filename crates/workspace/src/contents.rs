@@ -3,9 +3,9 @@
 //! Bytes are for changing a file. Text is for showing it, and so takes a [`Readable`].
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 
-use sextant_syntax::decode;
+use sextant_syntax::{Utf16, decode};
 
 use crate::failure::{Cannot, Result, fail, failure};
 use crate::guard::Readable;
@@ -40,7 +40,13 @@ pub(crate) fn bytes_if_present(place: &Place) -> Result<Option<Vec<u8>>> {
 }
 
 fn not_text(place: &Place) -> crate::failure::Failure {
-    failure!("`{place}` is binary, or UTF-16, so it cannot be shown")
+    failure!("`{place}` is binary, or UTF-16 with no byte-order mark, so it cannot be shown")
+}
+
+/// The first bytes of a file; none if it cannot be read.
+pub(crate) fn head(place: &Place) -> Vec<u8> {
+    let read = |(file, _)| BufReader::<File>::new(file).fill_buf().map(<[u8]>::to_vec).ok();
+    open(place).ok().and_then(read).unwrap_or_default()
 }
 
 /// Whether a file is there, and starts like text.
@@ -54,19 +60,30 @@ pub(crate) fn text(place: &Readable) -> Result<String> {
     Ok(decode(&bytes(place)?).ok_or_else(|| not_text(place))?.into_owned())
 }
 
+trait Source: BufRead + Seek {}
+
+impl<T: BufRead + Seek> Source for T {}
+
 /// A text file whose lines are counted, but not kept.
 pub(crate) struct LineReader {
-    reader: BufReader<File>,
+    reader: Box<dyn Source>,
+    /// It is UTF-16, and is read from a copy in UTF-8.
+    pub(crate) is_converted: bool,
     pub(crate) total: u32,
 }
 
 impl LineReader {
     pub(crate) fn open(place: &Place) -> Result<Self> {
-        let mut reader = BufReader::with_capacity(64 << 10, open(place)?.0);
+        let mut file = BufReader::with_capacity(64 << 10, open(place)?.0);
+        let order = Utf16::of(file.fill_buf().cannot("read", place)?);
+        let mut reader: Box<dyn Source> = match order {
+            Some(order) => Box::new(Cursor::new(order.decode(&bytes(place)?))),
+            None => Box::new(file),
+        };
         let head = reader.fill_buf().cannot("read", place)?;
         let is_empty = decode(head).ok_or_else(|| not_text(place))?.is_empty();
         let total = if is_empty { 0 } else { count_lines(&mut reader).cannot("read", place)? };
-        Ok(Self { reader, total })
+        Ok(Self { reader, is_converted: order.is_some(), total })
     }
 
     /// The text of `count` lines from line `first`, and whether it was valid UTF-8.

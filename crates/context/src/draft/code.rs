@@ -9,7 +9,7 @@ use sextant_index::{File, Snapshot};
 use sextant_syntax::counted;
 
 use super::{Draft, TRAILER_BYTES, heading};
-use crate::source::{documented_start, lines_of};
+use crate::source::{documented_start, is_output, lines_of};
 
 /// How much of a long comment comes before the code that it describes.
 const SUMMARY_LINES: usize = 3;
@@ -140,9 +140,10 @@ impl<'s> Draft<'s> {
         let (mut chosen, mut note) = (BTreeMap::new(), 0);
         // The rest of a long comment is worth having only if that makes the excerpt whole.
         let fits_whole = excerpt.size(self.snapshot.facts(file)) <= room;
-        for line in
-            excerpt.wanted.iter().copied().chain(extent.clone().take_while(|_| fits_whole)).unique()
-        {
+        let facts = self.snapshot.facts(file);
+        let extent_lines = || extent.clone().filter(|&line| !is_output(facts, line));
+        let wanted = excerpt.wanted.iter().copied().filter(|&line| !is_output(facts, line));
+        for line in wanted.chain(extent_lines().take_while(|_| fits_whole)).unique() {
             let quoted = format!("{line}\t{}\n", self.source_line(file, line));
             // A line with no neighbour yet may bring a gap's mark with it.
             let is_apart =
@@ -158,8 +159,7 @@ impl<'s> Draft<'s> {
         }
         let is_repeat = self.shown.contains(file);
         self.name(file);
-        let cut = extent
-            .clone()
+        let cut = extent_lines()
             .filter(|&line| !chosen.contains_key(&line) && !self.holds(file, line))
             .count();
         let planned = chosen.len();

@@ -11,7 +11,7 @@ use sextant_secrets::Redactor;
 use sextant_syntax::counted;
 
 use super::{Draft, heading, safe};
-use crate::source::is_data_member;
+use crate::source::{is_data_member, is_output};
 
 /// A paragraph is often one line. Longer lines are generated, or data.
 const MAX_LINE_CHARS: usize = 4000;
@@ -19,6 +19,9 @@ const MAX_NAMES_IN_GAP: usize = 8;
 
 /// The bytes that a line takes when quoted.
 pub(crate) fn quoted_size(facts: &Facts, line: u32) -> usize {
+    if is_output(facts, line) {
+        return 0;
+    }
     let length = facts.lines.span(line).map_or(0, |span| span.len() as usize);
     length.min(MAX_LINE_CHARS + 3) + line.ilog10() as usize + 3
 }
@@ -55,6 +58,8 @@ impl<'s> Draft<'s> {
         let (path, count) = (self.path(file.path()), file.line_count());
         let (facts, text) =
             (self.snapshot.facts(file), self.snapshot.text(file).unwrap_or_default());
+        let lines: BTreeSet<_> =
+            lines.iter().copied().filter(|&it| !is_output(facts, it)).collect();
         let is_clipped =
             |&line: &u32| facts.lines.text(line, text).chars().nth(MAX_LINE_CHARS).is_some();
         let title = if lines.len() == count as usize && lines.iter().any(is_clipped) {

@@ -39,7 +39,7 @@ fn a_bad_file_costs_only_itself() {
         [
             "huge.py: larger than 2 MiB",
             "nest.ts: nested too deeply to parse",
-            "wide.py: binary, or UTF-16"
+            "wide.py: binary, or UTF-16 with no byte-order mark"
         ]
     );
 }

@@ -4,6 +4,7 @@ mod checks;
 mod directives;
 mod extract;
 mod imported;
+mod notebook;
 pub(crate) mod resolve;
 
 use sextant_facts::{Dialect, Facts, Language, Unparsed};
@@ -13,11 +14,17 @@ pub(crate) struct Python;
 
 impl Extractor for Python {
     fn extract(&self, dialect: Dialect, text: &str) -> Result<Facts, Unparsed> {
-        Ok(extract::extract(dialect, text))
+        Ok(match dialect {
+            Dialect::Notebook => notebook::extract(text),
+            _ => extract::extract(dialect, text),
+        })
     }
 
     fn syntax_errors(&self, dialect: Dialect, text: &str) -> Vec<SyntaxError> {
-        extract::syntax_errors(dialect, text)
+        match dialect {
+            Dialect::Notebook => notebook::syntax_errors(text),
+            _ => extract::syntax_errors(dialect, text),
+        }
     }
 
     fn line_comment(&self, _: Language) -> &'static str {

@@ -47,6 +47,8 @@ impl Medium {
         let is_filed = folders().any(|it| it == "templates");
         match (file.dialect(), ending.as_deref()) {
             _ if file.name().contains(".blade.") => Some(Self::Template),
+            (dialect, _) if dialect.is_template() => Some(Self::Template),
+            (dialect, _) if dialect.is_prose() && !is_filed => None,
             (dialect, _) if dialect.is_source() => Some(Self::Code),
             (Dialect::Json | Dialect::Toml | Dialect::Yaml, _) => Some(Self::Settings),
             (Dialect::Text | Dialect::Prose, _) if is_filed => Some(Self::Template),
@@ -88,8 +90,8 @@ pub(crate) struct Mention<'t> {
 /// The occurrences of `name` as a whole word.
 pub(crate) fn find<'t>(source: Source<'t>, medium: Medium, name: &str) -> Vec<Mention<'t>> {
     let mut mentions = in_text(source.text, medium, name);
-    mentions
-        .retain(|it| !source.is_marked(it.span.start, &[MarkKind::Comment, MarkKind::Docstring]));
+    let inert = [MarkKind::Comment, MarkKind::Docstring, MarkKind::Output];
+    mentions.retain(|it| !source.is_marked(it.span.start, &inert));
     mentions
 }
 

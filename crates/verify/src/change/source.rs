@@ -31,7 +31,7 @@ impl<'s> View<'s> {
 
     /// A file's text and facts; none if it has none.
     pub(crate) fn source(&self, file: &'s File) -> Option<Source<'s>> {
-        let text = if is_read(file.dialect()) { self.snapshot.text(file)? } else { "" };
+        let text = if is_read(file.dialect()) { self.snapshot.whole_text(file)? } else { "" };
         Some(Source { file, text, facts: self.snapshot.facts(file) })
     }
 }

@@ -63,11 +63,9 @@ type Leniency = Option<&'static str>;
 pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
     for edit in &review.change.edits {
         let (format, verdict) = match edit.new.file.dialect() {
-            Dialect::Json => ("JSON", json_verdict(edit)),
+            Dialect::Json | Dialect::Notebook => ("JSON", json_verdict(edit)),
             Dialect::Toml => ("TOML", new_fault(edit, toml_fault).map(|fault| (fault, None))),
             Dialect::Yaml => ("YAML", new_fault(edit, yaml_fault).map(|fault| (fault, None))),
-            // Its cells are not read, so its coverage stays that of text.
-            _ if edit.new.file.name().ends_with(".ipynb") => ("JSON", json_verdict(edit)),
             _ => continue,
         };
         let Some((fault, leniency)) = verdict else { continue };

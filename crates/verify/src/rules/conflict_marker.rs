@@ -3,7 +3,7 @@
 //! Markers inside a string, a comment or a fenced block of prose are text about conflicts, and
 //! pass. So does a row of `=` alone, which underlines headings.
 
-use sextant_facts::{Dialect, MarkKind, Span};
+use sextant_facts::{MarkKind, Span};
 
 use super::{Evidence, Found};
 use crate::analysis::Review;
@@ -38,7 +38,7 @@ fn markers(source: Source<'_>) -> Vec<Marker> {
     if !source.text.contains("<<<<<<<") && !source.text.contains(">>>>>>>") {
         return Vec::new();
     }
-    let is_prose = source.file.dialect() == Dialect::Prose;
+    let is_prose = source.file.dialect().is_prose();
     let mut is_fenced = false;
     let is_marker = |span: &Span| {
         let line = span.of(source.text);

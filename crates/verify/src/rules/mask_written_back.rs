@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sextant_facts::{Dialect, Flags, MarkKind, Span};
+use sextant_facts::{Flags, MarkKind, Span};
 use sextant_resolve::is_test_path;
 use sextant_secrets::{MASK, find, is_secret_file, redact};
 use sextant_syntax::terms;
@@ -250,7 +250,7 @@ fn may_be_an_example(source: Source<'_>, at: u32) -> bool {
     let name = source.file.name().to_ascii_lowercase();
     let is_sample =
         ["example", "sample", "template", ".dist", ".snap"].iter().any(|it| name.contains(it));
-    (source.file.dialect() == Dialect::Prose && !is_secret_file(&name))
+    (source.file.dialect().is_prose() && !is_secret_file(&name))
         || is_sample
         || is_test_path(source.file.path())
         || source.is_marked(at, &[MarkKind::Comment, MarkKind::Docstring])

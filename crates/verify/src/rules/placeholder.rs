@@ -9,7 +9,7 @@
 
 use std::ops::Range;
 
-use sextant_facts::{Dialect, MarkKind};
+use sextant_facts::MarkKind;
 use sextant_syntax::counted;
 
 use super::{Evidence, Found, Rule, log_dropped};
@@ -30,8 +30,7 @@ struct Loss {
 impl Evidence for Loss {}
 
 pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
-    for edit in review.change.edits.iter().filter(|edit| edit.new.file.dialect() != Dialect::Prose)
-    {
+    for edit in review.change.edits.iter().filter(|edit| !edit.new.file.dialect().is_prose()) {
         let Some(old) = edit.old else { continue };
         for line in edit.hunks.iter().flat_map(|hunk| hunk.after.clone()).map(|index| index + 1) {
             let text = edit.new.line(line).trim();

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use sextant_index::{BlobId, Root};
-use sextant_syntax::{STACK_BYTES, dialect_of, syntax_errors};
+use sextant_syntax::{STACK_BYTES, dialect_in, dialect_of, syntax_errors};
 
 use super::blame::Author;
 use super::ledger::{Content, Ledger, Step, is_same, texts};
@@ -191,7 +191,7 @@ fn without_reformatting(path: &str, ancestor: &str, ours: &str, theirs: &str) ->
 }
 
 fn parses(path: &str, text: &str) -> bool {
-    let dialect = dialect_of(path);
+    let dialect = dialect_in(path, text.as_bytes());
     let check = || syntax_errors(dialect, text).is_empty();
     let with_deep_stack = std::thread::Builder::new().stack_size(STACK_BYTES);
     dialect.is_source()

@@ -284,7 +284,7 @@ a
 }
 
 #[test]
-fn a_notebook_is_checked_as_json_and_claims_no_more_than_text() {
+fn a_notebook_that_is_not_json_claims_no_more_than_text() {
     let project = Project::committed("=== study.ipynb\n{\"cells\": []}\n");
     project.write("study.ipynb", "{\"cells\": [}\n");
     let report = verify(&project.index, None, &[]).unwrap();

@@ -39,7 +39,7 @@ pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
         if size <= room || selection.0.is_empty() {
             room = room.saturating_sub(size);
             selection.add(&place.name, Mode::Full);
-        } else if codemap::is_possible(&place.name) {
+        } else if codemap::is_possible(&place) {
             selection.add(&place.name, Mode::CodemapOnly);
         }
     }

@@ -51,7 +51,7 @@ pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
         last_line: last,
         total_lines: total,
         body_line: if cx.options.raw_json { 0 } else { LINES_BEFORE_BODY },
-        cacheable: is_utf8,
+        cacheable: is_utf8 && !reader.is_converted,
     });
     Ok(cx.output(page.finish(), || {
         json!({

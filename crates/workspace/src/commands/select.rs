@@ -31,7 +31,7 @@ pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
 
     let mut shown = draft.selection.clone();
     if view == "codemaps" {
-        shown.0.retain(|name, _| codemap::is_possible(name));
+        shown.0.retain(|name, _| cx.roots.stored(name).is_ok_and(|it| codemap::is_possible(&it)));
         shown.0.values_mut().for_each(|mode| *mode = Mode::CodemapOnly);
     }
     let showing = if matches!(view, "summary" | "files") { Showing::Sizes } else { Showing::All };
@@ -160,7 +160,7 @@ impl Draft {
         if matches!(op, "promote" | "demote") && !self.selection.under(&place.name).is_empty() {
             files.retain(|file| self.selection.get(&file.name).is_some());
         }
-        files.retain(|file| *mode != Mode::CodemapOnly || codemap::is_possible(&file.name));
+        files.retain(|file| *mode != Mode::CodemapOnly || codemap::is_possible(file));
         if files.is_empty() {
             fail!("`{place}` has no codemap: it is not source in a language that Sextant parses");
         }

@@ -82,7 +82,7 @@ fn named_places(cx: &mut Context<'_>, args: Args<'_>) -> Result<Vec<Place>> {
     let mut places = Vec::new();
     for path in &paths {
         let place = roots.existing(path)?;
-        if !place.real.is_dir() && codemap::is_possible(&place.name) {
+        if !place.real.is_dir() && codemap::is_possible(&place) {
             cx.guard.admit(&place, &whole())?;
         }
         places.extend(site.expand(roots, place)?);
@@ -93,7 +93,7 @@ fn named_places(cx: &mut Context<'_>, args: Args<'_>) -> Result<Vec<Place>> {
             fail!("no path was given, and nothing is selected; usage: structure PATH..");
         }
     }
-    let sources = places.into_iter().filter(|place| codemap::is_possible(&place.name));
+    let sources = places.into_iter().filter(codemap::is_possible);
     let mut sources = sources.unique_by(|place| place.name.clone()).collect();
     cx.guard.screen(&mut sources, Place::clone)?;
     Ok(sources)

@@ -10,7 +10,7 @@ use sextant_index::comparison::FileDiff;
 use sextant_index::{File, Snapshot};
 use sextant_resolve::is_test_path;
 use sextant_secrets::Redactor;
-use sextant_syntax::{analyze, counted, dialect_of};
+use sextant_syntax::{analyze, counted, dialect_in, dialect_of};
 
 use super::callers::Callers;
 use super::pieces::{self, Fate, Piece, Side};
@@ -48,8 +48,10 @@ pub(super) fn write<'s>(
 ) {
     let has_lines = |diff: &&FileDiff| diff.hunks.as_ref().is_some_and(|it| !it.is_empty());
     let diffs = diffs.iter().copied().filter(has_lines).take(MAX_FILES).collect_vec();
-    let old_facts: Vec<_> =
-        diffs.par_iter().map(|it| analyze(dialect_of(old_path(it)), &it.old_text).facts).collect();
+    let old_facts: Vec<_> = diffs
+        .par_iter()
+        .map(|it| analyze(dialect_in(old_path(it), it.old_text.as_bytes()), &it.old_text).facts)
+        .collect();
     let versions = diffs.iter().zip(&old_facts).map(|(diff, facts)| Versions {
         file: now.file(&diff.path),
         old_lines: &facts.lines,

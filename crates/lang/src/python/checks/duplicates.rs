@@ -1,6 +1,6 @@
 //! When a name may be defined twice.
 
-use sextant_facts::{Decorator, Expr, Facts, Flags, Kind, Origin, Symbol, SymbolId};
+use sextant_facts::{Decorator, Dialect, Expr, Facts, Flags, Kind, Origin, Symbol, SymbolId};
 use sextant_resolve::Definition;
 use sextant_resolve::language::Words;
 use sextant_verify::checks::DuplicateChecks;
@@ -14,8 +14,10 @@ static DISPATCH_WORDS: Words = Words::new(
 );
 
 impl DuplicateChecks for Python {
-    fn must_be_unique(&self, _: FileFacts<'_>, symbol: &Symbol) -> bool {
-        !symbol.flags.intersects(Flags::CONDITIONAL | Flags::OVERLOAD)
+    fn must_be_unique(&self, source: FileFacts<'_>, symbol: &Symbol) -> bool {
+        // A later cell often tries a function again.
+        source.file.dialect() != Dialect::Notebook
+            && !symbol.flags.intersects(Flags::CONDITIONAL | Flags::OVERLOAD)
     }
 
     /// Python allows it, so it is a fault only if the first definition is lost unused.

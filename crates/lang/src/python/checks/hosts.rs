@@ -30,7 +30,7 @@ static HOSTS: [Host; 18] = [
     // Databricks' jobs, and Spark's shell.
     Host::closed(&[Uses("spark dbutils sqlContext displayHTML")], DATABRICKS),
     // IPython, whose magics bind names too.
-    Host::open(&[Uses("get_ipython")], "get_ipython display In Out"),
+    Host::open(&[Path("**/*.ipynb"), Uses("get_ipython")], "get_ipython display In Out _ __ ___"),
     Host::closed(&[Uses("display")], "display"),
     // Settings that traitlets loads, as for Jupyter.
     Host::closed(

@@ -7,6 +7,7 @@ use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDi
 use itertools::Itertools;
 use serde_json::json;
 use sextant_edit::{EditPlan, charset};
+use sextant_syntax::Utf16;
 
 use self::replace::{Edit, Replaced};
 use super::file_actions::COPY;
@@ -77,8 +78,10 @@ pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
     let copy = claim.apply(&write(EditPlan::new(), &place, before.as_deref(), &after))?.pop();
     drop(claim);
 
-    let before = String::from_utf8_lossy(before.as_deref().unwrap_or_default());
-    let after = String::from_utf8_lossy(&after);
+    let [before, after] = [before.as_deref().unwrap_or_default(), &after].map(|bytes| {
+        Utf16::of(bytes)
+            .map_or_else(|| String::from_utf8_lossy(bytes), |it| it.decode(bytes).into())
+    });
     let input = InternedInput::new(&*before, &*after);
     let mut diff = Diff::compute(Algorithm::Histogram, &input);
     diff.postprocess_lines(&input);

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use memchr::{memchr, memchr_iter, memmem};
 use sextant_edit::charset::{self, Charset};
+use sextant_syntax::Utf16;
 
 use super::nearest;
 use crate::contents::MAX_BYTES;
@@ -30,8 +31,24 @@ pub(super) fn apply(
     original: &[u8],
     edits: &[Edit],
 ) -> Result<Replaced> {
+    let Some(order) = Utf16::of(original) else { return in_bytes(guard, place, original, edits) };
+    let text = order.decode(original);
+    if order.encode(&text) != original {
+        fail!("`{place}` is damaged UTF-16, in which an edit would lose bytes, and was left alone");
+    }
+    // The mark keeps a declared encoding from being heeded.
+    Ok(match in_bytes(guard, place, format!("\u{feff}{text}").as_bytes(), edits)? {
+        Replaced::All(bytes) => {
+            let text = String::from_utf8_lossy(&bytes);
+            Replaced::All(order.encode(text.strip_prefix('\u{feff}').unwrap_or(&text)))
+        }
+        none => none,
+    })
+}
+
+fn in_bytes(guard: &Guard<'_>, place: &Place, original: &[u8], edits: &[Edit]) -> Result<Replaced> {
     if memchr(0, original).is_some() {
-        fail!("`{place}` holds NUL bytes, so it is binary or UTF-16 and was left alone");
+        fail!("`{place}` holds NUL bytes, so it is not text and was left alone");
     }
     let mut line_ends = memchr_iter(b'\n', original).peekable();
     let is_crlf = line_ends.peek().is_some() && line_ends.all(|at| original[..at].ends_with(b"\r"));
