@@ -14,6 +14,7 @@ mod go;
 mod java;
 mod kotlin;
 mod namesakes;
+mod nominal;
 mod python;
 mod rust;
 mod shallow;
@@ -76,7 +77,8 @@ fn rules(language: Option<Language>) -> &'static dyn Rules {
         Some(Language::Go) => &go::Go,
         Some(Language::Rust) => &rust::Rust,
         Some(Language::C) => &by_name::ByName(c::C),
-        Some(Language::CSharp | Language::Java | Language::Kotlin | shallow!()) | None => {
+        Some(Language::Java) => &java::PROFILE,
+        Some(Language::CSharp | Language::Kotlin | shallow!()) | None => {
             &by_name::ByName(shallow::Shallow)
         }
     }
@@ -88,7 +90,9 @@ fn checks(language: Option<Language>) -> &'static dyn Checks {
         Some(Language::TypeScript) => &typescript::TypeScript,
         Some(Language::Go) => &go::Go,
         Some(Language::Rust) => &rust::Rust,
-        Some(Language::C | Language::CSharp | Language::Java | Language::Kotlin | shallow!())
-        | None => &shallow::Shallow,
+        Some(Language::Java) => &java::PROFILE,
+        Some(Language::C | Language::CSharp | Language::Kotlin | shallow!()) | None => {
+            &shallow::Shallow
+        }
     }
 }

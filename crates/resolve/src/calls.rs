@@ -28,8 +28,11 @@ impl<'s> Resolver<'s> {
     /// more than once, a union, or a base that we can't see gives none.
     pub fn callee(&self, file: &'s File, call: CallId) -> Option<Callee<'s>> {
         let source = self.source(file);
-        let id = source.facts.called(&source.facts[call])?;
         let mut walk = Walk::new(self);
+        if let Some(language) = source.semantics().nominal {
+            return walk.nominal_callee(source, language, call);
+        }
+        let id = source.facts.called(&source.facts[call])?;
         let Meaning::Found(named) = walk.reference(source, id) else { return None };
         // Overloads and their one implementation are a single function.
         let mut bodies =
@@ -134,6 +137,9 @@ impl<'s> Walk<'_, 's> {
     }
 
     pub(crate) fn call(&mut self, source: SourceFile<'s>, id: CallId) -> Value<'s> {
+        if let Some(language) = source.semantics().nominal {
+            return self.nominal_call(source, language, id);
+        }
         let call = &source.facts[id];
         self.callees(source, call).map(|it| self.invoke(source, it, &source.facts[call.arguments]))
     }
@@ -321,7 +327,7 @@ impl<'s> Walk<'_, 's> {
         self.callees(source, call).map(|callee| {
             if let Value::LibraryMember(receiver, name) = callee {
                 let library = source.library();
-                let Some(structure @ Value::Library(family, _)) = self.structure(receiver) else {
+                let Some(structure @ Value::Library(family, ..)) = self.structure(receiver) else {
                     let is_plain =
                         receiver.is_plain() && library.is_typed() && !(library.accumulates)(name);
                     return if is_plain {

@@ -11,7 +11,7 @@ use super::walk::Walk;
 impl<'s> Value<'s> {
     pub(crate) fn awaited(&self) -> Self {
         self.map(|it| match it {
-            Self::Library(Family::Future, _) => it.item(0).awaited(),
+            Self::Library(Family::Future, ..) => it.item(0).awaited(),
             _ => it.clone(),
         })
     }
@@ -27,8 +27,8 @@ impl<'s> Value<'s> {
             (Self::Foreign(_) | Self::LibraryMember(..), _) if self.is_plain() => Self::plain(),
             (Self::Foreign(case), _) if (library.is_error_case)(*case) => holding(self.item(1)),
             // `Entry::Occupied(entry)`
-            (_, Self::Library(Family::Cell, _)) => holding(self.clone()),
-            (_, Self::Library(_, arguments)) if arguments.len() == 1 => holding(self.item(0)),
+            (_, Self::Library(Family::Cell, ..)) => holding(self.clone()),
+            (_, Self::Library(_, arguments, _)) if arguments.len() == 1 => holding(self.item(0)),
             // A wrapper such as `Cow` is treated as what it holds.
             (Self::LibraryMember(..), _) => holding(self.clone()),
             _ => Self::Unknown,
@@ -37,8 +37,8 @@ impl<'s> Value<'s> {
 
     pub(crate) fn unwrapped(&self) -> Self {
         self.map(|it| match it {
-            Self::Library(Family::Option | Family::Result, _) => it.item(0),
-            Self::Library(Family::Other, _) | Self::LibraryMember(..) if it.is_plain() => {
+            Self::Library(Family::Option | Family::Result, ..) => it.item(0),
+            Self::Library(Family::Other, ..) | Self::LibraryMember(..) if it.is_plain() => {
                 Self::plain()
             }
             _ => Self::Unknown,
@@ -50,7 +50,7 @@ impl<'s> Walk<'_, 's> {
     /// The library container or function type that a value is, or that its type builds on.
     pub(crate) fn structure(&mut self, value: &Value<'s>) -> Option<Value<'s>> {
         self.lineage(value).into_iter().find(|it| match it {
-            Value::Library(family, _) => *family != Family::Other,
+            Value::Library(family, ..) => *family != Family::Other,
             _ => matches!(it, Value::Signature(_) | Value::Tuple(_)),
         })
     }
@@ -64,7 +64,7 @@ impl<'s> Walk<'_, 's> {
             };
         }
         match self.structure(of) {
-            Some(map @ Value::Library(Family::Map, _)) => {
+            Some(map @ Value::Library(Family::Map, ..)) => {
                 self.shape(source, library.map_element, &map, &[])
             }
             Some(Value::Tuple(parts)) => Value::either(parts.iter().cloned()),
@@ -78,7 +78,7 @@ impl<'s> Walk<'_, 's> {
             return item;
         }
         match self.structure(of) {
-            Some(map @ Value::Library(Family::Map, _)) => map.item(1),
+            Some(map @ Value::Library(Family::Map, ..)) => map.item(1),
             Some(Value::Tuple(parts)) => Value::either(parts.iter().cloned()),
             Some(items @ Value::Library(..)) => items.item(0),
             _ => opaque(source, of),
@@ -107,7 +107,7 @@ impl<'s> Walk<'_, 's> {
         match (self.through(source, of, source.library().enter), of) {
             (Some(entered), _) => entered.awaited(),
             // A generator that a decorator made into a context manager.
-            (None, Value::Library(Family::Sequence | Family::Future, _)) => of.item(0),
+            (None, Value::Library(Family::Sequence | Family::Future, ..)) => of.item(0),
             (None, _) => of.clone(),
         }
     }

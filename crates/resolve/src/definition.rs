@@ -162,6 +162,9 @@ impl<'s> Definition<'s> {
         if self == other {
             return true;
         }
+        if self.semantics().nominal.is_some() {
+            return self.name() == other.name() && crate::nominal::are_parts(self, other);
+        }
         let (ours, theirs) = (self.symbol(), other.symbol());
         if (ours.flags | theirs.flags).contains(Flags::SEQUENTIAL) || self.name() != other.name() {
             return false;

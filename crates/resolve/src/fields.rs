@@ -169,7 +169,7 @@ impl<'w, 'r, 's> Survey<'w, 'r, 's> {
                 Value::Tuple(parts) if self.is_literal && parts.is_empty() => {
                     cases.push(Fields::default())
                 }
-                Value::Library(Family::Map, _)
+                Value::Library(Family::Map, ..)
                     if self.is_literal
                         && let Some(keys) = texts(&option.item(0)) =>
                 {
@@ -295,7 +295,7 @@ impl<'s> Walk<'_, 's> {
         name: &'s str,
     ) -> Value<'s> {
         match (of, self.member(source, of, name, Space::Value)) {
-            (Value::Library(Family::Map, _), _) => of.item(1),
+            (Value::Library(Family::Map, ..), _) => of.item(1),
             (_, Meaning::Found(_)) => self.member_value(source, of, name, Space::Value),
             _ if Survey::new(self, true).cases(of).iter().all(|it| it.lacks(name)) => {
                 Value::Nothing

@@ -57,16 +57,35 @@ impl<'s> Resolver<'s> {
             keys.iter().flat_map(|key| self.snapshot.files_using(key)).collect();
         candidates.sort_unstable();
         candidates.dedup();
-        let is_kin = |from: &&File| from.language() == file.language() || file.language().is_none();
+        let is_kin = |from: &&File| from.family() == file.family() || file.language().is_none();
         let imports = |from| self.imports(from).into_iter().find(|it| it.to == file);
         candidates.into_par_iter().filter(is_kin).filter_map(imports).collect()
     }
 }
 
 impl<'s> Walk<'_, 's> {
+    /// A package is no file, and its own members need no import. So a file depends on those whose
+    /// top-level definitions it names.
+    fn homes_of_names(&mut self, source: SourceFile<'s>) -> Vec<(Module<'s>, u32, bool)> {
+        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+        for (id, used) in source.facts.references() {
+            let starts_path =
+                matches!(used.origin, Origin::Free(_) | Origin::Member(Expr::Module(_)));
+            if starts_path && seen.insert(used.name) {
+                let meaning = self.reference(source, id);
+                let named = meaning.definitions().iter().filter(|it| it.owner().is_none());
+                found.extend(named.map(|it| (Module::File(it.file), used.at, false)));
+            }
+        }
+        found
+    }
+
     /// The module at which each path ends, where it is written, and whether it is deferred.
     fn modules_named(&mut self, source: SourceFile<'s>) -> Vec<(Module<'s>, u32, bool)> {
         let facts = source.facts;
+        if source.semantics().nominal.is_some() {
+            return self.homes_of_names(source);
+        }
         let mut steps: Vec<(Expr, u32, bool)> = Vec::new();
         for (index, import) in facts.imports.iter().enumerate() {
             let is_deferred = matches!(import.kind, ImportKind::TypeOnly | ImportKind::Child)

@@ -15,6 +15,9 @@ impl<'s> Resolver<'s> {
     /// The members of base classes, interfaces and traits that a member overrides or implements.
     pub fn overridden(&self, member: Definition<'s>) -> Vec<Definition<'s>> {
         let mut walk = Walk::new(self);
+        if member.semantics().nominal.is_some() {
+            return walk.overridden(member);
+        }
         let Some(of) = member.owner().and_then(|owner| walk.declaring(owner)) else {
             return Vec::new();
         };
@@ -184,6 +187,9 @@ impl<'s> Walk<'_, 's> {
             || source.rules().is_universal_member(name)
         {
             return false;
+        }
+        if let Some(language) = source.semantics().nominal {
+            return self.has_unseen(language, receiver, name) == Some(false);
         }
         let lineage = self.lineage(receiver);
         if !lineage.iter().all(|holder| self.hides_nothing(holder, &lineage, name, is_field)) {

@@ -18,7 +18,8 @@ impl<'s> Walk<'_, 's> {
     pub(crate) fn evaluate(&mut self, source: SourceFile<'s>, expr: Expr) -> Value<'s> {
         match expr {
             Expr::Unknown => Value::Unknown,
-            Expr::Builtin | Expr::Primitive(_) => Value::plain(),
+            Expr::Builtin => Value::plain(),
+            Expr::Primitive(primitive) => primitive.into(),
             Expr::Nothing => Value::Nothing,
             Expr::Text(text) => Value::Text(&source.facts[text]),
             Expr::Reference(id) => self.deeper(|walk| walk.referent(source, id)),
@@ -53,6 +54,9 @@ impl<'s> Walk<'_, 's> {
     }
 
     fn referent(&mut self, source: SourceFile<'s>, id: ReferenceId) -> Value<'s> {
+        if let Some(language) = source.semantics().nominal {
+            return self.nominal_referent(source, language, id);
+        }
         let used = &source.facts[id];
         if self.resolver.reads_libraries
             && let Some(foreign) = crate::installed::described(source, id)
@@ -261,11 +265,16 @@ impl<'s> Walk<'_, 's> {
         if expr == Expr::Builtin { named } else { instance(source, &named) }
     }
 
-    fn instances_of(&mut self, source: SourceFile<'s>, types: List) -> Values<'s> {
+    pub(crate) fn instances_of(&mut self, source: SourceFile<'s>, types: List) -> Values<'s> {
         source.facts[types].iter().map(|&it| self.instance_of(source, it)).collect()
     }
 
     fn node(&mut self, source: SourceFile<'s>, node: Node) -> Value<'s> {
+        if let Some(language) = source.semantics().nominal
+            && let Some(value) = self.nominal_node(source, language, node)
+        {
+            return value;
+        }
         match node {
             Node::Instance(of) => self.instance_of(source, of),
             Node::TypeOf(value) => self.evaluate(source, value).into_type(),
@@ -316,10 +325,10 @@ impl<'s> Walk<'_, 's> {
                 let member = &source.facts[member];
                 self.evaluate(source, component).map(|it| self.props(source, it, member))
             }
-            Node::Nullable(of) | Node::Receiving(_, of) | Node::Borrowed(of) => {
-                self.evaluate(source, of)
-            }
+            Node::Borrowed(of) => self.evaluate(source, of),
             Node::Mapped(..)
+            | Node::Nullable(_)
+            | Node::Receiving(..)
             | Node::This(_)
             | Node::Computed(..)
             | Node::ClassOf(_)
@@ -364,7 +373,7 @@ impl<'s> Walk<'_, 's> {
                 Family::Returned => self
                     .invoke(source, arguments.first().unwrap_or(&Value::Unknown), &[])
                     .into_type(),
-                family => family.apply(arguments).into_type(),
+                family => family.apply(arguments).named(name_of(source, foreign)).into_type(),
             };
         }
         let declaration = match generic {
@@ -398,18 +407,25 @@ impl<'s> Walk<'_, 's> {
     }
 }
 
+/// The name that instances of a library's type bear.
+fn name_of<'s>(source: SourceFile<'s>, of: Foreign<'s>) -> &'s str {
+    source.semantics().nominal.map_or("", |language| (language.canonical)(of.name))
+}
+
 /// An instance of a type.
 pub(crate) fn instance<'s>(source: SourceFile<'s>, of: &Value<'s>) -> Value<'s> {
     of.map(|of| match of {
         Value::Type(instance) => (**instance).clone(),
-        Value::Foreign(of) => (source.library().family)(*of).apply(Values::default()),
+        Value::Foreign(of) => {
+            (source.library().family)(*of).apply(Values::default()).named(name_of(source, *of))
+        }
         Value::Tuple(parts) => {
             Value::Tuple(parts.iter().map(|part| instance(source, part)).collect())
         }
         Value::Nothing | Value::Text(_) => of.clone(),
         Value::Function(of, _) if of.is_constructor_function() => Value::object(*of),
         Value::Object(..) if source.semantics().constructors_are_values => of.clone(),
-        Value::Library(Family::Other, _) => Value::plain(),
+        Value::Library(Family::Other, _, name) => Value::plain().named(name),
         Value::LibraryMember(of, _) if of.is_plain() && source.library().is_typed() => {
             Value::plain()
         }

@@ -24,6 +24,7 @@ mod meaning;
 mod members;
 mod mentions;
 mod names;
+mod nominal;
 mod paths;
 mod promotion;
 mod proof;
@@ -95,6 +96,11 @@ pub fn is_deep(file: &File) -> bool {
     rules::of(file.language()).semantics().is_deep
 }
 
+/// Whether a file's names are found by package, and its overloads told apart by their types.
+pub fn is_nominal(file: &File) -> bool {
+    rules::of(file.language()).semantics().nominal.is_some()
+}
+
 /// The method that calling a class runs, in a file's language.
 pub fn constructor_name(file: &File) -> Option<&'static str> {
     rules::of(file.language()).semantics().constructor
@@ -110,13 +116,14 @@ pub struct Resolver<'s> {
     located: Memo<(SourceFile<'s>, ImportId), Located<'s>>,
     parents: Memo<&'s File, Option<Definition<'s>>>,
     named: Memo<(Option<Language>, &'s str), Arc<[Definition<'s>]>>,
+    packages: nominal::Packages<'s>,
 }
 
 impl<'s> Resolver<'s> {
     /// A resolver that knows nothing yet.
     pub fn new(snapshot: &'s Snapshot<'s>) -> Self {
-        let (answers, located, parents, named) = Default::default();
-        Self { snapshot, reads_libraries: false, answers, located, parents, named }
+        let (answers, located, parents, named, packages) = Default::default();
+        Self { snapshot, reads_libraries: false, answers, located, parents, named, packages }
     }
 
     /// One for which installed libraries are code like the project's, and are not `External`.
@@ -280,14 +287,14 @@ impl<'s> Resolver<'s> {
         self.parents.get_or(file, find)
     }
 
-    /// Every definition called `name` in a language, in order.
+    /// Every definition called `name` in a language and its family, in order.
     pub fn all_named(&self, language: Option<Language>, name: &'s str) -> Arc<[Definition<'s>]> {
         self.named.get_or((language, name), || {
             let files = self
                 .snapshot
                 .files_defining(name)
                 .into_iter()
-                .filter(|it| it.language() == language);
+                .filter(|it| it.family() == language.map(Language::family));
             files
                 .flat_map(|file| self.source(file).named(name))
                 .filter(|it| it.symbol().is_definition())

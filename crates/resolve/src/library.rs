@@ -95,7 +95,7 @@ impl Family {
             Self::InstanceOf => first().as_instance().clone(),
             Self::Awaited => first().awaited(),
             Self::Unknown | Self::Union | Self::Returned | Self::Marker => Value::Unknown,
-            _ => Value::Library(self, arguments),
+            _ => Value::Library(self, arguments, ""),
         }
     }
 }
@@ -117,6 +117,8 @@ pub enum Shape {
     Returned(usize),
     /// A library type with these type arguments.
     Of(Family, &'static [Self]),
+    /// The library's type of this name, with these type arguments.
+    Named(&'static str, &'static [Self]),
     /// A tuple of these.
     Tuple(&'static [Self]),
     /// Any one of these.
@@ -204,6 +206,10 @@ impl<'s> Walk<'_, 's> {
                 part(&Shape::Argument(index)).map(|it| self.invoke(source, it, &[]))
             }
             Shape::Of(family, items) => family.apply(items.iter().map(part).collect()),
+            Shape::Named(name, items) => {
+                let family = (source.library().family)(Foreign::builtin(name));
+                family.apply(items.iter().map(part).collect()).named(name)
+            }
             Shape::Tuple(items) => Value::Tuple(items.iter().map(part).collect()),
             Shape::Either(options) => Value::either(options.iter().map(part)),
             Shape::Element(of) => part(of).map(|it| self.element(source, it)),
@@ -223,17 +229,27 @@ impl<'s> Walk<'_, 's> {
         name: &str,
         arguments: &[Expr],
     ) -> Value<'s> {
-        let method = source.library().method;
-        if let Some(structure @ Value::Library(family, _)) = self.structure(receiver)
-            && let Some(shape) = method(family, name)
-        {
-            return self.shape(source, shape, &structure, arguments);
-        }
-        match method(Family::Other, name) {
-            Some(shape) => self.shape(source, shape, receiver, arguments),
+        match self.library_shape(source, receiver, name) {
+            Some((shape, of)) => self.shape(source, shape, &of, arguments),
             None if receiver.is_plain() && source.library().is_typed() => Value::plain(),
             None => Value::Unknown,
         }
+    }
+
+    /// What the tables say of a library's member, and the value that they say it of.
+    pub(crate) fn library_shape(
+        &mut self,
+        source: SourceFile<'s>,
+        receiver: &Value<'s>,
+        name: &str,
+    ) -> Option<(Shape, Value<'s>)> {
+        let method = source.library().method;
+        if let Some(structure @ Value::Library(family, ..)) = self.structure(receiver)
+            && let Some(shape) = method(family, name)
+        {
+            return Some((shape, structure));
+        }
+        Some((method(Family::Other, name)?, receiver.clone()))
     }
 
     /// The result of calling a function or type from outside the project.

@@ -36,7 +36,7 @@ impl<'s> Walk<'_, 's> {
     }
 
     /// A value, then its ancestors with its type arguments filled in.
-    pub(crate) fn lineage(&mut self, value: &Value<'s>) -> Vec<Value<'s>> {
+    pub fn lineage(&mut self, value: &Value<'s>) -> Vec<Value<'s>> {
         match value {
             Value::Object(of, arguments) => {
                 let bindings = self.bind_arguments(*of, arguments);
@@ -66,11 +66,14 @@ impl<'s> Walk<'_, 's> {
             }
             _ => {}
         }
+        if let Some(name) = of.semantics().nominal.and_then(|it| (it.implied_base)(of)) {
+            bases.push(Value::plain().named(name));
+        }
         for &extension in self.extensions(of).definitions() {
             for base in self.written_bases(extension) {
                 bases.push(match base {
                     // A library trait is generic over its associated types: `Item`, `Target`.
-                    Value::Library(family, _)
+                    Value::Library(family, ..)
                         if family != Family::Other && extension.kind() == Kind::Impl =>
                     {
                         let types = extension.children_of_kind(Kind::Type);
@@ -244,11 +247,10 @@ impl<'s> Walk<'_, 's> {
 
     /// Whether `of` is `ancestor`, or inherits from it.
     pub(crate) fn derives(&mut self, of: Definition<'s>, ancestor: Definition<'s>) -> bool {
-        of == ancestor
-            || self
-                .ancestors(of)
-                .iter()
-                .any(|it| matches!(it, Value::Object(it, _) if *it == ancestor))
+        let is_it =
+            |it: Definition<'s>| it == ancestor || (it.has(Flags::PARTIAL) && it.is_same(ancestor));
+        is_it(of)
+            || self.ancestors(of).iter().any(|it| matches!(it, Value::Object(it, _) if is_it(*it)))
     }
 }
 

@@ -188,8 +188,10 @@ impl<'s> Walk<'_, 's> {
             return Meaning::Missing;
         }
         let extension = of.semantics().extension;
-        if extension == Extension::Closed {
-            return Meaning::Missing;
+        match extension {
+            Extension::Closed => return Meaning::Missing,
+            Extension::ByParts => return self.other_parts(of),
+            _ => {}
         }
         self.remember_meaning(Question::Extensions(of), Meaning::Missing, |walk| {
             let mut found = Vec::new();

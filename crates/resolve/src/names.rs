@@ -28,6 +28,9 @@ impl<'s> Walk<'_, 's> {
         id: ReferenceId,
         space: Space,
     ) -> Meaning<'s> {
+        if let Some(language) = source.semantics().nominal {
+            return self.nominal_reference(source, language, id);
+        }
         let used = &source.facts[id];
         let name = &source.facts[used.name];
         match used.origin {

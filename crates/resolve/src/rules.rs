@@ -190,11 +190,12 @@ pub(crate) fn of(language: Option<Language>) -> &'static dyn Rules {
 }
 
 /// Whether a call's arguments suit an overload.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     /// They do not.
     No,
     /// Only their types could tell.
+    #[default]
     Maybe,
     /// They do, so no later overload is tried.
     Surely,

@@ -1,9 +1,13 @@
 //! The ways in which languages differ that need no code to say.
 
+use crate::nominal::Nominal;
+
 /// How a language's names and types behave. Each property decides one thing.
 pub struct Semantics {
     /// Names are resolved through scopes, imports and types, rather than by spelling.
     pub is_deep: bool,
+    /// Names are found by package, and overloads are told apart by the types of their arguments.
+    pub nominal: Option<&'static Nominal>,
     /// A type and a value may share a name.
     pub has_separate_types: bool,
     /// A bare name may be a member that the type around it inherits.
@@ -59,6 +63,8 @@ pub struct Semantics {
 pub enum Extension {
     /// It does not.
     Closed,
+    /// From the other declarations of it that are marked as parts.
+    ByParts,
     /// From blocks, and from other declarations of its name in its scope.
     ByMerging,
     /// From blocks or methods that name it, which a macro may write unseen.

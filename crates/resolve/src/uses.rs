@@ -177,6 +177,8 @@ struct Wanted<'s> {
     distinct: Vec<Definition<'s>>,
     /// Those that a library's value may have: members of a trait that the project gives it.
     on_library: Vec<Definition<'s>>,
+    /// The other names under which a compiler lets them be used.
+    spellings: Vec<&'s str>,
     /// The uses of namesakes that may lead on to one of them are wanted too.
     keeps_rivals: bool,
 }
@@ -197,6 +199,12 @@ impl<'s> Wanted<'s> {
             all: all.to_vec(),
             distinct: all.iter().copied().unique_by(outward).collect(),
             by_home,
+            spellings: all
+                .iter()
+                .flat_map(|it| it.spellings())
+                .unique()
+                .map(|it| resolver.keep(&it))
+                .collect(),
             keeps_rivals,
             on_library: all.iter().copied().filter(is_on_library).collect(),
         }
@@ -220,7 +228,7 @@ impl<'s> Wanted<'s> {
         let is_deep = source.semantics().is_deep;
         match meaning {
             Meaning::External(_) if is_deep => &self.on_library,
-            Meaning::Unknown if is_deep => &self.distinct,
+            Meaning::Unknown if is_deep && source.semantics().nominal.is_none() => &self.distinct,
             _ if is_undecided(meaning) => &self.all,
             _ => &[],
         }
@@ -270,10 +278,11 @@ impl<'s> Resolver<'s> {
             !it.symbol().is_definition() && it.owner().is_none() && !may_leave
         });
         let mut names = vec![first.name()];
+        names.extend(&wanted.spellings);
         let mut searched = 0;
         while let Some(&name) = names.get(searched).filter(|name| !name.is_empty()) {
             let mut files = if is_private { Vec::new() } else { self.snapshot.files_using(name) };
-            files.retain(|file| file.language() == first.file.language());
+            files.retain(|file| file.family() == first.file.family());
             if searched == 0 {
                 files.extend(wanted.all.iter().map(|it| it.file));
                 files.sort();
@@ -311,7 +320,8 @@ impl<'s> Walk<'_, 's> {
         let mut searched = 0;
         while let Some(&spelling) = spellings.get(searched) {
             searched += 1;
-            let is_own_name = facts[spelling] == *wanted.all[0].name();
+            let is_own_name = facts[spelling] == *wanted.all[0].name()
+                || wanted.spellings.contains(&&facts[spelling]);
             let mut is_imported =
                 wanted.all.binary_search_by_key(&source.file, |it| it.file).is_ok();
             for (reference, used) in facts.references().filter(|(_, used)| used.name == spelling) {
@@ -381,6 +391,9 @@ impl<'s> Walk<'_, 's> {
         meaning: &Meaning<'s>,
         candidate: Definition<'s>,
     ) -> bool {
+        if let Some(language) = source.semantics().nominal {
+            return self.nominal_may_mean(source, language, id, meaning, candidate);
+        }
         let (used, rules) = (&source.facts[id], source.rules());
         if let Some(may_mean) = rules.may_mean(self.resolver, source, used, meaning, candidate) {
             return may_mean;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use sextant_facts::Flags;
 use smallvec::SmallVec;
 
 use super::library::{Family, Foreign};
@@ -37,8 +38,9 @@ pub enum Value<'s> {
     Type(Arc<Self>),
     /// An instance of a type of the project, with its type arguments.
     Object(Definition<'s>, Values<'s>),
-    /// An instance of a type from outside the project, with its type arguments.
-    Library(Family, Values<'s>),
+    /// An instance of a type from outside the project, with its type arguments. Its name is
+    /// empty unless overloads may be told apart by it.
+    Library(Family, Values<'s>, &'s str),
     /// An instance of a type parameter. For a class or trait, of whichever type is its `Self`.
     Generic(Definition<'s>),
     /// An instance of a class, seen as its bases.
@@ -57,16 +59,17 @@ pub enum Value<'s> {
 
 impl<'s> Value<'s> {
     /// A value that has nothing to do with the project.
-    pub(crate) fn plain() -> Self {
-        Self::Library(Family::Other, Values::default())
+    pub fn plain() -> Self {
+        Self::Library(Family::Other, Values::default(), "")
     }
 
-    pub(crate) fn object(definition: Definition<'s>) -> Self {
+    /// An instance of a type of the project, whatever its type arguments.
+    pub fn object(definition: Definition<'s>) -> Self {
         Self::Object(definition, Values::default())
     }
 
     pub(crate) fn library<const N: usize>(family: Family, items: [Self; N]) -> Self {
-        Self::Library(family, items.into())
+        Self::Library(family, items.into(), "")
     }
 
     /// One of several values, flattened, and without repeats or nothings.
@@ -125,7 +128,7 @@ impl<'s> Value<'s> {
     pub(crate) fn parts(&self) -> &[Self] {
         match self {
             Self::Object(_, parts)
-            | Self::Library(_, parts)
+            | Self::Library(_, parts, _)
             | Self::Signature(parts)
             | Self::Tuple(parts)
             | Self::Either(parts) => parts,
@@ -151,7 +154,7 @@ impl<'s> Value<'s> {
     /// Whether no value of the project can come out of it.
     pub(crate) fn is_plain(&self) -> bool {
         !self.any(&|part| match part {
-            Self::Library(family, items) => *family != Family::Other && items.is_empty(),
+            Self::Library(family, items, _) => *family != Family::Other && items.is_empty(),
             Self::Nothing
             | Self::Text(_)
             | Self::Foreign(_)
@@ -194,7 +197,9 @@ impl<'s> Value<'s> {
     fn rebuild(&self, mut step: impl FnMut(&Self) -> Self) -> Self {
         match self {
             Self::Object(of, parts) => Self::Object(*of, parts.iter().map(step).collect()),
-            Self::Library(of, parts) => Self::Library(*of, parts.iter().map(step).collect()),
+            Self::Library(of, parts, name) => {
+                Self::Library(*of, parts.iter().map(step).collect(), name)
+            }
             Self::Signature(parts) => Self::Signature(parts.iter().map(step).collect()),
             Self::Tuple(parts) => Self::Tuple(parts.iter().map(step).collect()),
             Self::Either(_) => self.map(step),
@@ -219,8 +224,9 @@ impl<'s> Value<'s> {
                     options.iter().partition(|option| matches!(option, Self::Generic(_)));
                 shaped.into_iter().chain(bare).for_each(|option| option.learn(actual, bindings));
             }
-            (Self::Object(ours, _), Self::Object(theirs, _)) if ours != theirs => {}
-            (Self::Library(ours, _), Self::Library(theirs, _)) if ours != theirs => {}
+            (Self::Object(ours, _), Self::Object(theirs, _))
+                if ours != theirs && !(ours.has(Flags::PARTIAL) && ours.is_same(*theirs)) => {}
+            (Self::Library(ours, ..), Self::Library(theirs, ..)) if ours != theirs => {}
             (Self::Signature(ours), Self::Signature(theirs)) => {
                 if let (Some(ours), Some(theirs)) = (ours.last(), theirs.last()) {
                     ours.learn(theirs, bindings);

@@ -57,6 +57,9 @@ pub(crate) enum Question<'s> {
     InScope(SourceFile<'s>, ScopeId, &'s str, Space),
     InModule(Option<Language>, Module<'s>, &'s str, Space),
     Member(Definition<'s>, &'s str, Space),
+    Namesakes(Definition<'s>, &'s str),
+    /// With so many type arguments.
+    TypeName(SourceFile<'s>, ScopeId, &'s str, u8),
 }
 
 #[derive(Clone)]

@@ -302,6 +302,21 @@ impl<'c, 's> TreeFacts<'c, 's> {
         self.0.resolver.overrides(member)
     }
 
+    /// The members of a type or its ancestors that may serve as `demanded`; none if something out of
+    /// sight may.
+    pub fn implementations(
+        self,
+        of: Definition<'s>,
+        demanded: Definition<'s>,
+    ) -> Option<Vec<Definition<'s>>> {
+        self.0.resolver.implementations(of, demanded)
+    }
+
+    /// Whether a member surely overrides nothing.
+    pub fn overrides_nothing(self, member: Definition<'s>) -> bool {
+        self.0.resolver.overrides_nothing(member)
+    }
+
     /// Whether a compiler checks the types in a file, as far as the project's settings tell.
     pub fn is_type_checked(self, file: &'s File) -> bool {
         self.0.resolver.is_type_checked(file)

@@ -59,6 +59,7 @@ pub(crate) struct ByName<L>(pub(crate) L);
 
 static SEMANTICS: Semantics = Semantics {
     is_deep: false,
+    nominal: None,
     has_separate_types: false,
     members_are_in_scope: true,
     private_globs_are_passed_on: false,

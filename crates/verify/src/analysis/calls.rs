@@ -1,7 +1,7 @@
 //! Whether a call surely runs, and surely reaches a function that it does not fit.
 
 use sextant_facts::{CallId, Flags, Kind, Reference};
-use sextant_resolve::Definition;
+use sextant_resolve::{Definition, is_nominal};
 
 use super::signature::Signature;
 use crate::Rule;
@@ -47,8 +47,8 @@ impl<'s> Mismatch<'s> {
             log_dropped(Rule::CallMismatch, caller, name.at, why);
             return None;
         }
-        let has_others = function.has(Flags::OVERLOAD)
-            && alternatives(tree, function).any(|it| it.has(Flags::OVERLOAD));
+        let is_overload = |it: Definition<'_>| it.has(Flags::OVERLOAD) || is_nominal(it.file);
+        let has_others = is_overload(function) && alternatives(tree, function).any(is_overload);
         let others = if has_others { ", and fits no other overload" } else { "" };
         Some(Self { function, complaint: complaint + others })
     }

@@ -2,7 +2,7 @@
 //! name, from the members that the change added, removed or reshaped.
 
 use rustc_hash::FxHashSet;
-use sextant_facts::{Flags, Kind, Role};
+use sextant_facts::{Expr, Flags, Kind, Node, Role};
 use sextant_index::File;
 use sextant_resolve::Definition;
 
@@ -21,7 +21,7 @@ struct Shape<'s> {
     kind: Kind,
     flags: u64,
     has_body: bool,
-    parameters: Vec<(&'s str, u64)>,
+    parameters: Vec<(&'s str, u64, &'s str)>,
     results: Option<usize>,
     bases: Vec<&'s str>,
 }
@@ -104,7 +104,9 @@ fn shape(of: Definition<'_>) -> Shape<'_> {
         kind: symbol.kind,
         flags: symbol.flags.bits(),
         has_body: symbol.header_end < symbol.span.end,
-        parameters: parameters.map(|it| (it.name(), it.symbol().flags.bits())).collect(),
+        parameters: parameters
+            .map(|it| (it.name(), it.symbol().flags.bits(), type_name(it)))
+            .collect(),
         results: facts.result_count(symbol),
         bases: facts[symbol.bases].iter().map(|&base| spelling(facts, base)).collect(),
     }
@@ -120,4 +122,15 @@ fn declarations_naming<'s>(file: FileFacts<'s>, name: &str) -> Vec<(Definition<'
         is_in_header.then(|| (file.definition(holder), used.role))
     })
     .collect()
+}
+
+/// The last name in the type that is written for a parameter.
+fn type_name(parameter: Definition<'_>) -> &str {
+    match parameter.symbol().value {
+        Expr::Primitive(primitive) => primitive.name(),
+        Expr::Node(id) if let Node::Instance(of) = parameter.facts[id] => {
+            spelling(parameter.facts, of)
+        }
+        _ => "",
+    }
 }

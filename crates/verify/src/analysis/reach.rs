@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use sextant_facts::{Expr, Facts, Flags, Kind, NameId, Origin, Symbol, SymbolId};
 use sextant_index::File;
-use sextant_resolve::{Definition, Module, Resolution, constructor_name};
+use sextant_resolve::{Definition, Module, Resolution, constructor_name, is_nominal};
 
 use crate::change::Change;
 use crate::checks::{self, Audience, NameChecks};
@@ -87,7 +87,7 @@ impl<'c, 's> Search<'c, 's> {
                 .map(Definition::name)
                 .filter(|owner| !owner.is_empty())
                 .is_some_and(|owner| !kept_names.contains(owner) && defines(old.facts, owner));
-            if !is_constructor(lost) && (!went_with_owner || checks.types_belong_to_folder()) {
+            if !lost.is_constructor() && (!went_with_owner || checks.types_belong_to_folder()) {
                 self.add_audience(checks, lost);
             }
             self.add_constructed_class(checks, lost);
@@ -132,14 +132,14 @@ impl<'c, 's> Search<'c, 's> {
     fn add_users(&mut self, of: Definition<'s>) {
         self.names.insert(of.name());
         let users = self.change.now().files_using(of.name()).into_iter();
-        self.files.extend(users.filter(|file| file.language() == of.file.language()));
+        self.files.extend(users.filter(|file| file.family() == of.file.family()));
     }
 
     /// A class is called by its own name, with what its constructor or its fields ask for.
     fn add_constructed_class(&mut self, checks: &dyn NameChecks, member: Definition<'s>) {
         let Some(class) = member.parent() else { return };
         let is_parameter = member.kind() == Kind::Field && checks.fields_are_parameters(class);
-        if is_constructor(member) || (is_parameter && !self.names.contains(class.name())) {
+        if member.is_constructor() || (is_parameter && !self.names.contains(class.name())) {
             self.add_users(class);
         }
     }
@@ -171,15 +171,11 @@ impl<'c, 's> Search<'c, 's> {
             _ => return,
         };
         for (id, member) in home.facts.symbols().filter(|(_, it)| it.parent == parent) {
-            if is_visible(home.facts, member) && !is_constructor(home.definition(id)) {
+            if is_visible(home.facts, member) && !home.definition(id).is_constructor() {
                 self.add_users(home.definition(id));
             }
         }
     }
-}
-
-fn is_constructor(member: Definition<'_>) -> bool {
-    member.parent().is_some() && constructor_name(member.file) == Some(member.name())
 }
 
 fn defines(facts: &Facts, name: &str) -> bool {
@@ -216,6 +212,11 @@ fn shapes<'s>(checks: &dyn NameChecks, source: FileFacts<'s>) -> FxHashMap<u64, 
             .hash(&mut hasher);
         facts[symbol.bases].iter().for_each(|&base| spelling(facts, base).hash(&mut hasher));
         facts.result_count(symbol).hash(&mut hasher);
+        if is_nominal(source.file) {
+            let parameters = source.definition(id).children_of_kind(Kind::TypeParameter).count();
+            let package = symbol.kind.is_type().then(|| facts.package_parts(Some(id)));
+            (package, parameters, symbol.flags.contains(Flags::PRIVATE)).hash(&mut hasher);
+        }
         if symbol.kind.is_callable() {
             for (_, parameter) in
                 facts.children(id).filter(|(_, child)| child.kind == Kind::Parameter)

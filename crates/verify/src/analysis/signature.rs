@@ -25,7 +25,8 @@ impl<'s> Signature<'s> {
             return language.implicit_constructor(tree, callee).map(Self);
         }
         let is_as_written = callee.kind().is_callable()
-            && !flags.intersects(Flags::PROPERTY | Flags::IMPLICIT)
+            && (flags.contains(Flags::CONSTRUCTOR)
+                || !flags.intersects(Flags::PROPERTY | Flags::IMPLICIT))
             && (!flags.contains(Flags::DECORATED) || language.keeps_signature(callee));
         let is_passed = |it: &&Symbol| {
             it.kind == Kind::Parameter && !(is_bound && it.flags.contains(Flags::RECEIVER))

@@ -5,7 +5,7 @@ use sextant_facts::{Origin, Reference, ReferenceId, Role};
 use sextant_resolve::{Definition, Module, Resolution};
 
 use super::dangling::Lookup;
-use super::{Candidate, Doubt, Evidence, base_name, doubt_if, is_member};
+use super::{Candidate, Doubt, Evidence, Suspicion, base_name, doubt_if, is_member};
 use crate::checks;
 use crate::view::{ChangeFacts, EditFacts, FileFacts};
 
@@ -114,7 +114,9 @@ pub(super) fn was_missing(used: &Candidate<'_, '_>) -> bool {
     let Some(checks) = checks::of(used.source.file).names() else { return false };
     match used.free_scope() {
         _ if used.role().is_tentative() => false,
-        Some(_) => matches!(used.evidence(checks), Lookup::Against(_)),
+        Some(_) => {
+            matches!(used.evidence(checks), Lookup::Against(it) if it != Suspicion::Disturbed.into())
+        }
         None => {
             used.tree.reference(used.source.file, used.id).proof().is_some()
                 || matches!(used.evidence(checks), Lookup::Against(Evidence::Proof(it)) if it.settles_receiver())

@@ -125,7 +125,7 @@ impl<'s> Unawaited<'s> {
         let edit = change.edit(self.function.file.path());
         let Some(old) = edit.and_then(EditFacts::before) else { return false };
         let gave_result = |was: &Symbol| match change.before().evaluate(old.file, was.value) {
-            Value::Library(Family::Future, _) => false,
+            Value::Library(Family::Future, ..) => false,
             Value::Unknown => !matches!(was.value, Expr::Call(_)),
             _ => true,
         };

@@ -104,7 +104,9 @@ fn search<'s>(
             faults.push(Unmet { obligation, span, demanded, complaint });
         }
         for stray in language.strays(tree, obligation) {
-            let complaint = format!("`{}` has no `{}`", interface.name(), stray.name());
+            let has_namesake = interface.members(stray.name()).next().is_some();
+            let unlike = if has_namesake { " with these parameters" } else { "" };
+            let complaint = format!("`{}` has no `{}`{unlike}", interface.name(), stray.name());
             faults.push(Unmet {
                 obligation,
                 span: place_of(stray),

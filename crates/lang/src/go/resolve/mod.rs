@@ -24,6 +24,7 @@ use modules::has_unindexed_source;
 
 static SEMANTICS: Semantics = Semantics {
     is_deep: true,
+    nominal: None,
     has_separate_types: false,
     members_are_in_scope: false,
     private_globs_are_passed_on: false,

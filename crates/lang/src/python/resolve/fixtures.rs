@@ -68,7 +68,7 @@ pub(super) fn value<'s>(walk: &mut Walk<'_, 's>, parameter: Definition<'s>) -> V
         return Value::Unknown;
     };
     match walk.result(fixture) {
-        yields @ Value::Library(Family::Sequence, _) if fixture.has(Flags::GENERATOR) => {
+        yields @ Value::Library(Family::Sequence, ..) if fixture.has(Flags::GENERATOR) => {
             yields.item(0)
         }
         value => value,

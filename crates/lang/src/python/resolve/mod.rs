@@ -18,6 +18,7 @@ use sextant_resolve::{Conventions, Definition, Module, Resolver};
 
 static SEMANTICS: Semantics = Semantics {
     is_deep: true,
+    nominal: None,
     has_separate_types: false,
     members_are_in_scope: false,
     private_globs_are_passed_on: false,

@@ -23,6 +23,7 @@ use crate::rust::standard_methods::Provider;
 
 static SEMANTICS: Semantics = Semantics {
     is_deep: true,
+    nominal: None,
     has_separate_types: true,
     members_are_in_scope: false,
     private_globs_are_passed_on: true,
@@ -182,7 +183,7 @@ impl Rules for super::Rust {
             return true;
         }
         // A trait brings no fields, unless it is `Deref`.
-        let is_deref = |base: &Value<'_>| matches!(base, Value::Library(Family::Wrapper, _));
+        let is_deref = |base: &Value<'_>| matches!(base, Value::Library(Family::Wrapper, ..));
         let blocks = walk.extensions(of);
         blocks.definitions().iter().any(|&it| walk.written_bases(it).iter().any(is_deref))
     }

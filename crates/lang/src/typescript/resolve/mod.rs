@@ -30,6 +30,7 @@ pub(super) fn package_of(specifier: &str) -> &str {
 
 static SEMANTICS: Semantics = Semantics {
     is_deep: true,
+    nominal: None,
     has_separate_types: true,
     members_are_in_scope: false,
     private_globs_are_passed_on: false,

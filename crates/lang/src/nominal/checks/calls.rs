@@ -1,0 +1,53 @@
+//! How arguments are passed. The resolver has weighed every overload before these are asked.
+
+use sextant_facts::Symbol;
+use sextant_index::File;
+use sextant_resolve::Definition;
+use sextant_verify::checks::{CallChecks, Parameter, ResolvedCall};
+use sextant_verify::view::TreeFacts;
+
+use crate::nominal::Profile;
+
+impl CallChecks for Profile {
+    fn checks_calls(&self, _: &File) -> bool {
+        self.names.is_some()
+    }
+
+    fn supplies_receiver(&self, call: ResolvedCall<'_, '_>) -> Option<bool> {
+        Some(call.is_bound)
+    }
+
+    fn doubt_about_call(&self, call: ResolvedCall<'_, '_>) -> Option<&'static str> {
+        let is_compiled = (self.names.as_ref()?.is_compiled)(call.tree, call.caller.file);
+        (!is_compiled).then_some("no build takes in its file")
+    }
+
+    fn implicit_constructor<'s>(
+        &self,
+        _: TreeFacts<'_, 's>,
+        _: Definition<'s>,
+    ) -> Option<Vec<Parameter<'s>>> {
+        Some(Vec::new())
+    }
+
+    fn keeps_signature(&self, _: Definition<'_>) -> bool {
+        true
+    }
+
+    fn is_optional_by_type<'s>(&self, _: TreeFacts<'_, 's>, _: Definition<'s>, _: &Symbol) -> bool {
+        false
+    }
+
+    fn may_stand_in(&self, function: Definition<'_>, namesake: Definition<'_>) -> bool {
+        let package = |it: Definition<'_>| it.facts.package_parts(Some(it.id)).join(".");
+        namesake.kind().is_callable() && package(namesake) == package(function)
+    }
+
+    fn overloads_hide_implementation(&self) -> bool {
+        false
+    }
+
+    fn overrides_may_differ(&self, _: Definition<'_>) -> bool {
+        false
+    }
+}

@@ -1,0 +1,450 @@
+//! Finds a bare name, or an extension, from the types around a use out to its file's imports.
+
+use sextant_facts::{Expr, Flags, Glob, ImportKind, Kind, Origin, Role, ScopeId, SymbolId};
+use smallvec::SmallVec;
+
+use super::packages::{outward, package_at};
+use super::{Overloading, Query, RECEIVING, Reached};
+use crate::Definition;
+use crate::definition::SourceFile;
+use crate::library::Foreign;
+use crate::meaning::{Meaning, Space};
+use crate::members::Definitions;
+use crate::value::Value;
+use crate::walk::{Question, Walk};
+
+/// One place to look. What is found there hides what lies further out.
+#[derive(Clone, Copy)]
+enum Level<'s> {
+    /// The members of a type around the use.
+    Type(Definition<'s>),
+    /// The types that it declares itself. What it inherits is not known in its own header.
+    Header(Definition<'s>),
+    /// The members of the receiver of a function or closure, if it has one.
+    Receiver(Definition<'s>),
+    /// The extensions that are declared in a block.
+    Block(ScopeId),
+    Package(&'s str),
+    /// The names that a scope imports one by one.
+    Imports(ScopeId),
+    /// Those that it imports wholesale.
+    Globs(ScopeId),
+}
+
+/// What a level that is no receiver has of a name.
+#[derive(Default)]
+struct Offer<'s> {
+    definitions: Definitions<'s>,
+    /// What the name is otherwise, unless it is found further out.
+    unseen: Option<Meaning<'s>>,
+}
+
+impl<'s> Walk<'_, 's> {
+    /// A name that its file binds. A variable that cannot be called hides no function.
+    pub(super) fn local(&mut self, query: Query<'s>, binding: Definition<'s>) -> Reached<'s> {
+        if query.space != Space::Call {
+            return Meaning::Found(binding).into();
+        }
+        let own = if binding.kind().is_callable() {
+            let overloads: Definitions<'s> = binding.history().collect();
+            self.pick(query, &overloads, None)
+        } else {
+            let value = self.value(binding);
+            let is_inert = !binding.kind().is_type()
+                && self.is_no_function(query.language, &value)
+                && self.through(query.source, &value, query.source.library().call).is_none();
+            (!is_inert).then(|| Meaning::Found(binding).into())
+        };
+        own.filter(Reached::is_settled)
+            .or_else(|| Some(self.bare(query, binding.symbol().scope)).filter(Reached::is_settled))
+            .unwrap_or_else(|| Meaning::Found(binding).into())
+    }
+
+    pub(super) fn bare(&mut self, query: Query<'s>, scope: ScopeId) -> Reached<'s> {
+        let (source, facts) = (query.source, query.source.facts);
+        let is_body = |&id: &ScopeId| opener(source, id).is_some_and(|it| it.kind().has_members());
+        let body = facts.scope_chain(scope).find(is_body).unwrap_or(ScopeId::FILE);
+        let is_in_header = opener(source, body).is_some_and(|it| in_header(query, it));
+        let reached = if query.space == Space::Type && !is_in_header {
+            // The uses of a type's name in one body share an answer.
+            let question = Question::TypeName(source, body, query.name, query.used.type_arguments);
+            self.remember_meaning(question, Meaning::Unknown, |walk| {
+                walk.in_levels(query, body).meaning
+            })
+            .into()
+        } else {
+            self.in_levels(query, scope)
+        };
+        match reached.meaning {
+            Meaning::Missing if may_be_package(query) => Meaning::builtin(query.name).into(),
+            Meaning::Found(field) if field.kind() == Kind::Field && query.space == Space::Value => {
+                self.type_behind(query, field).unwrap_or(reached)
+            }
+            _ => reached,
+        }
+    }
+
+    fn in_levels(&mut self, query: Query<'s>, scope: ScopeId) -> Reached<'s> {
+        let (language, name) = (query.language, query.name);
+        let (mut misfit, mut unseen) = (None, None::<Reached<'s>>);
+        let mut may_be_hidden = false;
+        for level in self.levels(query, scope) {
+            let reached = if let Some(receiver) = self.receiver_at(query, level) {
+                self.on_receiver(query, &receiver, language.has_implicit_receivers)
+            } else {
+                let (mut offer, is_import) =
+                    (self.offer(query, level), matches!(level, Level::Imports(_)));
+                offer
+                    .definitions
+                    .retain(|it| query.space == Space::Any || !it.has(Flags::EXTENSION));
+                match (self.pick(query, &offer.definitions, None), offer.unseen) {
+                    (Some(reached), None) => reached,
+                    (Some(reached), Some(_)) if !reached.is_misfit => reached.doubted_if(is_import),
+                    (_, Some(imported)) if is_import => return imported.into(),
+                    (_, Some(meaning)) => meaning.into(),
+                    (None, None) => continue,
+                }
+            };
+            if reached.is_settled() {
+                return reached.doubted_if(may_be_hidden);
+            }
+            if reached.is_misfit {
+                if language.overloading == Overloading::Phased && reached.receiver.is_some() {
+                    return unseen.unwrap_or(reached);
+                }
+                misfit.get_or_insert(reached);
+                continue;
+            }
+            let is_possible = match (&reached.meaning, &reached.receiver) {
+                (_, None) => Some(true),
+                (_, Some(receiver)) => match self.has_unseen(query.language, receiver, name) {
+                    Some(true) if query.space != Space::Type => {
+                        return Reached::on(receiver, Meaning::External(None));
+                    }
+                    None => {
+                        may_be_hidden |=
+                            query.space == Space::Call && (language.is_common_member)(name);
+                        None
+                    }
+                    has => has,
+                },
+            };
+            if is_possible != Some(false) {
+                let is_unknown = matches!(reached.meaning, Meaning::Unknown)
+                    || matches!(reached.meaning, Meaning::Absent(of) if self.ancestors(of).contains(&Value::Unknown));
+                match reached.meaning {
+                    _ if is_unknown => unseen = Some(Reached::default()),
+                    Meaning::Absent(_) => {
+                        _ = unseen
+                            .get_or_insert(Reached { meaning: Meaning::builtin(name), ..reached })
+                    }
+                    _ => _ = unseen.get_or_insert(reached),
+                }
+            }
+        }
+        if (language.is_builtin)(name) && (query.space != Space::Call || language.calls_types) {
+            return Meaning::builtin(name).into();
+        }
+        unseen.or(misfit).unwrap_or_else(|| {
+            let files = self.resolver.package_files(
+                query.source.file.family(),
+                package_at(self.resolver, query.source, scope),
+            );
+            let is_whole = query.source.is_whole()
+                && (!(language.may_be_in_package)(name, query.space)
+                    || may_be_package(query)
+                    || files.iter().all(|it| self.resolver.source(it).is_whole()));
+            if is_whole { Meaning::Missing.into() } else { Reached::default() }
+        })
+    }
+
+    /// The extension that a use on `receiver` means, if any is in scope and may apply.
+    pub(super) fn extension(
+        &mut self,
+        query: Query<'s>,
+        receiver: &Value<'s>,
+    ) -> Option<Reached<'s>> {
+        let (source, facts) = (query.source, query.source.facts);
+        let has_any = |it: SourceFile<'s>| {
+            it.named(query.name).any(|it| it.kind() == Kind::Import || it.has(Flags::EXTENSION))
+        };
+        if query.space == Space::Type
+            || (self.resolver.defining(query.name).is_empty() && !has_any(source))
+        {
+            return None;
+        }
+        let scope = match query.used.origin {
+            Origin::Free(scope) => scope,
+            _ => {
+                let has_body =
+                    |id: SymbolId| facts[id].kind.is_callable() || facts[id].kind.has_members();
+                let around = facts.innermost(query.used.at, has_body);
+                around.and_then(|it| source.definition(it).body()).unwrap_or(ScopeId::FILE)
+            }
+        };
+        let mut undecided = Definitions::new();
+        for level in self.levels(query, scope) {
+            let mut found = match self.receiver_at(query, level) {
+                Some(holder) => self.members_of(&holder, query.name),
+                None => self.offer(query, level).definitions,
+            };
+            found.retain(|it| it.has(Flags::EXTENSION));
+            let Some(reached) = self.pick_extension(query, &found, receiver) else { continue };
+            match reached.meaning {
+                Meaning::Found(_) if undecided.is_empty() => return Some(reached),
+                _ => undecided.extend(reached.candidates().iter().copied()),
+            }
+        }
+        (!undecided.is_empty()).then(|| Reached::on(receiver, Meaning::OneOf(undecided[..].into())))
+    }
+
+    /// The innermost receiver in a scope.
+    pub(super) fn this(&mut self, source: SourceFile<'s>, scope: ScopeId) -> Value<'s> {
+        for owner in source.facts.scope_chain(scope).filter_map(|it| opener(source, it)) {
+            if owner.kind().is_type() {
+                return own_instance(owner);
+            }
+            if let Some(receiver) = self.receiver_of(owner) {
+                return receiver;
+            }
+        }
+        Value::Unknown
+    }
+
+    fn levels(&mut self, query: Query<'s>, scope: ScopeId) -> SmallVec<[Level<'s>; 12]> {
+        let (source, language) = (query.source, query.language);
+        let mut levels = SmallVec::new();
+        for id in source.facts.scope_chain(scope) {
+            match opener(source, id) {
+                Some(of) if of.kind().is_type() && in_header(query, of) => {
+                    levels.push(Level::Header(of));
+                }
+                Some(of) if of.kind().is_type() => levels.push(Level::Type(of)),
+                Some(module) if module.kind() == Kind::Module => {
+                    let mut packages = outward(self.resolver.package_of(module));
+                    levels.extend(packages.next().map(Level::Package));
+                    levels.extend([Level::Imports(id), Level::Globs(id)]);
+                    let implied = packages.take(module.name().matches('.').count());
+                    levels.extend(implied.map(Level::Package));
+                }
+                _ if id == ScopeId::FILE => {
+                    let packages = outward(source.package().unwrap_or_default());
+                    levels.push(Level::Imports(id));
+                    let count = if language.packages_nest { usize::MAX } else { 1 };
+                    levels.extend(packages.take(count).map(Level::Package));
+                    levels.push(Level::Globs(id));
+                }
+                function if language.has_implicit_receivers && query.space != Space::Type => {
+                    levels.extend(function.map(Level::Receiver));
+                    levels.push(Level::Block(id));
+                }
+                _ => {}
+            }
+        }
+        levels
+    }
+
+    fn receiver_at(&mut self, query: Query<'s>, level: Level<'s>) -> Option<Value<'s>> {
+        match level {
+            Level::Type(of) if query.space == Space::Type => Some(Value::object(of)),
+            Level::Type(of) => Some(own_instance(of)),
+            Level::Receiver(function) => self.receiver_of(function),
+            _ => None,
+        }
+    }
+
+    /// The receiver that the body of a function or closure has without naming it.
+    fn receiver_of(&mut self, function: Definition<'s>) -> Option<Value<'s>> {
+        if function.has(Flags::EXTENSION) {
+            let receiver = function.children().find(|it| it.has(Flags::RECEIVER))?;
+            return Some(self.value(receiver));
+        }
+        if !function.has(Flags::IMPLICIT) || function.kind() != Kind::Function {
+            return None;
+        }
+        let &wanted = function.facts[function.symbol().bases].first()?;
+        let receivers = self.evaluate(function.source(), wanted).map(|it| match it {
+            Value::Library(.., RECEIVING) => it.item(0),
+            Value::Unknown => Value::Unknown,
+            _ => Value::Nothing,
+        });
+        (receivers != Value::Nothing).then_some(receivers)
+    }
+
+    fn offer(&mut self, query: Query<'s>, level: Level<'s>) -> Offer<'s> {
+        let (resolver, source, name) = (self.resolver, query.source, query.name);
+        let mut offer = Offer::default();
+        let others = |scope| {
+            let is_top = scope == ScopeId::FILE;
+            let files = if is_top { resolver.global_importers(query) } else { [].into() };
+            let files = (0..files.len()).map(move |index| files[index]);
+            files.filter(|&it| it != source.file).map(|it| resolver.source(it))
+        };
+        match level {
+            Level::Type(_) | Level::Receiver(_) => {}
+            Level::Header(_) if query.used.role == Role::Inherit && !query.language.calls_types => {
+            }
+            Level::Header(of) => {
+                offer.definitions.extend(of.members(name).filter(|it| it.kind().is_type()))
+            }
+            Level::Block(scope) => {
+                let is_here =
+                    |it: &Definition<'_>| it.symbol().scope == scope && it.has(Flags::EXTENSION);
+                offer.definitions.extend(source.named(name).filter(is_here));
+            }
+            Level::Package(package) => offer.definitions = self.in_package(query, package),
+            Level::Imports(scope) => {
+                let own = source.named(name).filter(|it| it.symbol().scope == scope);
+                let global = others(scope)
+                    .flat_map(|it| it.named(name))
+                    .filter(|it| is_global(it.source(), it.symbol().value));
+                for import in own.chain(global).filter(|it| it.kind() == Kind::Import) {
+                    match self.follow(import, Space::Any) {
+                        Meaning::OneOf(options) => {
+                            offer.definitions.extend(options.iter().copied())
+                        }
+                        unseen @ (Meaning::External(_) | Meaning::Unknown) => {
+                            offer.unseen = Some(unseen)
+                        }
+                        Meaning::Absent(_) => offer.unseen = Some(Meaning::builtin(name)),
+                        meaning => offer.definitions.extend(meaning.definitions().iter().copied()),
+                    }
+                }
+            }
+            Level::Globs(scope) => {
+                for glob in source.facts.globs.iter().filter(|it| it.scope == scope) {
+                    self.add_glob(query, source, glob, &mut offer);
+                }
+                for other in others(scope) {
+                    for glob in other.facts.globs.iter().filter(|it| is_global(other, it.source)) {
+                        self.add_glob(query, other, glob, &mut offer);
+                    }
+                }
+                if scope == ScopeId::FILE {
+                    for package in (query.language.implied_imports)(resolver, source.file) {
+                        self.add_package(query, scope, package, &mut offer);
+                    }
+                }
+            }
+        }
+        offer
+    }
+
+    fn add_glob(
+        &mut self,
+        query: Query<'s>,
+        home: SourceFile<'s>,
+        glob: &Glob,
+        to: &mut Offer<'s>,
+    ) {
+        if let Expr::Module(import) = glob.source {
+            let scope = if home == query.source { glob.scope } else { ScopeId::FILE };
+            return self.add_package(query, scope, &home.facts[home.facts[import].specifier], to);
+        }
+        let holder = self.evaluate(home, glob.source);
+        let is_static = |it: &Definition<'_>| {
+            it.has(Flags::STATIC)
+                || it.kind().is_type()
+                || it.owner().is_some_and(|it| it.has(Flags::SINGLETON))
+        };
+        to.add(self.members_of(holder.as_instance(), query.name).into_iter().filter(is_static));
+        let module = match holder {
+            Value::Foreign(holder) => holder.name,
+            _ if self.has_unseen(query.language, holder.as_instance(), query.name)
+                == Some(false) =>
+            {
+                return;
+            }
+            _ => "",
+        };
+        to.unseen.get_or_insert(Meaning::External(Some(Foreign { module, name: query.name })));
+    }
+
+    fn add_package(
+        &mut self,
+        query: Query<'s>,
+        scope: ScopeId,
+        package: &'s str,
+        to: &mut Offer<'s>,
+    ) {
+        let is_ours = !self.resolver.package_files(query.source.file.family(), package).is_empty();
+        if is_ours {
+            return to.add(self.in_package(query, package));
+        }
+        if query.language.packages_nest {
+            to.add(self.in_written_package(query, scope, package));
+        }
+        if (query.language.may_be_in_package)(query.name, query.space) {
+            to.unseen.get_or_insert(Meaning::builtin(query.name));
+        }
+    }
+
+    /// In `Color.Red`, a property that bears the name of its type means the type.
+    fn type_behind(&mut self, query: Query<'s>, field: Definition<'s>) -> Option<Reached<'s>> {
+        let (_, step) = query.steps().next()?;
+        if !query.name.starts_with(char::is_uppercase) {
+            return None;
+        }
+        match self.value(field) {
+            Value::Object(of, _) if of.name() == query.name => {
+                let members = self.members_of(&Value::object(of), &query.source.facts[step.name]);
+                let is_static = |it: &Definition<'_>| it.has(Flags::STATIC) || it.kind().is_type();
+                (!members.is_empty() && members.iter().all(is_static))
+                    .then(|| Meaning::Found(of).into())
+            }
+            Value::Library(.., name) if name == query.name => {
+                Some(Meaning::OneOf([field].into()).into())
+            }
+            _ => None,
+        }
+    }
+}
+
+impl<'s> Offer<'s> {
+    fn add(&mut self, definitions: impl IntoIterator<Item = Definition<'s>>) {
+        for definition in definitions {
+            if !self.definitions.contains(&definition) {
+                self.definitions.push(definition);
+            }
+        }
+    }
+}
+
+/// The symbol whose outermost scope this is.
+fn opener(source: SourceFile<'_>, scope: ScopeId) -> Option<Definition<'_>> {
+    let scope = &source.facts[scope];
+    let is_outermost = source.facts[scope.parent?].owner != scope.owner;
+    scope.owner.filter(|_| is_outermost).map(|it| source.definition(it))
+}
+
+/// Whether a use names a type before the body of `of` starts.
+fn in_header(query: Query<'_>, of: Definition<'_>) -> bool {
+    query.space == Space::Type && of.kind().is_type() && query.used.at < of.symbol().header_end
+}
+
+/// What `this` is inside a type.
+fn own_instance(of: Definition<'_>) -> Value<'_> {
+    if of.has(Flags::IMPLICIT) { Value::object(of) } else { Value::Generic(of) }
+}
+
+/// Whether a name may start a qualified one: a type's name follows it in a chain of members.
+fn may_be_package(query: Query<'_>) -> bool {
+    let facts = query.source.facts;
+    let mut steps = query.steps().map(|(_, it)| it).peekable();
+    let is_first_called =
+        steps.peek().is_some_and(|it| it.role == Role::Call && it.receiver.is_dotted());
+    let has_capital = query.name.starts_with(char::is_uppercase);
+    (query.language.packages_nest || !has_capital)
+        && !is_first_called
+        && steps.any(|it| facts[it.name].starts_with(char::is_uppercase))
+}
+
+/// Whether what an import names starts from an [`ImportKind::Global`].
+fn is_global(source: SourceFile<'_>, mut path: Expr) -> bool {
+    while let Expr::Reference(id) = path
+        && let Origin::Member(base) = source.facts[id].origin
+    {
+        path = base;
+    }
+    matches!(path, Expr::Module(import) if source.facts[import].kind == ImportKind::Global)
+}
