@@ -153,18 +153,15 @@ impl Definitions {
 impl DefinitionSite {
     fn new(definition: Definition<'_>, note: Option<String>) -> Self {
         let owner = definition.parent().filter(|parent| parent.kind().has_members());
-        let name = if definition.name().is_empty() {
-            definition.title()
-        } else {
-            definition.name().to_owned()
+        let name_of = |it: Definition<'_>| {
+            if it.has_own_name() { it.name().to_owned() } else { it.title() }
         };
         Self {
             path: definition.file.path().to_owned(),
             line: definition.line(),
             kind: kind_of(definition),
-            name,
-            owner: owner
-                .map(|it| if it.name().is_empty() { it.title() } else { it.name().to_owned() }),
+            name: name_of(definition),
+            owner: owner.map(name_of),
             note,
         }
     }

@@ -9,6 +9,7 @@ mod candidates;
 mod csharp;
 #[allow(dead_code, unused_imports)]
 mod descent;
+mod erb;
 mod globs;
 mod go;
 mod java;
@@ -66,7 +67,7 @@ fn extractor(language: Language) -> &'static dyn Extractor {
         Language::Kotlin => &kotlin::Kotlin,
         Language::Rust => &rust::Rust,
         Language::C => &c::C,
-        shallow!() => &shallow::Shallow,
+        shallow!() => &erb::WithErb(shallow::Shallow),
     }
 }
 

@@ -40,7 +40,12 @@ impl<'s> Definition<'s> {
 
     /// `Owner.name` for a member, else the bare name.
     pub fn qualified_name(self) -> String {
-        self.facts.qualified_name(self.id)
+        let component = || crate::component_name(self.file);
+        match (self.kind(), self.parent().map(Self::kind)) {
+            (Kind::Component, _) => component(),
+            (_, Some(Kind::Component)) => format!("{}.{}", component(), self.name()),
+            _ => self.facts.qualified_name(self.id),
+        }
     }
 
     /// What it is.

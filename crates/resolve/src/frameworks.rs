@@ -2,12 +2,12 @@
 
 use sextant_facts::{Expr, Import, ImportKind, NameId, ScopeId, Span};
 
-use crate::Definition;
 use crate::definition::SourceFile;
 use crate::library::Foreign;
 use crate::meaning::{Located, Meaning};
 use crate::value::Value;
 use crate::walk::{Question, Walk};
+use crate::{Definition, Resolver};
 
 /// What the frameworks of one language do.
 pub struct Frameworks {
@@ -18,6 +18,9 @@ pub struct Frameworks {
     /// Why something outside the project's code may use a definition, as a clause. The resolver
     /// knows of tests, decorators, libraries' base types and modules that nothing imports.
     pub caller: fn(Definition<'_>) -> Option<&'static str>,
+    /// The names under which markup or a framework may use a definition with no import: a tag, a
+    /// selector, its file's name.
+    pub other_names: for<'s> fn(&Resolver<'s>, Definition<'s>) -> Vec<String>,
     /// What supplies a name in [`sextant_facts::Role::Injected`], when it is asked for at an offset.
     pub provider: for<'s> fn(&mut Walk<'_, 's>, SourceFile<'s>, u32, &'s str) -> Meaning<'s>,
 }
@@ -28,6 +31,7 @@ impl Frameworks {
         factory: None,
         is_inert: |_| false,
         caller: |_| None,
+        other_names: |_, _| Vec::new(),
         provider: |_, _, _, _| Meaning::Unknown,
     };
 }

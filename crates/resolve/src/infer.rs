@@ -170,6 +170,7 @@ impl<'s> Walk<'_, 's> {
                 Value::Object(definition, parameters.collect()).into_type()
             }
             Kind::Class
+            | Kind::Component
             | Kind::Struct
             | Kind::Interface
             | Kind::Trait

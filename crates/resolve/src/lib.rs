@@ -5,6 +5,7 @@
 
 mod callers;
 mod calls;
+mod components;
 mod conformers;
 mod containers;
 mod conventions;
@@ -44,6 +45,7 @@ use std::sync::Arc;
 use sextant_facts::{Flags, ImportId, Kind, Language, Origin, ReferenceId, Role, SymbolId};
 
 pub use calls::Callee;
+pub use components::component_name;
 pub use conventions::{
     Conventions, EntryCode, EntryPoint, FrameForm, Manifest, is_record, is_test_path,
 };

@@ -135,6 +135,7 @@ impl<'s> Resolver<'s> {
     pub fn named(&self, name: &str) -> Vec<Definition<'s>> {
         let name = name.trim().trim_end_matches("()").trim_end_matches('!');
         let mut found = self.spelt(name);
+        found.extend(self.components_called(name));
         let mut parts: Vec<_> =
             name.split(['.', ':', '\\', '/']).filter(|it| !it.is_empty()).collect();
         if let (true, Some(last)) = (found.is_empty() && parts.len() > 1, parts.pop()) {

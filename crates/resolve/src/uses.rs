@@ -201,7 +201,7 @@ impl<'s> Wanted<'s> {
             by_home,
             spellings: all
                 .iter()
-                .flat_map(|it| it.spellings())
+                .flat_map(|&it| it.spellings().into_iter().chain(resolver.other_names(it)))
                 .unique()
                 .map(|it| resolver.keep(&it))
                 .collect(),

@@ -40,6 +40,8 @@ fn by_extension(extension: &str) -> Dialect {
         "tsx" => Dialect::Tsx,
         "vue" => Dialect::Vue,
         "svelte" => Dialect::Svelte,
+        "astro" => Dialect::Astro,
+        "mdx" => Dialect::Mdx,
         "go" => Dialect::Go,
         "rs" => Dialect::Rust,
         "java" => Dialect::Java,
@@ -64,7 +66,7 @@ fn by_extension(extension: &str) -> Dialect {
         "json" | "jsonc" => Dialect::Json,
         "toml" => Dialect::Toml,
         "yaml" | "yml" => Dialect::Yaml,
-        "md" | "mdx" | "markdown" | "rst" | "txt" | "adoc" => Dialect::Prose,
+        "md" | "markdown" | "rst" | "txt" | "adoc" => Dialect::Prose,
         "lock" | "po" | "pot" | "map" | "svg" | "csv" | "tsv" | "jsonl" | "ndjson" | "geojson"
         | "log" | "eps" => Dialect::Data,
         "png" | "jpg" | "jpeg" | "gif" | "webp" | "avif" | "ico" | "icns" | "bmp" | "tif"

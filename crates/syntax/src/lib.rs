@@ -19,7 +19,7 @@ pub use extractor::{Extractor, Extractors, extractor_version, register};
 pub use sniff::{dialect_in, may_be_script};
 pub use text::{decode, printable, without_outputs};
 pub use wide::Utf16;
-pub use wording::{counted, join_signature};
+pub use wording::{counted, join_signature, pascal_case};
 
 /// The stack that a thread needs to call [`analyze`] or [`syntax_errors`] on any input.
 pub const STACK_BYTES: usize = 64 << 20;

@@ -1,7 +1,8 @@
-//! TypeScript and JavaScript, in Vue and Svelte files too.
+//! TypeScript and JavaScript, in the markup of Vue, Svelte, Astro, MDX and Angular too.
 
 mod checks;
 mod extract;
+mod markup;
 pub(crate) mod resolve;
 
 use sextant_facts::{Dialect, Facts, Language, Unparsed};

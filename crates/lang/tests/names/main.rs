@@ -2,6 +2,7 @@
 
 mod go;
 mod libraries;
+mod markup;
 mod python;
 mod python_globals;
 mod python_records;

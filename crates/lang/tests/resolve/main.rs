@@ -10,6 +10,7 @@ mod conventions;
 mod edits;
 mod go;
 mod libraries;
+mod markup;
 mod modules;
 mod proofs;
 mod python;

@@ -7,10 +7,10 @@ use sextant_resolve::{Definition, Frameworks};
 use super::fixtures;
 
 pub(super) static FRAMEWORKS: Frameworks = Frameworks {
-    factory: None,
     is_inert: |name| INERT_DECORATORS.contains(name),
     caller,
     provider: fixtures::provider,
+    ..Frameworks::NONE
 };
 
 static INERT_DECORATORS: Words = Words::new(

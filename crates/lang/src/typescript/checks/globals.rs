@@ -30,10 +30,13 @@ pub(super) fn rule_out_global(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
     };
     let declares = |file| declares_global(tree.source(file), name);
     let assumes = |file: &File| {
-        let is_established = used.change.edit(file.path()).is_none()
-            && !matches!(file.dialect(), Dialect::Vue | Dialect::Svelte);
+        let is_established =
+            used.change.edit(file.path()).is_none() && !file.dialect().is_component();
         assumes_global(file, tree.facts(file), name, is_established)
     };
+    if source.file.dialect().is_component() {
+        super::markup::rule_out_supply(used)?;
+    }
     doubt_if(
         matches!(name, "toString" | "valueOf" | "hasOwnProperty"),
         "the global object inherits it",

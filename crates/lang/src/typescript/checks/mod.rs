@@ -7,6 +7,7 @@ mod duplicates;
 mod globals;
 mod interfaces;
 mod literals;
+mod markup;
 mod modules;
 mod names;
 mod narrowing;

@@ -43,8 +43,9 @@ impl NameChecks for TypeScript {
                 && facts[scope].is_open
                 && facts[scope].owner.is_none_or(|owner| !facts[owner].kind.is_type())
         };
-        let is_component = matches!(used.source.file.dialect(), Dialect::Vue | Dialect::Svelte);
-        let is_unbound = !is_component && !facts.scope_chain(used.free_scope()?).any(is_open);
+        // What opens a component's scopes is weighed later.
+        let is_unbound = used.source.file.dialect().is_component()
+            || !facts.scope_chain(used.free_scope()?).any(is_open);
         is_unbound.then_some(Suspicion::Unbound.into())
     }
 
@@ -66,6 +67,7 @@ impl NameChecks for TypeScript {
 
     fn sees_every_global(&self, used: &Candidate<'_, '_>) -> bool {
         used.source.file.dialect() != Dialect::JavaScript
+            && !used.source.file.dialect().is_component()
             && look_up(used.tree, used.source.file, used.name()) != Global::Unknown
     }
 

@@ -4,7 +4,7 @@ use sextant_facts::{Dialect, Flags, Kind, Role};
 use sextant_index::File;
 use sextant_verify::checks::{Members, RemovalChecks};
 use sextant_verify::names::classes::rule_out_inherited_method;
-use sextant_verify::names::{Dangling, Doubt, Removal};
+use sextant_verify::names::{Dangling, Doubt, Removal, doubt_if};
 use sextant_verify::view::EditFacts;
 
 use super::globals;
@@ -47,8 +47,14 @@ impl RemovalChecks for TypeScript {
             && used.change.edit(removal.was.file.path()).is_some_and(is_emptied)
     }
 
-    fn rule_out_other_owner<'s>(&self, _: &Dangling<'_, 's>, _: &Removal<'s>) -> Result<(), Doubt> {
-        Ok(())
+    fn rule_out_other_owner<'s>(
+        &self,
+        used: &Dangling<'_, 's>,
+        _: &Removal<'s>,
+    ) -> Result<(), Doubt> {
+        let is_attribute =
+            used.role() == Role::Key && !super::properties::is_typed(used.source.file);
+        doubt_if(is_attribute, "an attribute need not be a property")
     }
 
     fn rule_out_inheritance<'s>(
@@ -59,6 +65,9 @@ impl RemovalChecks for TypeScript {
         // No `private` member shares its name with one of a base, and `#name` is never inherited.
         if removal.was.has(Flags::PRIVATE) || used.name().starts_with('#') {
             return Ok(());
+        }
+        if let Some(component) = used.receiver().filter(|it| it.kind() == Kind::Component) {
+            return super::markup::rule_out_unseen_member(used, component);
         }
         rule_out_inherited_method(used, removal)
     }

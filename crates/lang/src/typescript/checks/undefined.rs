@@ -36,6 +36,11 @@ pub(super) fn judge(used: &Dangling<'_, '_>) -> Result<Evidence, Doubt> {
         "a scope around it may have more names",
     )?;
     rule_out_global(used)?;
+    if used.source.file.dialect().is_component() {
+        let is_value = !matches!(used.role(), Role::Type | Role::Qualifier | Role::Inherit);
+        let proof = Proof::lost_binding(used).or_else(|| own_name(used).filter(|_| is_value));
+        return proof.map(Evidence::from).ok_or(Doubt("its framework may supply it"));
+    }
     let proof = if used.source.file.dialect() == Dialect::JavaScript {
         Proof::lost_binding(used).or_else(|| own_name(used))
     } else if matches!(used.role(), Role::Type | Role::Qualifier | Role::Inherit) {

@@ -82,6 +82,7 @@ impl<'a> Extractor<'a> {
         if own_name.is_some() {
             self.b.leave();
         }
+        self.angular_class(symbol, it);
     }
 
     fn class_element(&mut self, element: &ClassElement<'a>, mut flags: Flags) {

@@ -197,6 +197,9 @@ impl<'a> Extractor<'a> {
         if let Some(result) = self.react_call(it, callee, &types) {
             return result;
         }
+        if let Some(result) = self.framework_call(it, callee, &types) {
+            return result;
+        }
         self.note_guarding_call(it);
         if it.callee.is_super() {
             self.b.mark(MarkKind::SuperCall, span(&it.callee));

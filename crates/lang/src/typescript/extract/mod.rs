@@ -1,5 +1,6 @@
 //! JavaScript and TypeScript, through oxc.
 
+mod angular;
 mod classes;
 mod commonjs;
 mod components;
@@ -9,6 +10,7 @@ mod expressions;
 mod functions;
 mod guards;
 mod literals;
+mod markup;
 mod modules;
 mod react;
 mod statements;
@@ -18,36 +20,39 @@ mod syntax;
 mod tests;
 mod types;
 mod variables;
-
-use std::borrow::Cow;
+mod vue;
 
 use oxc::allocator::Allocator;
 use oxc::ast::ast::{BindingIdentifier, IdentifierReference, PropertyKey};
 use oxc::ast_visit::Visit;
 use oxc::span::{GetSpan, SourceType};
 use sextant_facts::{
-    Dialect, Expr, Facts, Flags, Kind, MarkKind, Node, Role, ScopeId, ScopeKind, Span, SymbolId,
+    CallId, Dialect, Expr, Facts, Flags, Kind, MarkKind, Node, Role, ScopeId, ScopeKind, Span,
+    SymbolId,
 };
 
-use self::syntax::parse;
+pub(super) use self::angular::setting;
+use self::markup::InMarkup;
 pub(super) use self::syntax::syntax_errors;
+use self::syntax::{is_mistake, parse};
 use sextant_syntax::builder::{Builder, Narrowings, Word};
 
 /// `@ts-nocheck` stands at the top of its file, at most below a licence.
 const MAX_HEADING_COMMENTS: usize = 32;
 
 pub(super) fn extract(dialect: Dialect, text: &str) -> Facts {
-    let scripts = components::scripts(dialect, text);
+    let markup = super::markup::read(dialect, text);
+    let scripts = markup.as_ref().map(|it| components::isolate(text, &it.scripts));
     let (source, source_type) = match &scripts {
-        Some(scripts) => components::isolate(text, scripts),
-        None => (Cow::Borrowed(text), source_type(dialect)),
+        Some((scripts, source_type)) => (scripts.as_str(), *source_type),
+        None => (text, source_type(dialect)),
     };
     let allocator = Allocator::default();
-    let mut parsed = parse(&allocator, &source, source_type);
-    let has_syntax_errors = !parsed.diagnostics.is_empty();
+    let mut parsed = parse(&allocator, source, source_type);
+    let has_syntax_errors = parsed.diagnostics.iter().any(|it| is_mistake(dialect, it));
     if parsed.panicked && source_type.is_javascript() {
         // Most of Flow reads as TypeScript.
-        parsed = parse(&allocator, &source, SourceType::tsx());
+        parsed = parse(&allocator, source, SourceType::tsx());
     }
     let is_declaration = dialect == Dialect::TypeScriptDeclaration;
     let is_unchecked = (parsed.program.comments.iter().take(MAX_HEADING_COMMENTS))
@@ -55,6 +60,11 @@ pub(super) fn extract(dialect: Dialect, text: &str) -> Facts {
     let mut extractor = Extractor {
         b: Builder::new(text),
         text,
+        dialect,
+        allocator: &allocator,
+        markup: None,
+        component: None,
+        references: Vec::new(),
         narrowings: Narrowings::default(),
         frame: Frame::new(ScopeId::FILE),
         is_javascript: source_type.is_javascript(),
@@ -64,7 +74,11 @@ pub(super) fn extract(dialect: Dialect, text: &str) -> Facts {
         is_optional: false,
         inferring: None,
     };
-    extractor.visit_statements(&parsed.program.body);
+    match markup {
+        Some(markup) if dialect == Dialect::Angular => extractor.angular_file(markup.steps),
+        Some(markup) => extractor.component_file(&parsed.program.body, markup),
+        None => extractor.visit_statements(&parsed.program.body),
+    }
     for comment in &parsed.program.comments {
         let comment = Span::new(comment.span.start, comment.span.end);
         extractor.b.mark(MarkKind::Comment, comment);
@@ -73,8 +87,6 @@ pub(super) fn extract(dialect: Dialect, text: &str) -> Facts {
     let mut b = extractor.b;
     extractor.waivers.into_iter().for_each(|line| b.mark(MarkKind::Guarded, line));
     b.facts.has_module_syntax = parsed.program.body.iter().any(|it| it.is_module_declaration());
-    // A component's compiler adds names and exports of its own.
-    b.facts[ScopeId::FILE].is_open |= scripts.is_some();
     b.facts.has_syntax_errors = has_syntax_errors;
     b.has_mixed_sequences = true;
     b.finish()
@@ -92,6 +104,13 @@ fn source_type(dialect: Dialect) -> SourceType {
 struct Extractor<'a> {
     b: Builder<'a>,
     text: &'a str,
+    dialect: Dialect,
+    allocator: &'a Allocator,
+    markup: Option<InMarkup<'a>>,
+    /// What a file of markup exports, unless its script exports something else.
+    component: Option<SymbolId>,
+    /// Each call that makes one of Vue's refs, with the value that it holds.
+    references: Vec<(CallId, Expr)>,
     narrowings: Narrowings<'a>,
     frame: Frame,
     is_javascript: bool,
@@ -163,7 +182,7 @@ impl<'a> Extractor<'a> {
             _ => {}
         }
         let word = self.b.word(id.name.as_str(), id.span.start);
-        self.b.bare(word, role)
+        self.name(word, role)
     }
 
     /// The name of a member, unless it is computed. A private name keeps its `#`.

@@ -9,6 +9,7 @@ use sextant_facts::Dialect;
 use sextant_syntax::SyntaxError;
 
 use super::{components, source_type, span};
+use crate::typescript::markup;
 
 pub(super) fn parse<'a>(
     allocator: &'a Allocator,
@@ -28,15 +29,26 @@ pub(crate) fn syntax_errors(dialect: Dialect, text: &str) -> Vec<SyntaxError> {
     if text.starts_with("<?xml") {
         return Vec::new();
     }
-    let Some(scripts) = components::scripts(dialect, text) else {
+    let Some(markup) = markup::read(dialect, text) else {
         return errors_in(text, source_type(dialect), true);
     };
     let in_script = |script| {
         let (source, source_type) = components::isolate(text, std::slice::from_ref(script));
         // A script may export what another script, or the template, declares.
-        errors_in(&source, source_type, false)
+        let mut errors = errors_in(&source, source_type, false);
+        errors.retain(|it| !is_early_return(dialect, &it.message));
+        errors
     };
-    scripts.iter().flat_map(in_script).collect()
+    markup.scripts.iter().flat_map(in_script).collect()
+}
+
+pub(super) fn is_mistake(dialect: Dialect, diagnostic: &OxcDiagnostic) -> bool {
+    !is_early_return(dialect, &diagnostic.message)
+}
+
+/// Astro runs its script as the body of a function.
+fn is_early_return(dialect: Dialect, message: &str) -> bool {
+    dialect == Dialect::Astro && message.contains("'return' statement")
 }
 
 /// A file with no `import` or `export` may be run as a script, as a module, or as the body of

@@ -80,6 +80,7 @@ impl<'a> Extractor<'a> {
         {
             self.demand(Demand::Consumed, init, value);
         }
+        declared.into_iter().for_each(|declared| self.note_props(it, declared));
         binder.flags.set(Flags::ANNOTATED, declared.is_some());
         // One that starts empty has the values that are assigned to it.
         let value = declared.or(initial).unwrap_or(Expr::Nothing);

@@ -4,7 +4,9 @@ use sextant_facts::{Flags, Kind};
 use sextant_resolve::language::Words;
 use sextant_resolve::{Definition, Frameworks};
 
-pub(super) static FRAMEWORKS: Frameworks = Frameworks { caller, ..Frameworks::NONE };
+use super::markup::other_names;
+
+pub(super) static FRAMEWORKS: Frameworks = Frameworks { caller, other_names, ..Frameworks::NONE };
 
 /// What routers and hosts take from a module that they load by its path.
 static ROUTE_EXPORTS: Words = Words::new(

@@ -4,6 +4,7 @@ mod conventions;
 mod frameworks;
 mod installed;
 mod library;
+mod markup;
 mod modules;
 mod settings;
 
@@ -123,17 +124,18 @@ impl Rules for super::TypeScript {
         &self,
         walk: &mut Walk<'_, 's>,
         from: SourceFile<'s>,
-        _: ScopeId,
+        scope: ScopeId,
         name: &'s str,
         space: Space,
     ) -> Meaning<'s> {
-        global(walk, from, name, space)
+        markup::supplied(walk, from, scope, name, space)
+            .unwrap_or_else(|| global(walk, from, name, space))
     }
 
     fn can_reach<'s>(&self, _: &Resolver<'s>, from: SourceFile<'s>, to: Definition<'s>) -> bool {
         let is_hidden = to.has(Flags::PRIVATE)
             || (to.parent().is_none() && !to.has(Flags::EXPORTED) && is_module(to.facts));
-        from.file == to.file || !is_hidden
+        from.file == to.file || !is_hidden || from.file.dialect().is_template()
     }
 
     fn is_redeclaration(&self, one: Definition<'_>, other: Definition<'_>) -> bool {
@@ -180,7 +182,8 @@ impl Rules for super::TypeScript {
     }
 
     fn checks_arity(&self, dialect: Dialect) -> bool {
-        dialect != Dialect::JavaScript
+        // A component's script may be either language.
+        dialect != Dialect::JavaScript && !dialect.is_component()
     }
 
     fn is_constructor_function(&self, function: Definition<'_>) -> bool {
@@ -196,13 +199,13 @@ impl Rules for super::TypeScript {
 
     fn may_mean<'s>(
         &self,
-        _: &Resolver<'s>,
-        _: SourceFile<'s>,
-        _: &Reference,
-        _: &Meaning<'s>,
-        _: Definition<'s>,
+        resolver: &Resolver<'s>,
+        from: SourceFile<'s>,
+        used: &Reference,
+        meaning: &Meaning<'s>,
+        candidate: Definition<'s>,
     ) -> Option<bool> {
-        None
+        markup::may_mean(resolver, from, used, meaning, candidate)
     }
 }
 
@@ -267,7 +270,7 @@ fn export<'s>(
 }
 
 fn is_component(file: &File) -> bool {
-    matches!(file.dialect(), Dialect::Vue | Dialect::Svelte)
+    file.dialect().is_component() || file.dialect().is_template()
 }
 
 fn global<'s>(
@@ -276,9 +279,6 @@ fn global<'s>(
     name: &'s str,
     space: Space,
 ) -> Meaning<'s> {
-    if library::is_global(name, source.file.path()) {
-        return Meaning::builtin(name);
-    }
     let named = walk.resolver.all_named(Some(Language::TypeScript), name);
     let is_ambient = |it: &Definition<'s>| match it.parent() {
         Some(parent) => parent.kind() == Kind::Module && parent.name() == "global",

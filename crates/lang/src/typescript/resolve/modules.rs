@@ -10,7 +10,8 @@ use sextant_resolve::language::{Located, SourceFile, Words, file_names, normalis
 use sextant_resolve::{Definition, Module, Resolver};
 
 use self::files::{Lookup, beneath, is_typed};
-use super::settings::{Config, Configs, Projects};
+use super::package_of;
+use super::settings::{Alias, Aliases, Config, Configs, Projects};
 use super::settings::{Package, Packages, Provider, Target};
 use crate::candidates::best_fit;
 
@@ -44,6 +45,11 @@ pub(super) fn locate<'s>(
     let request = Request { resolver, source, import, specifier, projects, lookup };
     match specifier.split('/').next() {
         Some("." | "..") => request.relative(),
+        // A template's address is relative unless a loader serves it.
+        _ if import.kind == ImportKind::File => match request.relative() {
+            Located::Missing => Located::Unknown,
+            found => found,
+        },
         _ => request.named(),
     }
 }
@@ -106,6 +112,9 @@ impl<'s> Request<'s, '_> {
         {
             return found;
         }
+        if let Some(located) = self.by_framework() {
+            return located;
+        }
         let packages = Packages::of(self.lookup.snapshot);
         if specifier.starts_with('#') {
             let target = packages.around(folder).next().and_then(|it| it.imported(specifier));
@@ -127,6 +136,44 @@ impl<'s> Request<'s, '_> {
             Provider::Installed if self.is_dead_alias(&packages) => Located::Missing,
             Provider::Installed | Provider::Unknown => Located::Unknown,
         }
+    }
+
+    /// Where the alias of a framework or a bundler leads, if that can be told.
+    fn by_framework(&self) -> Option<Located<'s>> {
+        let (snapshot, importer) = (self.lookup.snapshot, self.source.file);
+        let aliases = Aliases::of(snapshot);
+        let fitting = aliases.around(snapshot, importer);
+        let fitting: Vec<_> =
+            fitting.filter_map(|(home, it)| Some((home, it, it.paths(self.specifier)?))).collect();
+        let &(home, nearest, _) = fitting.first()?;
+        let packages = Packages::of(snapshot);
+        // A package inside the project may be built by settings that we do not know.
+        let is_own = packages
+            .around(importer.folder())
+            .next()
+            .is_none_or(|it| beneath(home, &it.folder).is_some() || home == it.folder);
+        // A name that a package could bear may be swapped only for tests, or in one build.
+        let is_sign =
+            nearest.name.starts_with(['~', '$', '#']) || nearest.name.bytes().all(|it| it == b'@');
+        let mut paths = fitting.iter().flat_map(|(.., paths)| paths);
+        let found = paths.clone().map(|it| self.lookup.sources(it)).find(|it| !it.is_empty());
+        if let Some(found) = self.best(found.unwrap_or_default()) {
+            let is_required = |it: &Package| it.requirement(package_of(self.specifier)).is_some();
+            let is_package = BUILT_IN.contains(self.specifier)
+                || packages.around(importer.folder()).any(is_required);
+            return (is_sign || !is_package).then_some(found);
+        }
+        let is_read = |(_, alias, _): &(_, &Alias, _)| {
+            !alias.targets.is_empty()
+                && alias.targets.iter().all(|it| snapshot.folder(it).is_some())
+        };
+        let is_dead = is_sign
+            && is_own
+            && fitting.iter().all(is_read)
+            && self.projects.configs.iter().all(|it| it.paths.best_match(self.specifier).is_none())
+            && !paths.any(|it| self.lookup.may_be_built(it, importer))
+            && !is_declared(self.resolver, self.specifier, |_| true);
+        is_dead.then_some(Located::Missing)
     }
 
     /// The files that one project's `paths` or `baseUrl` lead to.
@@ -261,7 +308,10 @@ pub(super) fn import_names<'s>(resolver: &Resolver<'s>, file: &File) -> Vec<Stri
     let lookup = Lookup { snapshot, is_javascript: false, suffixes: &[] };
     let leads_here = |path: &str| lookup.sources(path).contains(&file);
     let is_fixed = |pattern: &&String| !pattern.contains('*');
-    let mut specifiers = Vec::new();
+    let aliases = Aliases::of(snapshot);
+    let aliases = aliases.around(snapshot, file).map(|(_, alias)| alias);
+    let aliases = aliases.filter(|it| it.targets.iter().any(|it| leads_here(it)));
+    let mut specifiers: Vec<_> = aliases.map(|it| it.name.as_str()).collect();
     for (pattern, targets) in configs.all(snapshot).into_iter().flat_map(|it| it.paths.entries()) {
         if is_fixed(&pattern) && targets.texts().any(leads_here) {
             specifiers.push(pattern.as_str());
