@@ -21,3 +21,12 @@ pub fn join_signature(pieces: impl IntoIterator<Item = impl AsRef<str>>) -> Stri
     }
     line
 }
+
+/// `StarRating` for `star-rating`.
+pub fn pascal_case(name: &str) -> String {
+    let capitalised = |word| {
+        let mut letters = str::chars(word);
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters)
+    };
+    name.split('-').flat_map(capitalised).collect()
+}
