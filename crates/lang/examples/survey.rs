@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use sextant_facts::{Facts, Flags};
-use sextant_syntax::{analyze, decode, dialect_of, syntax_errors};
+use sextant_syntax::{analyze, decode, dialect_in, syntax_errors};
 
 const USAGE: &str = "usage: survey definitions|references|errors|speed < PATHS";
 
@@ -23,7 +23,8 @@ fn main() -> io::Result<()> {
         let content = fs::read(&path)?;
         let Some(text) = decode(&content) else { continue };
         let started = Instant::now();
-        let facts = analyze(dialect_of(&path), &text).facts;
+        let dialect = dialect_in(&path, &content);
+        let facts = analyze(dialect, &text).facts;
         spent += started.elapsed();
         (files, bytes) = (files + 1, bytes + text.len());
         rows += facts.symbols.len() + facts.references.len();
@@ -37,7 +38,7 @@ fn main() -> io::Result<()> {
                 }
             }
             "errors" => {
-                if let Some(error) = syntax_errors(dialect_of(&path), &text).first() {
+                if let Some(error) = syntax_errors(dialect, &text).first() {
                     let line = facts.lines.line_of(error.span.start);
                     writeln!(out, "{path}\t{line}\t{}", error.message)?;
                 }
