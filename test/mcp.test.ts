@@ -15,6 +15,7 @@ test("the official MCP client lists and calls every tool, and each answer fits i
 	const calls = {
 		compile: [{ prompt: QUESTION }, { inject: true, text: expect.stringContaining(DEFINITION) }],
 		def: [{ target: "postage_for" }, { definitions: [{ path: "shop/post.py", line: 1 }] }],
+		impls: [{ target: "postage_for" }, { definitions: [] }],
 		refs: [{ target: "postage_for" }, { references: [{ line: 1 }, { path: "shop/cart.py", line: 5 }] }],
 		verify: [{}, { findings: [{ rule: "syntax", path: "new.py" }] }],
 		exec: [{ cmd: "read shop/post.py" }, { ok: true, text: expect.stringContaining(DEFINITION) }],

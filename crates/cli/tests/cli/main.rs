@@ -10,6 +10,7 @@ mod git;
 mod libraries;
 mod logging;
 mod monorepo;
+mod navigation;
 mod servers;
 mod sharing;
 mod withholding;

@@ -2,7 +2,7 @@
 
 use sextant_fixture::Project;
 
-use crate::run;
+use crate::{ask, run};
 
 const APPS: &str = "\
 === apps/admin/package.json
@@ -53,4 +53,21 @@ fn an_app_that_defines_none_means_the_one_that_it_uses() {
         rows(&project, &["-C", "apps/web", "def", "slug"]),
         ["../../shared/text.ts:1", "../admin/cn.ts:2*"]
     );
+}
+
+#[test]
+fn twins_are_told_apart_and_the_nearest_comes_first() {
+    let project = Project::committed(&format!(
+        "{APPS}=== apps/docs/package.json\n{{}}\n=== apps/docs/a.md\n"
+    ));
+    assert_eq!(
+        rows(&project, &["-C", "apps/docs", "def", "slug"]),
+        ["../admin/cn.ts:2", "../../shared/text.ts:1"]
+    );
+    let answer = ask(&project, &["refs", "slug"]);
+    let packages = answer["references"].as_array().unwrap().iter().map(|it| &it["package"]);
+    assert_eq!(packages.collect::<Vec<_>>(), ["apps/admin", "apps/admin", "", ""]);
+    let text = answer["text"].as_str().unwrap();
+    assert!(text.contains("apps/admin/page.ts:2: cn(slug());  [of admin]"), "{text}");
+    assert!(text.contains("apps/web/src/page.ts:3: cn(slug());  [of the root]"), "{text}");
 }

@@ -12,6 +12,7 @@ fn every_mcp_tool_answers_with_json_and_text() {
         ("compile", json!({ "prompt": "who calls vat_rate?" }), "inject"),
         ("verify", json!({}), "findings"),
         ("def", json!({ "target": "total" }), "definitions"),
+        ("impls", json!({ "target": "total" }), "definitions"),
         ("refs", json!({ "target": "vat_rate" }), "references"),
         ("exec", json!({ "cmd": "tree" }), "ok"),
     ];

@@ -3,16 +3,16 @@
 use super::*;
 
 const SECRET: &str = "918273";
-const PAY: &str =
-    "from shop.tax import vat_rate\n\n\ndef salary(base=918273):\n    return vat_rate(918273)\n";
+const PAY: &str = "from shop.tax import vat_rate\n\n\ndef salary(base=918273):\n    return vat_rate(918273)\nclass Bonus(Pay): least = 918273\n";
 
 /// For each command that `help` lists, lines that would show the secret if nothing stopped them.
-const LEAKS: [(&str, &[&str]); 16] = [
+const LEAKS: [(&str, &[&str]); 17] = [
     ("read", &["read private/pay.py", "call prompt @private/job.json"]),
     ("search", &["search vat_rate", "search salary private/pay.py"]),
     ("tree", &[]),
     ("structure", &["structure .", "structure shop/tax.py --expand used_by"]),
     ("def", &["def salary"]),
+    ("impls", &["impls Pay"]),
     ("refs", &["refs vat_rate"]),
     ("verify", &["edit private/pay.py 'return vat_rate' 'return fee' && verify"]),
     (

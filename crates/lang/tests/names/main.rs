@@ -4,6 +4,7 @@ mod go;
 mod libraries;
 mod markup;
 mod python;
+mod python_fixtures;
 mod python_globals;
 mod python_records;
 mod rust;

@@ -2,7 +2,8 @@
 //!
 //! After `->`, a comment lists targets that its line uses: `Cart.total` exactly, `Cart.total?` as
 //! likely. `!name` says that a name or import on the line is missing. A use of a listed target, or
-//! anything missing, on a line that doesn't say so fails the test too.
+//! anything missing, on a line that doesn't say so fails the test too. For
+//! [`check_reach`], the way there follows: `Cart.total?base`, or `Cart.total+string` if it is exact.
 
 #![allow(clippy::unwrap_used, reason = "a broken fixture should fail its test")]
 
@@ -15,6 +16,7 @@ mod modules;
 mod proofs;
 mod python;
 mod queries;
+mod reach;
 mod rust;
 mod shallow;
 mod typescript;
@@ -28,6 +30,14 @@ use sextant_index::Snapshot;
 use sextant_resolve::Resolver;
 
 fn check(fixture: &str) {
+    check_uses(fixture, false);
+}
+
+fn check_reach(fixture: &str) {
+    check_uses(fixture, true);
+}
+
+fn check_uses(fixture: &str, is_indirect: bool) {
     let mut expected = BTreeSet::new();
     for (path, text) in sections(fixture) {
         for (index, line) in text.lines().enumerate() {
@@ -38,15 +48,18 @@ fn check(fixture: &str) {
     }
     let targets: BTreeSet<_> = expected
         .iter()
-        .map(|(mark, _)| mark.trim_end_matches('?'))
+        .map(|(mark, _)| mark.split(['?', '+']).next().unwrap())
         .filter(|it| !it.starts_with('!'))
         .collect();
     let found = Project::new(fixture).query(|snapshot| {
         let resolver = Resolver::new(snapshot);
         let mut found = missing(snapshot, &resolver);
         for target in &targets {
-            for used in resolver.uses_of_any(&resolver.find(target).unwrap()) {
-                let mark = format!("{target}{}", if used.is_exact() { "" } else { "?" });
+            let search = if is_indirect { Resolver::uses_reaching } else { Resolver::uses_of_any };
+            for used in search(&resolver, &resolver.find(target).unwrap()) {
+                let route = used.route().filter(|_| is_indirect);
+                let sign = if used.is_exact() { route.map_or("", |_| "+") } else { "?" };
+                let mark = format!("{target}{sign}{}", route.unwrap_or_default());
                 found.insert((mark, format!("{}:{}", used.file.path(), used.line())));
             }
         }

@@ -1,11 +1,12 @@
 //! `unused-function`: the change removes a function's last use, or adds a private one with none.
 //!
-//! A warning, and only when no file uses the name at all. Tests, entry points and decorated
-//! functions are called from outside, and pass.
+//! A warning, and only when no code, template or setting holds the name. Tests, entry points and
+//! decorated functions are called from outside, and pass.
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use sextant_facts::{Flags, Kind, Origin, Symbol};
+use sextant_resolve::Medium;
 
 use super::Found;
 use crate::analysis::{Review, name_span};
@@ -20,6 +21,7 @@ pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
     let is_unused = |source: Source<'_>, name: &str| {
         !source.facts.references.iter().any(|used| source.facts[used.name] == *name)
             && change.now.snapshot.files_using(name).is_empty()
+            && change.now.resolver.mentions(name, Medium::Code).lines.is_empty()
     };
     let mut dropped = FxHashSet::default();
     for edit in review.parsed_edits().filter(|edit| checks::of(edit.new.file).names().is_some()) {
@@ -105,6 +107,9 @@ from tax import rate
 def _helper(): ...
 #^ warning unused-function: new function
 def public(): ...
+def _nightly(): ...
+=== jobs.yml
+run: _nightly
 ",
         );
     }
