@@ -1,6 +1,6 @@
 //! Why a definition may be in use although no code names it.
 
-use sextant_facts::{Expr, Flags, Kind, Origin, Role};
+use sextant_facts::{Expr, Flags, Kind, Origin, Role, ScopeId};
 use sextant_syntax::terms;
 
 use super::definition::SourceFile;
@@ -12,8 +12,8 @@ use super::{Definition, Resolver, is_test_path};
 
 /// What may follow the fixed part of a name that is put together in a string.
 const JOINS: [&str; 8] = ["\"", "'", "`", "{", "${", "#{", "%s", "%("];
-/// How many importers of a module are searched for a use of it as a whole.
-const MAX_IMPORTERS: usize = 40;
+/// How many users of a type or a module are searched for a way to reach any name in it.
+const MAX_USERS: usize = 40;
 
 impl<'s> Resolver<'s> {
     /// Why the language, a framework or reflection may use a definition without a use of its name,
@@ -25,6 +25,7 @@ impl<'s> Resolver<'s> {
             definition.is_test_case() || definition.children().any(|it| it.is_test_case());
         said(is_test, "a test runner finds it")
             .or_else(|| said(definition.is_constructor(), "whatever makes an instance runs it"))
+            .or_else(|| said(definition.kind() == Kind::Parameter, "callers may still pass it"))
             .or_else(|| Some(format!("{} may hand it to a framework", decorator(definition)?)))
             .or_else(|| (conventions.frameworks.caller)(definition).map(str::to_owned))
             .or_else(|| {
@@ -49,7 +50,7 @@ impl<'s> Resolver<'s> {
     fn caller_of_member(&self, member: Definition<'s>) -> Option<String> {
         let (owner, mut walk) = (member.owner()?, Walk::new(self));
         let of = walk.type_with(member)?;
-        if of.is_literal_type() {
+        if of.is_literal_type() && of.name().is_empty() {
             return Some("its object may be handed to code that uses it".to_owned());
         }
         let is_per_block = member.semantics().conformance == Conformance::PerBlock;
@@ -80,7 +81,7 @@ impl<'s> Resolver<'s> {
         Some(format!("`{}` is not the project's, and may use it", base?))
     }
 
-    /// A string beside it, or in a base of its type, may start its name: `"visit_" + kind`.
+    /// A string beside it, or in a base or a user of its type, may start its name: `"visit_" + kind`.
     fn computed_name(&self, definition: Definition<'s>) -> Option<String> {
         let name = definition.name();
         let starts =
@@ -93,7 +94,10 @@ impl<'s> Resolver<'s> {
             Value::Object(base, _) => Some(base.file),
             _ => None,
         });
-        let mut texts = bases.chain([definition.file]).filter_map(|it| self.snapshot.text(it));
+        let owner = definition.owner().filter(|_| !starts.is_empty());
+        let users = owner.map(|it| self.snapshot.files_using(it.name())).unwrap_or_default();
+        let files = bases.chain([definition.file]).chain(users.into_iter().take(MAX_USERS));
+        let mut texts = files.filter_map(|it| self.snapshot.text(it));
         let start = texts.find_map(|text| starts.iter().find(|start| is_joined(text, start)))?;
         Some(format!("its name may be put together from \"{start}\""))
     }
@@ -101,10 +105,13 @@ impl<'s> Resolver<'s> {
     /// A module may be loaded by its path, or be searched as a whole.
     fn caller_of_module(&self, definition: Definition<'s>) -> Option<String> {
         let (source, rules) = (definition.source(), definition.rules());
-        let is_public = definition.parent().is_none()
-            && definition.has(Flags::EXPORTED)
-            && !definition.name().starts_with('_');
-        if !is_public || rules.shared_module(source).is_some() {
+        if definition.parent().is_some() || rules.shared_module(source).is_some() {
+            return None;
+        }
+        if source.semantics().is_duck_typed && source.facts[ScopeId::FILE].is_open {
+            return Some("its file has code or markup that may reach any name in it".to_owned());
+        }
+        if !definition.is_public() {
             return None;
         }
         let mut importers = self.importers(source.file);
@@ -112,9 +119,25 @@ impl<'s> Resolver<'s> {
         if importers.is_empty() {
             return Some("no code imports its file, which may be loaded by its path".to_owned());
         }
-        let mut users = importers.iter().take(MAX_IMPORTERS).map(|it| self.source(it.from));
+        let mut users = importers.iter().take(MAX_USERS).map(|it| self.source(it.from));
         let user = users.find(|&user| Walk::new(self).takes_whole(user, source))?;
         Some(format!("{} uses its module as a whole", user.file.name()))
+    }
+}
+
+impl Definition<'_> {
+    /// Whether code in other files is meant to use it, by its own name or under an alias.
+    pub fn is_public(self) -> bool {
+        let facts = self.facts;
+        let is_it = |value| match value {
+            Expr::Symbol(id) => id == self.id,
+            Expr::Reference(id) => facts[id].origin == Origin::Bound(self.id),
+            _ => false,
+        };
+        let mut exports = facts.symbols.iter().filter(|it| it.flags.contains(Flags::EXPORTED));
+        let is_exported = self.has(Flags::EXPORTED)
+            || exports.any(|it| it.kind == Kind::Import && is_it(it.value));
+        is_exported && !self.name().starts_with('_')
     }
 }
 
@@ -160,7 +183,10 @@ fn foreign_base<'s>(walk: &mut Walk<'_, 's>, of: Definition<'s>) -> Option<&'s s
                 _ => return None,
             };
             let is_foreign = match walk.evaluate(source, base) {
-                Value::Foreign(it) => (source.library().family)(it) != Family::Marker,
+                // A marker brings no members, unless a block is there to supply them.
+                Value::Foreign(it) => {
+                    heir.kind() == Kind::Impl || (source.library().family)(it) != Family::Marker
+                }
                 value => !matches!(value.as_instance(), Value::Object(..)),
             };
             is_foreign.then(|| &facts[facts[named].name])

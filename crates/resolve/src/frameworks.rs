@@ -4,7 +4,7 @@ use sextant_facts::{Expr, Import, ImportKind, NameId, ScopeId, Span};
 
 use crate::definition::SourceFile;
 use crate::library::Foreign;
-use crate::meaning::{Located, Meaning};
+use crate::meaning::{Located, Meaning, Space};
 use crate::value::Value;
 use crate::walk::{Question, Walk};
 use crate::{Definition, Resolver};
@@ -13,6 +13,8 @@ use crate::{Definition, Resolver};
 pub struct Frameworks {
     /// The member of a class whose call makes an instance: `new`.
     pub factory: Option<&'static str>,
+    /// A library's type may pass on the members of its type argument, as `State<T>` does.
+    pub has_wrappers: bool,
     /// Whether a decorator of this name hands what it is on to nobody: `staticmethod`.
     pub is_inert: fn(&str) -> bool,
     /// Why something outside the project's code may use a definition, as a clause. The resolver
@@ -29,6 +31,7 @@ impl Frameworks {
     /// Those of a language in which we know of none.
     pub const NONE: Self = Self {
         factory: None,
+        has_wrappers: false,
         is_inert: |_| false,
         caller: |_| None,
         other_names: |_, _| Vec::new(),
@@ -37,6 +40,21 @@ impl Frameworks {
 }
 
 impl<'s> Walk<'_, 's> {
+    /// A member of a library's value, which may be that of the project's type inside it.
+    pub(crate) fn in_wrapper(
+        &mut self,
+        source: SourceFile<'s>,
+        wrapped: &Value<'s>,
+        name: &'s str,
+        space: Space,
+    ) -> Meaning<'s> {
+        let passes_on = source.rules().conventions().frameworks.has_wrappers;
+        match passes_on.then(|| self.member(source, wrapped, name, space)) {
+            Some(Meaning::Found(member)) => Meaning::OneOf([member].into()),
+            _ => Meaning::External(None),
+        }
+    }
+
     /// What a string means by a name that owes nothing to its file's imports. Most strings name
     /// nothing, so one that leads nowhere is taken for a library's and gives no guesses.
     pub(crate) fn named_outright(&mut self, source: SourceFile<'s>, name: NameId) -> Value<'s> {

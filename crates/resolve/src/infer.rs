@@ -370,7 +370,12 @@ impl<'s> Walk<'_, 's> {
         if let Value::Foreign(foreign) = named {
             return match (source.library().family)(foreign) {
                 // `size_of::<T>` and `make[T]` are no types, and can still be called.
-                Family::Other if foreign.name.starts_with(char::is_lowercase) => named,
+                Family::Other if foreign.name.starts_with(char::is_lowercase) => {
+                    // `decode::<Claims>()` may well return what it is told to.
+                    let is_known = (source.library().function)(foreign).is_some();
+                    let is_ours = |it: &Value<'s>| matches!(it, Value::Object(..));
+                    if !is_known && arguments.iter().any(is_ours) { Value::Unknown } else { named }
+                }
                 Family::Returned => self
                     .invoke(source, arguments.first().unwrap_or(&Value::Unknown), &[])
                     .into_type(),

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::Definition;
 use super::definition::SourceFile;
+use super::library::Family;
 use super::lineage::MAX_ANCESTORS;
 use super::meaning::{Meaning, Space};
 use super::semantics::Extension;
@@ -70,6 +71,11 @@ impl<'s> Walk<'_, 's> {
                 Meaning::Unknown
             }
             Value::Function(function, _) if function.has(Flags::DECORATED) => Meaning::Unknown,
+            Value::Library(Family::Other, items, _)
+                if let [inner @ Value::Object(..)] = &**items =>
+            {
+                self.in_wrapper(source, inner, name, space)
+            }
             Value::Foreign(owner) => Meaning::External(Some(owner.member(name))),
             _ => Meaning::External(None),
         }

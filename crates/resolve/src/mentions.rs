@@ -3,12 +3,12 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sextant_facts::{Dialect, Lines, MarkKind, Origin, Span};
+use sextant_facts::{Dialect, Lines, MarkKind, Span};
 use sextant_index::File;
 
 use super::meaning::Meaning;
 use super::walk::Walk;
-use super::{Resolver, is_record};
+use super::{Resolver, is_record, is_test_path};
 
 /// How many files are opened for one name.
 const MAX_FILES: usize = 200;
@@ -80,7 +80,7 @@ impl<'s> Resolver<'s> {
     pub fn mentions(&self, name: &str, last: Medium) -> Mentions<'s> {
         let mut files = self.snapshot.files_spelling(name);
         files.retain(|file| Medium::of(file) <= last);
-        files.sort_by_cached_key(|&file| (is_record(file), Medium::of(file), file));
+        files.sort_by_cached_key(|&file| (is_aside(file), Medium::of(file), file));
         let is_cut = files.len() > MAX_FILES;
         files.truncate(MAX_FILES);
         let search = |files: Vec<&'s File>| -> Vec<_> {
@@ -94,7 +94,7 @@ impl<'s> Resolver<'s> {
                 search(small.k_smallest_by_key(MAX_DATA_FILES, |&it| (it.size(), it)).collect());
         }
         lines.retain(|it| it.medium <= last);
-        lines.sort();
+        lines.sort_by_cached_key(|&it| (it.medium == Medium::Prose, is_aside(it.file), it));
         Mentions { lines: lines.into_iter().unique_by(|it| (it.file, it.line)).collect(), is_cut }
     }
 
@@ -118,10 +118,9 @@ impl<'s> Resolver<'s> {
             None => bound.contains(&at),
             Some(&id) => match walk.reference(source, id) {
                 Meaning::Found(_) | Meaning::All(_) | Meaning::Module(_) => true,
-                Meaning::External(Some(_)) => true,
-                // A library's object may have been given a member of the project's.
-                Meaning::External(None) => !source.semantics().is_duck_typed,
-                _ => matches!(facts[id].origin, Origin::Bound(_)) && bound.contains(&at),
+                // What seems a member of a library's value may be one that it was given or wraps.
+                Meaning::External(foreign) => foreign.is_some(),
+                _ => bound.contains(&at),
             },
         };
         let is_prose = |kind| matches!(kind, MarkKind::Comment | MarkKind::Docstring);
@@ -140,4 +139,8 @@ impl<'s> Resolver<'s> {
         };
         places.into_iter().filter(|&at| !is_explained(at as u32)).map(mention).collect()
     }
+}
+
+fn is_aside(file: &File) -> bool {
+    is_record(file) || is_test_path(file.path())
 }

@@ -43,10 +43,16 @@ impl<'s> Resolver<'s> {
         };
         let is_needed = uses.iter().any(keeps_alive);
         let is_distinctive = terms::parts(first.name()).nth(1).is_some();
+        let asked = definitions.iter().take(if is_needed { 0 } else { MAX_ASKED });
+        let callers = asked.filter_map(|&it| Some((it, self.hidden_caller(it)?))).collect_vec();
         let last = match is_needed {
             // Every class has one, so its name tells nothing.
             _ if first.is_constructor() => None,
             true => is_distinctive.then_some(Medium::Template),
+            // A plain word, such as a route's `GET`, would bury the reason that is known.
+            false if !is_distinctive && callers.len() == definitions.len() => {
+                Some(Medium::Template)
+            }
             false if uses.is_empty() => Some(Medium::Prose),
             false => Some(Medium::Code),
         };
@@ -58,8 +64,6 @@ impl<'s> Resolver<'s> {
         if is_needed {
             return Unseen { mentions: mentions.lines, ..Unseen::default() };
         }
-        let asked = definitions.iter().take(MAX_ASKED);
-        let callers = asked.filter_map(|&it| Some((it, self.hidden_caller(it)?))).collect_vec();
         let is_cut = mentions.is_cut || definitions.len() > MAX_ASKED;
         let gap = is_cut.then(|| "the name is too common to follow everywhere".to_owned());
         let gap = uses.is_empty().then(|| gap.or_else(|| self.unread())).flatten();

@@ -139,7 +139,11 @@ fn remarks(
     let verdict = match (targets, uses) {
         ([], _) => Some(no_definition(lookup)),
         (_, []) if unseen.is_empty() => {
-            Some(format!("No use of `{target}` was found, and nothing else holds its name."))
+            let is_public = targets.iter().any(|it| it.is_public());
+            let outside = if is_public { " Other projects could import it." } else { "" };
+            Some(format!(
+                "No use of `{target}` was found, and nothing else holds its name.{outside}"
+            ))
         }
         (_, []) => {
             let gap = unseen.gap.as_ref().filter(|_| !snapshot.is_partial());

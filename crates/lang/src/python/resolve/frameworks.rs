@@ -1,6 +1,6 @@
 //! How Python's frameworks and tools reach code.
 
-use sextant_facts::Kind;
+use sextant_facts::{Expr, Flags, Kind, Origin, Role};
 use sextant_resolve::language::Words;
 use sextant_resolve::{Definition, Frameworks};
 
@@ -53,8 +53,27 @@ fn caller(definition: Definition<'_>) -> Option<&'static str> {
         && is_setting()
     {
         Some("a framework may read it as a setting")
+    } else if definition.owner().is_some_and(reads_itself_by_name) {
+        Some("its class looks members up with `getattr`")
     } else {
         let names = if is_member { &PROTOCOLS } else { &MODULE_HOOKS };
         names.contains(name).then_some("frameworks look for this name")
     }
+}
+
+/// Whether a class has a `getattr(self, ..)` whose name is not written out.
+fn reads_itself_by_name(class: Definition<'_>) -> bool {
+    let facts = class.facts;
+    facts.calls.iter().any(|call| {
+        let (Expr::Reference(callee), Some(&object @ Expr::Reference(id))) =
+            (call.callee, facts[call.arguments].first())
+        else {
+            return false;
+        };
+        let next = facts.references.get(id.index() + 1);
+        facts[facts[callee].name] == *"getattr"
+            && class.symbol().span.contains(facts[callee].at)
+            && matches!(facts[id].origin, Origin::Bound(it) if facts[it].flags.contains(Flags::RECEIVER))
+            && next.is_none_or(|it| (it.role, it.origin) != (Role::Quoted, Origin::Member(object)))
+    })
 }

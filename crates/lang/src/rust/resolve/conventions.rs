@@ -1,6 +1,6 @@
 //! How Rust projects are laid out, and the programs that they declare.
 
-use sextant_facts::Kind;
+use sextant_facts::{Kind, Span};
 use sextant_index::File;
 use sextant_resolve::language::{Words, ancestors};
 use sextant_resolve::{
@@ -28,18 +28,41 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     frameworks: &FRAMEWORKS,
 };
 
-static FRAMEWORKS: Frameworks =
-    Frameworks { is_inert: |name| INERT_ATTRIBUTES.contains(name), caller, ..Frameworks::NONE };
+static FRAMEWORKS: Frameworks = Frameworks {
+    has_wrappers: true,
+    is_inert: |name| INERT_ATTRIBUTES.contains(name),
+    caller,
+    ..Frameworks::NONE
+};
 
 static INERT_ATTRIBUTES: Words = Words::new(
     "allow expect warn deny forbid cfg derive doc deprecated inline cold must_use non_exhaustive \
     repr track_caller skip async_trait instrument",
 );
 
+/// They read or make a value as a whole, and need none of its parts.
+static STANDARD_DERIVES: Words = Words::new("Clone Copy Debug Hash Eq PartialEq Ord PartialOrd");
+
 fn caller(definition: Definition<'_>) -> Option<&'static str> {
-    let is_codec = matches!(definition.name(), "serialize" | "deserialize");
-    (is_codec && definition.kind() == Kind::Function)
-        .then_some("serde calls it in a module that `with` names")
+    let facts = definition.facts;
+    let has_derive = |item: Definition<'_>| {
+        let head = Span::new(item.symbol().span.start, item.symbol().at);
+        let mut names = facts.references.iter().filter(|it| head.contains(it.at));
+        names.any(|it| {
+            let name = &facts[it.name];
+            name.starts_with(char::is_uppercase) && !STANDARD_DERIVES.contains(name)
+        })
+    };
+    match (definition.kind(), definition.name()) {
+        (Kind::Function, "serialize" | "deserialize") => {
+            Some("serde calls it in a module that `with` names")
+        }
+        (Kind::Field | Kind::Variant, _) => {
+            let mut owners = std::iter::successors(definition.owner(), |it| it.owner());
+            owners.any(has_derive).then_some("a derive on its type may read or fill it")
+        }
+        _ => None,
+    }
 }
 
 fn is_parent_module(parent: &File, child: &File) -> bool {
