@@ -214,7 +214,8 @@ def email(): ...
 MIDDLEWARE = ["fx.rates.Feed"]  # -> Feed+string
 APP = "fx.rates:fetch"  # -> fetch+string
 OTHERS = ["user.email", "lib.rates.fetch", "fx.gone.poll", "fx:poll"]
-author = ForeignKey("library.Book")  # -> Book?string
+from django.db import models
+author = models.ForeignKey("library.Book")  # -> Book?string
 === test_rates.py
 from unittest import mock
 from fx import rates
@@ -268,7 +269,7 @@ fn handlers_and_actions_are_followed_out_of_their_functions() {
         "
 === dialog.tsx
 import { useCallback } from 'react';
-import { create } from 'zustand';
+import { create, later } from 'zustand';
 export function useDialog() {
   const close = useCallback(() => {}, []);
   const save = later(() => {});
