@@ -31,6 +31,7 @@ impl Walker<'_> {
         let value = self.annotation(node);
         let path = node.first().map_or("", |path| self.text(path));
         let name = path.rsplit('.').next().unwrap_or(path).trim();
+        node.all(Syntax::Pair).for_each(|argument| self.names_in_annotation(name, argument));
         self.out.decorator(name, self.text(node), node.span(), value, false);
         match name {
             "Override" => Flags::OVERRIDE,

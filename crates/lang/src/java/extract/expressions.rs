@@ -49,6 +49,7 @@ impl Walker<'_> {
                     return Expr::Unknown;
                 };
                 let callee = self.expression_as(callee, Role::Call);
+                self.names_in_call(callee, arguments);
                 self.call(callee, arguments)
             }
             Syntax::String => self.string(node),

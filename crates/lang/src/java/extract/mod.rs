@@ -7,6 +7,7 @@ mod kinds;
 mod parser;
 mod patterns;
 mod statements;
+mod strings;
 #[cfg(test)]
 mod tests;
 mod types;

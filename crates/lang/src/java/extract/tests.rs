@@ -1,4 +1,4 @@
-use sextant_facts::{Dialect, Flags, Origin};
+use sextant_facts::{Dialect, Flags, Origin, Role};
 
 use crate::testing::{definitions, facts, summary, survives_damage, syntax_errors, value_of};
 
@@ -112,6 +112,21 @@ fn a_patterns_variable_reaches_where_it_has_matched() {
         let used = facts.references.iter().rfind(|it| &facts[it.name] == "a").unwrap();
         assert_eq!(matches!(used.origin, Origin::Bound(_)), is_bound, "{code}");
     }
+}
+
+#[test]
+fn a_string_that_is_looked_up_is_a_use() {
+    let text = r#"class A {
+        @MethodSource({"carts", "shop.Cases#lines(int)"}) @Retry(fallbackMethod = "spare")
+        @DisplayName("title") void a() {
+            Cart.class.getMethod("total"); Class.forName("shop.Cart$Line");
+            Charset.forName("UTF8"); row.getField("price");
+        }
+    }"#;
+    let facts = facts(Dialect::Java, text);
+    let quoted = facts.references.iter().filter(|it| it.role == Role::Quoted);
+    let names: Vec<_> = quoted.map(|it| &text[it.at as usize..][..facts[it.name].len()]).collect();
+    assert_eq!(names, ["carts", "Cases", "lines", "spare", "total", "Cart", "Line"]);
 }
 
 #[test]
