@@ -62,14 +62,13 @@ impl<'t, T: TokenKind> Lexer<'t, T> {
     /// Skips white space and gives the rest, unless the text ends there.
     #[inline]
     pub(crate) fn next(&mut self) -> Option<&'t [u8]> {
-        loop {
-            match self.text.as_bytes().get(self.at)? {
-                b' ' | b'\t' | b'\r' | b'\x0c' => {}
-                b'\n' => self.starts_line = true,
-                _ => return Some(self.rest()),
-            }
-            self.at += 1;
+        let mut rest = self.rest();
+        while let [byte @ (b' ' | b'\t' | b'\n' | b'\r' | b'\x0c'), after @ ..] = rest {
+            self.starts_line |= *byte == b'\n';
+            rest = after;
         }
+        self.at = self.text.len() - rest.len();
+        (!rest.is_empty()).then_some(rest)
     }
 
     /// Takes a token. It must end between two characters.

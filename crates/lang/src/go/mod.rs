@@ -11,7 +11,7 @@ pub(crate) struct Go;
 
 impl Extractor for Go {
     fn extract(&self, _: Dialect, text: &str) -> Result<Facts, Unparsed> {
-        Ok(extract::extract(text))
+        extract::extract(text)
     }
 
     fn syntax_errors(&self, _: Dialect, text: &str) -> Vec<SyntaxError> {

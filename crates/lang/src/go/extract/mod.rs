@@ -10,16 +10,16 @@ mod statements;
 mod tests;
 mod types;
 
-use sextant_facts::{Facts, Flags, MarkKind, MentionKind, Span};
+use sextant_facts::{Facts, Flags, MarkKind, MentionKind, Span, Unparsed};
 
 use self::handovers::Results;
 use self::kinds::{Ast, Go};
 use sextant_syntax::SyntaxError;
 use sextant_syntax::builder::{Builder, Word};
 
-pub(super) fn extract(text: &str) -> Facts {
-    let parsed = parser::parse(text);
-    let Some(root) = parsed.tree.root() else { return Builder::new(text).finish() };
+pub(super) fn extract(text: &str) -> Result<Facts, Unparsed> {
+    let parsed = parser::parse(text)?;
+    let root = parsed.tree.root().ok_or(Unparsed::Failed)?;
     let (file_flags, results) = Default::default();
     let mut walker = Walker { out: Builder::new(text), text, file_flags, results };
     walker.out.facts.has_syntax_errors = !parsed.errors.is_empty();
@@ -40,7 +40,7 @@ pub(super) fn extract(text: &str) -> Facts {
         walker.out.mark(MarkKind::ConditionalCode, Span::from(0..text.len()));
     }
     walker.statements(root);
-    walker.out.finish()
+    Ok(walker.out.finish())
 }
 
 /// The last folder of each path in a command: `mocks` for `-out=../mocks/a.go` and for `./mocks`.
@@ -50,7 +50,7 @@ fn folders_named(command: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(super) fn syntax_errors(text: &str) -> Vec<SyntaxError> {
-    parser::parse(text).errors
+    parser::parse(text).map(|parsed| parsed.errors).unwrap_or_default()
 }
 
 struct Walker<'t> {

@@ -30,7 +30,7 @@ impl Parser<'_> {
             Tok::Type | Tok::Const | Tok::Var => self.declaration(),
             Tok::Import => {
                 if !may_import {
-                    self.error("imports must come before other declarations".to_owned());
+                    self.error("imports must come before other declarations");
                 }
                 self.group(Go::Imports, Self::import);
             }

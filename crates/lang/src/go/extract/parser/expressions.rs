@@ -1,7 +1,7 @@
 //! Expressions. Precedence does not change which names they use, so operators all bind alike.
 
 use super::lexer::Tok;
-use super::{Go, Parser, Start};
+use super::{Go, Parser};
 
 impl Parser<'_> {
     pub(super) fn expressions(&mut self) {
@@ -26,12 +26,6 @@ impl Parser<'_> {
             }
             self.field("right", Self::unary);
             self.finish(start, Go::Binary);
-        }
-    }
-
-    fn label_since(&mut self, start: Start, field: &'static str) {
-        if self.tree.len() > start.row {
-            self.tree.label(field);
         }
     }
 
@@ -176,7 +170,7 @@ impl Parser<'_> {
     fn starts_literal(&self) -> bool {
         match self.tree.kind(self.tree.len() - 1) {
             Go::Sequence | Go::Map | Go::Struct => true,
-            Go::Name | Go::Selector | Go::Index | Go::Instantiation => !self.in_header,
+            Go::Name | Go::Selector | Go::Index | Go::Instantiation => !self.state.in_header,
             _ => false,
         }
     }

@@ -1,9 +1,8 @@
 //! Cuts Go into tokens, and puts in the semicolons that line ends stand for.
 
-use memchr::{memchr, memchr3, memmem};
-use sextant_facts::Span;
+use memchr::memchr;
 
-use sextant_syntax::SyntaxError;
+use crate::descent::{Lexed, Lexer, TokenKind, word_length};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[rustfmt::skip]
@@ -29,47 +28,49 @@ pub(super) enum Tok {
     Binary, Illegal, End,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Token {
-    pub(super) kind: Tok,
-    pub(super) span: Span,
+impl TokenKind for Tok {
+    const END: Self = Self::End;
+    const COMMA: Self = Self::Comma;
+    const SEMICOLON: Self = Self::Semicolon;
+    const PARENS: [Self; 2] = [Self::OpenParen, Self::CloseParen];
+    const SQUARES: [Self; 2] = [Self::OpenSquare, Self::CloseSquare];
+    const BRACES: [Self; 2] = [Self::OpenBrace, Self::CloseBrace];
+
+    fn is_string(self) -> bool {
+        matches!(self, Self::String | Self::RawString)
+    }
 }
 
-#[derive(Default)]
-pub(super) struct Lexed {
-    /// The last is [`Tok::End`].
-    pub(super) tokens: Vec<Token>,
-    pub(super) comments: Vec<Span>,
-    pub(super) errors: Vec<SyntaxError>,
-    /// How many more braces open than close.
-    pub(super) open_braces: i32,
-}
+/// What may follow a backslash.
+const ESCAPES: &[u8] = b"abfnrtvxuU01234567\\";
 
-pub(super) fn lex(text: &str) -> Lexed {
-    let mut lexed = Lexed { tokens: Vec::with_capacity(text.len() / 5), ..Lexed::default() };
-    let (bytes, mut at, mut may_end) = (text.as_bytes(), 0, false);
-    while let Some(&byte) = bytes.get(at) {
-        let rest = &bytes[at..];
+pub(super) fn lex(text: &str) -> Lexed<Tok> {
+    let (mut lexer, mut may_end) = (Lexer::new(text), false);
+    loop {
+        let rest = lexer.rest();
         let (kind, length) = match rest {
-            [b'\n', ..] if may_end => (Tok::Semicolon, 0),
+            [] | [b'\n', ..] | [b'/', b'/', ..] if may_end => (Tok::Semicolon, 0),
+            [] => return lexer.finish(),
             [b' ' | b'\t' | b'\n' | b'\r', ..] => {
-                at += 1;
+                lexer.starts_line |= rest[0] == b'\n';
+                lexer.at += 1;
                 continue;
             }
             [b'/', b'/' | b'*', ..] => {
-                let length = lexed.comment(rest, at);
-                lexed.comments.push((at..at + length).into());
-                if std::mem::replace(&mut may_end, false) {
-                    may_end = rest[1] == b'*' && !rest[..length].contains(&b'\n');
-                    lexed.tokens.extend((!may_end).then_some(line_end(at)));
+                let length = lexer.comment_length(false);
+                if may_end && rest[..length].contains(&b'\n') {
+                    may_end = false;
+                    lexer.push(Tok::Semicolon, 0);
                 }
-                at += length;
+                lexer.skip_as_comment(length);
                 continue;
             }
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Tok::Literal, number(rest)),
-            [b'"' | b'\'' | b'`', ..] => lexed.quoted(text, at),
-            _ if is_word(byte) => {
-                let length = rest.iter().take_while(|&&byte| is_word(byte)).count();
+            [b'"', ..] => (Tok::String, lexer.quoted_length(0, ESCAPES)),
+            [b'\'', ..] => (Tok::Literal, rune(&mut lexer)),
+            [b'`', ..] => (Tok::RawString, raw_string(&mut lexer)),
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..] => {
+                let length = word_length(rest, b"");
                 (keyword(&rest[..length]), length)
             }
             _ => operator(rest),
@@ -78,67 +79,25 @@ pub(super) fn lex(text: &str) -> Lexed {
             matches!(kind, Tok::Name | Tok::Literal | Tok::String | Tok::RawString | Tok::Step)
                 || matches!(kind, Tok::CloseParen | Tok::CloseSquare | Tok::CloseBrace)
                 || matches!(kind, Tok::Jump | Tok::Return);
-        lexed.open_braces += i32::from(kind == Tok::OpenBrace) - i32::from(kind == Tok::CloseBrace);
-        lexed.tokens.push(Token { kind, span: (at..at + length).into() });
-        at += length;
+        lexer.push(kind, length);
     }
-    lexed.tokens.extend(may_end.then_some(line_end(at)));
-    lexed.tokens.push(Token { kind: Tok::End, ..line_end(at) });
-    lexed
 }
 
-fn line_end(at: usize) -> Token {
-    Token { kind: Tok::Semicolon, span: (at..at).into() }
+fn rune(lexer: &mut Lexer<'_, Tok>) -> usize {
+    let length = lexer.quoted_length(0, ESCAPES);
+    let inside = lexer.text[lexer.at + 1..lexer.at + length].strip_suffix('\'');
+    if inside.is_some_and(|it| !it.starts_with('\\') && it.chars().count() != 1) {
+        lexer.error(lexer.at, "a rune is one character");
+    }
+    length
 }
 
-#[inline]
-fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
-}
-
-impl Lexed {
-    fn comment(&mut self, rest: &[u8], at: usize) -> usize {
-        if rest[1] == b'/' {
-            return memchr(b'\n', rest).unwrap_or(rest.len());
-        }
-        let length = memmem::find(&rest[2..], b"*/").map(|inside| inside + 4);
-        length.unwrap_or_else(|| self.error(at, "this comment is never closed", rest.len()))
-    }
-
-    fn quoted(&mut self, text: &str, at: usize) -> (Tok, usize) {
-        const UNCLOSED: &str = "this quote is never closed";
-        let rest = &text.as_bytes()[at..];
-        if rest[0] == b'`' {
-            let length = memchr(b'`', &rest[1..]).map(|inside| inside + 2);
-            return (
-                Tok::RawString,
-                length.unwrap_or_else(|| self.error(at, UNCLOSED, rest.len())),
-            );
-        }
-        let mut length = 1;
-        loop {
-            length +=
-                memchr3(rest[0], b'\\', b'\n', &rest[length..]).unwrap_or(rest.len() - length);
-            match rest[length..] {
-                [b'\\', next, ..] if b"abfnrtvxuU01234567\\".contains(&next) || next == rest[0] => {
-                    length += 2;
-                }
-                [b'\\', ..] => length += self.error(at + length, "unknown escape sequence", 1),
-                [] | [b'\n', ..] => return (Tok::String, self.error(at, UNCLOSED, length)),
-                _ if rest[0] == b'"' => return (Tok::String, length + 1),
-                _ if rest[1] == b'\\' || text[at + 1..at + length].chars().count() == 1 => {
-                    return (Tok::Literal, length + 1);
-                }
-                _ => return (Tok::Literal, self.error(at, "a rune is one character", length + 1)),
-            }
-        }
-    }
-
-    /// Records an error, and passes on the length of what to skip.
-    fn error(&mut self, at: usize, message: &str, length: usize) -> usize {
-        self.errors.push(SyntaxError { span: (at..at + 1).into(), message: message.to_owned() });
-        length
-    }
+fn raw_string(lexer: &mut Lexer<'_, Tok>) -> usize {
+    let rest = lexer.rest();
+    memchr(b'`', &rest[1..]).map(|inside| inside + 2).unwrap_or_else(|| {
+        lexer.error(lexer.at, "this quote is never closed");
+        rest.len()
+    })
 }
 
 fn number(rest: &[u8]) -> usize {

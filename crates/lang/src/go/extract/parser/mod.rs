@@ -6,137 +6,31 @@ mod lexer;
 mod statements;
 mod types;
 
-use sextant_facts::Span;
+use sextant_facts::Unparsed;
 
-use self::lexer::{Tok, Token};
+use self::lexer::Tok;
 use super::kinds::Go;
-use crate::tree::{BottomUp, Parsed};
-use sextant_syntax::SyntaxError;
+use crate::descent;
+use crate::tree::Parsed;
 
-pub(super) fn parse(text: &str) -> Parsed<Go> {
-    let lexed = lexer::lex(text);
-    let mut parser = Parser {
-        text,
-        tree: BottomUp::new(lexed.tokens.len()),
-        tokens: &lexed.tokens,
-        at: 0,
-        errors: lexed.errors,
-        is_lost: false,
-        lacks_brace: lexed.open_braces > 0,
-        in_header: false,
-    };
-    parser.file();
-    parser.errors.sort_by_key(|error| error.span.start);
-    Parsed { tree: parser.tree.finish(), comments: lexed.comments, errors: parser.errors }
-}
+type Parser<'p> = descent::Parser<'p, Tok, Go, State>;
 
-struct Parser<'p> {
-    text: &'p str,
-    tokens: &'p [Token],
-    at: usize,
-    tree: BottomUp<Go>,
-    errors: Vec<SyntaxError>,
-    /// This statement has had an error, so any more in it are likely to be echoes.
-    is_lost: bool,
+struct State {
     /// Some `{` of the file is never closed.
     lacks_brace: bool,
     /// Between `if`, `for` or `switch` and its block, where `name {` is no literal.
     in_header: bool,
 }
 
-/// Where a node starts, in the tree and in the text.
-#[derive(Clone, Copy)]
-struct Start {
-    row: usize,
-    offset: u32,
+pub(super) fn parse(text: &str) -> Result<Parsed<Go>, Unparsed> {
+    let lexed = lexer::lex(text);
+    let state = State { lacks_brace: lexed.open_braces > 0, in_header: false };
+    let mut parser = Parser::new(text, lexed, state);
+    parser.file();
+    parser.into_parsed()
 }
 
 impl Parser<'_> {
-    #[inline]
-    fn peek(&self) -> Tok {
-        self.tokens[self.at].kind
-    }
-
-    #[inline]
-    fn kind_at(&self, at: usize) -> Tok {
-        self.tokens.get(at).map_or(Tok::End, |token| token.kind)
-    }
-
-    #[inline]
-    fn bump(&mut self) {
-        self.at = (self.at + 1).min(self.tokens.len() - 1);
-    }
-
-    #[inline]
-    fn eat(&mut self, kind: Tok) -> bool {
-        // Not `self.at += usize::from(is_there)`: Rust 1.94 to 1.96.0 can drop a comparison that is
-        // both cast and branched on (rust-lang/rust#158206; see `tools/compiler_check.rs`).
-        if self.peek() != kind {
-            return false;
-        }
-        self.at += 1;
-        true
-    }
-
-    fn expect(&mut self, kind: Tok, what: &str) {
-        if !self.eat(kind) {
-            self.expected(what);
-        }
-    }
-
-    #[cold]
-    fn expected(&mut self, what: &str) {
-        let token = self.tokens[self.at];
-        let found = match token.kind {
-            Tok::End => "the end of the file".to_owned(),
-            Tok::Semicolon if token.span.is_empty() => "the end of the line".to_owned(),
-            Tok::String | Tok::RawString => "a string".to_owned(),
-            _ => format!("`{}`", token.span.of(self.text)),
-        };
-        self.error(format!("expected {what}, found {found}"));
-    }
-
-    fn error(&mut self, message: String) {
-        if !std::mem::replace(&mut self.is_lost, true) {
-            self.errors.push(SyntaxError { span: self.tokens[self.at].span, message });
-        }
-    }
-
-    #[inline]
-    fn start(&self) -> Start {
-        Start { row: self.tree.len(), offset: self.tokens[self.at].span.start }
-    }
-
-    /// Makes a node of all that was parsed since `start`.
-    #[inline]
-    fn finish(&mut self, start: Start, kind: Go) {
-        let end = self.tokens[self.at.saturating_sub(1)].span.end.max(start.offset);
-        self.tree.wrap(start.row, kind, Span::new(start.offset, end));
-    }
-
-    #[inline]
-    fn node(&mut self, kind: Go, inside: impl FnOnce(&mut Self)) {
-        let start = self.start();
-        inside(self);
-        self.finish(start, kind);
-    }
-
-    /// Makes a node of the next token.
-    #[inline]
-    fn leaf(&mut self, kind: Go) {
-        self.node(kind, Self::bump);
-    }
-
-    /// Parses a node, and names its place in its parent.
-    #[inline]
-    fn field(&mut self, name: &'static str, parse: impl FnOnce(&mut Self)) {
-        let before = self.tree.len();
-        parse(self);
-        if self.tree.len() > before {
-            self.tree.label(name);
-        }
-    }
-
     fn name(&mut self, field: &'static str, kind: Go) {
         if self.peek() == Tok::Name {
             self.field(field, |this| this.leaf(kind));
@@ -147,9 +41,9 @@ impl Parser<'_> {
 
     /// Runs `parse` in the header of a statement, or within brackets that suspend one.
     fn with_header<T>(&mut self, in_header: bool, parse: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.in_header, in_header);
+        let outer = std::mem::replace(&mut self.state.in_header, in_header);
         let result = parse(self);
-        self.in_header = outer;
+        self.state.in_header = outer;
         result
     }
 
@@ -216,7 +110,7 @@ impl Parser<'_> {
     /// With a brace missing, a declaration in the first column ends whatever is open.
     #[inline]
     fn is_at_top_level(&self) -> bool {
-        self.lacks_brace
+        self.state.lacks_brace
             && matches!(self.peek(), Tok::Func | Tok::Type | Tok::Var | Tok::Const)
             && self.text[..self.tokens[self.at].span.start as usize].ends_with('\n')
     }
@@ -224,18 +118,12 @@ impl Parser<'_> {
     /// The positions from `at` on that lie outside any further brackets, up to the one that closes
     /// those around `at`.
     fn level(&self, at: usize) -> impl Iterator<Item = usize> {
-        let mut depth = 0;
-        let depths = (at..self.tokens.len()).map(move |at| {
-            let before = depth;
-            match self.tokens[at].kind {
-                Tok::OpenParen | Tok::OpenSquare | Tok::OpenBrace => depth += 1,
-                Tok::CloseParen | Tok::CloseSquare | Tok::CloseBrace => depth -= 1,
-                _ => {}
-            }
-            (at, before)
-        });
-        let inside = depths.take_while(|&(_, depth)| depth >= 0).take(MAX_LOOKAHEAD);
-        inside.filter(|&(_, depth)| depth == 0).map(|(at, _)| at)
+        let next = |&at: &usize| match self.kind_at(at) {
+            Tok::OpenParen | Tok::OpenSquare | Tok::OpenBrace => self.after_brackets(at),
+            Tok::CloseParen | Tok::CloseSquare | Tok::CloseBrace | Tok::End => None,
+            _ => Some(at + 1),
+        };
+        std::iter::successors(Some(at), next).take(MAX_LOOKAHEAD)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::lexer::Tok;
 use super::{Go, Parser};
+use crate::descent::Start;
 
 /// What a simple statement turned out to be.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +50,7 @@ impl Parser<'_> {
 
     fn simple(&mut self) -> Simple {
         let start = self.start();
-        if self.in_header && self.eat(Tok::Range) {
+        if self.state.in_header && self.eat(Tok::Range) {
             self.field("right", Self::expression);
             self.finish(start, Go::Range);
             return Simple::Range;
@@ -73,7 +74,7 @@ impl Parser<'_> {
     }
 
     /// The rest of an assignment, after its first target.
-    fn assignment(&mut self, start: super::Start) -> Simple {
+    fn assignment(&mut self, start: Start) -> Simple {
         while self.eat(Tok::Comma) {
             self.expression();
         }
@@ -86,7 +87,7 @@ impl Parser<'_> {
             Tok::Assign => self.bump(),
             _ => self.expected("`=` or `:=`"),
         }
-        if self.in_header && self.eat(Tok::Range) {
+        if self.state.in_header && self.eat(Tok::Range) {
             self.field("right", Self::expression);
             self.finish(start, Go::Range);
             return Simple::Range;
@@ -108,7 +109,7 @@ impl Parser<'_> {
 
     /// Takes the `.(type)` after an expression, if it is there.
     fn type_guard(&mut self) -> bool {
-        let is_there = self.in_header
+        let is_there = self.state.in_header
             && [0, 1, 2].map(|ahead| self.kind_at(self.at + ahead))
                 == [Tok::Dot, Tok::OpenParen, Tok::Type];
         if is_there {
