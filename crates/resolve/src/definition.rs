@@ -106,7 +106,11 @@ impl<'s> Definition<'s> {
 
     /// The type or `impl` that it is a member of.
     pub fn owner(self) -> Option<Self> {
-        let owns = |kind: Kind| kind.is_type() || matches!(kind, Kind::Impl | Kind::Variant);
+        // A module that has methods is mixed into classes.
+        let owns = |kind: Kind| match kind {
+            Kind::Module => self.kind() == Kind::Method,
+            _ => kind.is_type() || matches!(kind, Kind::Impl | Kind::Variant | Kind::Table),
+        };
         self.parent().filter(|parent| owns(parent.kind()) && self.kind() != Kind::TypeParameter)
     }
 
@@ -174,7 +178,9 @@ impl<'s> Definition<'s> {
         if (ours.flags | theirs.flags).contains(Flags::SEQUENTIAL) || self.name() != other.name() {
             return false;
         }
-        if self.file == other.file && ours.scope == theirs.scope {
+        if (self.file == other.file && ours.scope == theirs.scope)
+            || (self.is_reopened() && self.file.language() == other.file.language())
+        {
             return self.rules().is_redeclaration(self, other);
         }
         self.file.language() == other.file.language()

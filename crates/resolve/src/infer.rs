@@ -15,7 +15,8 @@ use super::walk::{Question, Walk};
 const MAX_ASSIGNMENTS: usize = 8;
 
 impl<'s> Walk<'_, 's> {
-    pub(crate) fn evaluate(&mut self, source: SourceFile<'s>, expr: Expr) -> Value<'s> {
+    /// What an expression in `source` evaluates to.
+    pub fn evaluate(&mut self, source: SourceFile<'s>, expr: Expr) -> Value<'s> {
         match expr {
             Expr::Unknown => Value::Unknown,
             Expr::Builtin => Value::plain(),
@@ -175,6 +176,7 @@ impl<'s> Walk<'_, 's> {
             | Kind::Interface
             | Kind::Trait
             | Kind::Enum
+            | Kind::Table
             | Kind::Variant => Value::object(definition).into_type(),
             Kind::TypeParameter => Value::Generic(definition).into_type(),
             Kind::Function | Kind::Method if definition.has(Flags::PROPERTY) => {
@@ -182,6 +184,7 @@ impl<'s> Walk<'_, 's> {
             }
             Kind::Function | Kind::Method => Value::Function(definition, None),
             Kind::Macro => Value::Unknown,
+            Kind::Module if definition.is_reopened() => Value::Namespace(definition),
             // One name may be several modules, for different builds or merged into one.
             Kind::Module => self.remember_value(Question::Value(definition), |walk| {
                 let twins = definition.bindings().filter(|it| it.kind() == Kind::Module);
@@ -429,6 +432,7 @@ pub(crate) fn instance<'s>(source: SourceFile<'s>, of: &Value<'s>) -> Value<'s> 
             Value::Tuple(parts.iter().map(|part| instance(source, part)).collect())
         }
         Value::Nothing | Value::Text(_) => of.clone(),
+        Value::Namespace(mixin) if mixin.is_reopened() => Value::object(*mixin),
         Value::Function(of, _) if of.is_constructor_function() => Value::object(*of),
         Value::Object(..) if source.semantics().constructors_are_values => of.clone(),
         Value::Library(Family::Other, _, name) => Value::plain().named(name),

@@ -30,6 +30,7 @@ mod paths;
 mod promotion;
 mod proof;
 mod reach;
+mod reopened;
 mod rules;
 mod semantics;
 mod target;

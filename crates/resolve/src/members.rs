@@ -35,6 +35,11 @@ impl<'s> Walk<'_, 's> {
             {
                 Meaning::Found(*module)
             }
+            Value::Namespace(module) if module.is_reopened() => self.in_type(
+                *module,
+                name,
+                if space == Space::Type { space } else { Space::Static },
+            ),
             Value::Namespace(module) => match module.body() {
                 Some(body) => self.in_scope(module.source(), body, name, space),
                 None => Meaning::Unknown,
@@ -63,6 +68,12 @@ impl<'s> Walk<'_, 's> {
                     }
                     None => Meaning::Unknown,
                 }
+            }
+            // With so little inferred, the part that is known must not pass for the whole.
+            Value::Either(options)
+                if !source.semantics().is_deep && options.contains(&Value::Unknown) =>
+            {
+                Meaning::Unknown
             }
             Value::Either(options) => self.in_union(source, options, name, space),
             Value::LibraryMember(of, field)
@@ -170,6 +181,9 @@ impl<'s> Walk<'_, 's> {
         name: &'s str,
         space: Space,
     ) -> Option<Meaning<'s>> {
+        if of.is_reopened() {
+            return self.in_parts(of, name, space);
+        }
         if let Some(member) = best_member(of, name, space).filter(|_| of.kind() != Kind::Function) {
             return Some(self.follow(member, space));
         }
@@ -208,6 +222,9 @@ impl<'s> Walk<'_, 's> {
                         Kind::Impl => walk.extended(other).is_some_and(|it| {
                             it.is_same(of) || (it.file == file && is_alias(it, of))
                         }),
+                        Kind::Class | Kind::Module if extension == Extension::Reopened => {
+                            other != of && other.is_same(of)
+                        }
                         Kind::Interface | Kind::Class | Kind::Module => {
                             other != of
                                 && other.file == of.file
@@ -240,6 +257,7 @@ impl<'s> Walk<'_, 's> {
         };
         match Some(named.alternatives()).filter(|it| is_twins(it))?.first()?.as_instance() {
             Value::Object(of, _) | Value::Function(of, _) => Some(*of),
+            Value::Namespace(of) if of.is_reopened() => Some(*of),
             _ => None,
         }
     }

@@ -144,7 +144,8 @@ impl<'s> Walk<'_, 's> {
             kind == ScopeKind::Module || is_open || facts.globs.iter().any(|glob| glob.scope == id)
         };
         let sees_members = source.semantics().members_are_in_scope;
-        let is_type_body = |id: ScopeId| facts[id].owner.is_some_and(|it| facts[it].kind.is_type());
+        let is_type_body =
+            |id: ScopeId| facts[id].owner.is_some_and(|it| facts[it].kind.has_members());
         // Uses share an answer if nothing between them and this scope could change it.
         let scope = facts
             .scope_chain(scope)

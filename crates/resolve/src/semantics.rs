@@ -69,6 +69,9 @@ pub enum Extension {
     ByMerging,
     /// From blocks or methods that name it, which a macro may write unseen.
     ByBlocks,
+    /// From blocks that name it, and from other declarations of it in any file, as a namespace does.
+    /// [`Rules::is_redeclaration`](crate::language::Rules::is_redeclaration) is asked of any two namesakes.
+    Reopened,
 }
 
 /// How a type comes to implement an interface.

@@ -211,8 +211,8 @@ impl<'s> Wanted<'s> {
     }
 
     fn home(definition: Definition<'s>) -> (&'s str, Option<&'s str>) {
-        let place =
-            definition.rules().shared_module(definition.source()).unwrap_or(definition.file.path());
+        let own = if definition.is_reopened() { "" } else { definition.file.path() };
+        let place = definition.rules().shared_module(definition.source()).unwrap_or(own);
         (place, definition.parent().map(Definition::name))
     }
 
