@@ -180,6 +180,8 @@ pub enum ReceiverForm {
     GenericPath,
     /// `new`, so that the name is a type's though it is called.
     New,
+    /// Nothing, in a pattern, so that the name is a type's or a constant's: `x is Cart`.
+    Pattern,
 }
 
 impl ReceiverForm {

@@ -76,12 +76,11 @@ fn rules(language: Option<Language>) -> &'static dyn Rules {
         Some(Language::Python) => &python::Python,
         Some(Language::TypeScript) => &typescript::TypeScript,
         Some(Language::Go) => &go::Go,
+        Some(Language::CSharp) => &csharp::PROFILE,
         Some(Language::Rust) => &rust::Rust,
         Some(Language::C) => &by_name::ByName(c::C),
         Some(Language::Java) => &java::PROFILE,
-        Some(Language::CSharp | Language::Kotlin | shallow!()) | None => {
-            &by_name::ByName(shallow::Shallow)
-        }
+        Some(Language::Kotlin | shallow!()) | None => &by_name::ByName(shallow::Shallow),
     }
 }
 
@@ -90,10 +89,9 @@ fn checks(language: Option<Language>) -> &'static dyn Checks {
         Some(Language::Python) => &python::Python,
         Some(Language::TypeScript) => &typescript::TypeScript,
         Some(Language::Go) => &go::Go,
+        Some(Language::CSharp) => &csharp::PROFILE,
         Some(Language::Rust) => &rust::Rust,
         Some(Language::Java) => &java::PROFILE,
-        Some(Language::C | Language::CSharp | Language::Kotlin | shallow!()) | None => {
-            &shallow::Shallow
-        }
+        Some(Language::C | Language::Kotlin | shallow!()) | None => &shallow::Shallow,
     }
 }

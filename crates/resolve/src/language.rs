@@ -3,6 +3,7 @@
 pub use crate::definition::SourceFile;
 pub use crate::installed::{Installed, Release};
 pub use crate::library::{Family, Foreign, Library, Returns, Shape};
+pub use crate::nominal::builds::{Builds, SetImport};
 pub use crate::nominal::{ARRAY, FUNCTION, Generated, Nominal, Overloading};
 pub use crate::meaning::{Located, Meaning, Space};
 pub use crate::paths::{ancestors, file_names, manifests, normalise};

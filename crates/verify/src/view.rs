@@ -6,8 +6,10 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-use sextant_facts::{CallId, Expr, Facts, Flags, ImportId, Literal, ReferenceId, Span, SymbolId};
-use sextant_index::{File, Folder};
+use sextant_facts::{
+    CallId, Expr, Facts, Flags, ImportId, Literal, ReferenceId, Span, SymbolId, Term,
+};
+use sextant_index::{File, Folder, Snapshot};
 use sextant_resolve::language::{Release, Value};
 use sextant_resolve::{Callee, Definition, Dependency, Fields, Resolution, Use};
 use sextant_syntax::terms::specifier_segments;
@@ -145,6 +147,22 @@ impl<'c, 's> TreeFacts<'c, 's> {
     pub fn settings_text(self, file: &File) -> Option<&'s str> {
         let dialect = file.dialect();
         (!dialect.is_source() || dialect.is_template()).then(|| self.0.snapshot.text(file))?
+    }
+
+    /// What a language makes of the manifests of the tree.
+    pub fn settings<T>(self, read: fn(&Snapshot<'_>) -> T) -> T {
+        read(self.0.snapshot)
+    }
+
+    /// Whether some file, of a language that `file` can use, declares a package.
+    pub fn has_package(self, file: &File, package: &str) -> bool {
+        let holders = self.0.snapshot.postings(Term::package(package));
+        holders.iter().any(|it| it.0.family() == file.family())
+    }
+
+    /// The files with imports that hold in other files too.
+    pub fn global_importers(self) -> Vec<&'s File> {
+        self.0.snapshot.postings(Term::global_imports()).into_iter().map(|it| it.0).collect()
     }
 
     /// Whether a file's text may hold a package's name, in any case and with `-` for `_`. It can

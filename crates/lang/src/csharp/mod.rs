@@ -1,11 +1,25 @@
 //! C#.
 
+mod checks;
 mod extract;
+mod resolve;
 
 use sextant_facts::{Dialect, Facts, Language, Unparsed};
 use sextant_syntax::{Extractor, SyntaxError};
 
+use crate::nominal::{self, Profile};
+
 pub(crate) struct CSharp;
+
+pub(crate) static PROFILE: Profile = Profile {
+    semantics: &nominal::semantics(&resolve::NOMINAL, false),
+    library: &resolve::LIBRARY,
+    conventions: &resolve::CONVENTIONS,
+    names: Some(checks::NAMES),
+    weigh_refusal: checks::weigh_refusal,
+    skipping_marks: &["Ignore", "Skip", "Explicit"],
+    skipping_calls: &["Ignore", "Inconclusive", "Skip"],
+};
 
 impl Extractor for CSharp {
     fn extract(&self, _: Dialect, text: &str) -> Result<Facts, Unparsed> {

@@ -37,6 +37,8 @@ pub(crate) struct Names {
     pub(crate) rule_out_generated_type: fn(&Dangling<'_, '_>) -> Result<(), Doubt>,
     /// A library may lend any type a member of the use's name.
     pub(crate) rule_out_extension: fn(&Dangling<'_, '_>) -> Result<(), Doubt>,
+    /// A bare name that meant a type of the project now seems a library's, and may be one.
+    pub(crate) rule_out_library_type: fn(&Dangling<'_, '_>) -> Result<(), Doubt>,
 }
 
 /// Where fields and methods `are_apart`, a plain name never means a method.

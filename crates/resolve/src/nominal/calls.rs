@@ -337,7 +337,9 @@ impl<'s> Walk<'_, 's> {
             }
             _ => ((library.passes)(Family::Other, name), receiver.clone()),
         };
-        if passed.is_empty() {
+        // A closure with more parameters is for an overload that the tables do not describe.
+        let takes_more = |it: &Expr| matches!(*it, Expr::Symbol(id) if source.definition(id).children_of_kind(Kind::Parameter).count() > passed.len());
+        if passed.is_empty() || site.arguments().iter().any(takes_more) {
             return Value::Unknown;
         }
         let passed = passed.iter().map(|&shape| self.shape(source, shape, &of, earlier));

@@ -1,7 +1,7 @@
 //! Finds the member of a value or a type, and tells which of several namesakes a use means.
 
 use itertools::Itertools;
-use sextant_facts::{Flags, Kind, Origin, ScopeKind};
+use sextant_facts::{Flags, Kind, Origin, ReceiverForm, ScopeKind};
 
 use super::{Generated, Nominal, Overloading, Query, Reached};
 use crate::Definition;
@@ -250,6 +250,7 @@ impl<'s> Walk<'_, 's> {
                 _ if !self.can_reach(query, it) => {}
                 kind if kind.is_type() => types.push(it),
                 kind if kind.is_callable() => functions.push(it),
+                Kind::Field if query.used.receiver == ReceiverForm::Pattern => {}
                 _ => values.push(it),
             }
         }
@@ -392,7 +393,7 @@ fn nearest<'s>(query: Query<'s>, twins: &[Definition<'s>]) -> Meaning<'s> {
     match twins {
         [one] => Meaning::Found(*one),
         _ => match twins.iter().max_set_by_key(shared)[..] {
-            [one] if are_twins() => Meaning::Found(*one),
+            [one] if query.language.builds.is_none() && are_twins() => Meaning::Found(*one),
             _ => Meaning::OneOf(twins.into()),
         },
     }

@@ -1,6 +1,7 @@
 //! Resolution for languages of packages, classes and overloads, in which every value has a
 //! declared type. Their extractors bind only locals, and every other name is found here.
 
+pub(crate) mod builds;
 mod calls;
 mod conversions;
 mod members;
@@ -55,6 +56,8 @@ pub struct Nominal {
     pub project_of: for<'s> fn(&Resolver<'s>, &'s File) -> &'s str,
     /// The packages that the project's settings import into a file.
     pub implied_imports: for<'s> fn(&Resolver<'s>, &'s File) -> Vec<&'s str>,
+    /// What its project files say, if they are read. It then takes the place of `project_of`.
+    pub builds: Option<&'static dyn builds::Builds>,
     /// Whether every file has this name without an import.
     pub is_builtin: fn(&str) -> bool,
     /// Whether an import of all of a library's package may bring this name.
@@ -298,6 +301,7 @@ impl<'s> Walk<'_, 's> {
             && suits_use
             && (!candidate.has(Flags::LOCAL) || candidate.file == source.file)
             && self.can_reach(query, candidate)
+            && language.sees(self.resolver, source.file, candidate.file)
     }
 }
 

@@ -88,7 +88,7 @@ impl<'s> Resolver<'s> {
 
     /// The files whose global imports hold in `source`.
     pub(super) fn global_importers(&self, query: Query<'s>) -> Arc<[&'s File]> {
-        let (file, project_of) = (query.source.file, query.language.project_of);
+        let file = query.source.file;
         // Most languages have none, and are spared the search for their project.
         let all = self.packages.global_imports.get_or((file.language(), "/"), || {
             let files = self.snapshot.postings(Term::global_imports()).into_iter().map(|it| it.0);
@@ -97,9 +97,8 @@ impl<'s> Resolver<'s> {
         if all.is_empty() {
             return all;
         }
-        let project = project_of(self, file);
-        self.packages.global_imports.get_or((file.language(), project), || {
-            all.iter().copied().filter(|it| project_of(self, it) == project).collect()
+        self.packages.global_imports.get_or((file.language(), file.path()), || {
+            all.iter().copied().filter(|it| query.language.are_together(self, file, it)).collect()
         })
     }
 }
@@ -167,12 +166,15 @@ impl<'s> Walk<'_, 's> {
         let (resolver, file) = (self.resolver, query.source.file);
         let all = resolver.in_package(file.family(), package, query.name);
         let mut found: Definitions<'s> = all.iter().copied().collect();
-        if !all.iter().map(|it| it.file).all_equal() {
-            let project = (query.language.project_of)(resolver, file);
-            let is_own =
-                |it: &Definition<'s>| (query.language.project_of)(resolver, it.file) == project;
+        found.retain(|it| query.language.sees(resolver, file, it.file));
+        if !found.iter().map(|it| it.file).all_equal() {
+            let is_own = |it: &Definition<'s>| query.language.are_together(resolver, file, it.file);
             let is_hidden = |it: &Definition<'s>| {
-                let hides = |own: &Definition<'s>| is_own(own) && look_alike(*own, *it);
+                let hides = |own: &Definition<'s>| {
+                    is_own(own)
+                        && look_alike(*own, *it)
+                        && !own.has(Flags::EXTENSION | Flags::PRIVATE)
+                };
                 !is_own(it) && all.iter().any(hides)
             };
             found.retain(|it| !is_hidden(it));
@@ -195,11 +197,8 @@ impl<'s> Walk<'_, 's> {
                     owners.flat_map(|it| it.members(of.name())).collect()
                 }
             };
-            let project = (language.project_of)(resolver, of.file);
             parts.retain(|it| {
-                *it != of
-                    && are_parts(*it, of)
-                    && (language.project_of)(resolver, it.file) == project
+                *it != of && are_parts(*it, of) && language.are_together(resolver, of.file, it.file)
             });
             Meaning::all(&parts)
         })
@@ -248,7 +247,7 @@ pub(super) fn package_at<'s>(
 }
 
 /// A package, then each that it is in, down to the unnamed one.
-pub(super) fn outward(package: &str) -> impl Iterator<Item = &str> {
+pub(super) fn outward(package: &str) -> impl Iterator<Item = &str> + Clone {
     std::iter::successors(Some(package), |it| {
         (!it.is_empty()).then(|| it.rsplit_once('.').map_or("", |(outer, _)| outer))
     })

@@ -1,8 +1,11 @@
 //! Finds a bare name, or an extension, from the types around a use out to its file's imports.
 
-use sextant_facts::{Expr, Flags, Glob, ImportKind, Kind, Origin, Role, ScopeId, SymbolId};
+use sextant_facts::{
+    Expr, Flags, Glob, ImportKind, Kind, Origin, ReceiverForm, Role, ScopeId, SymbolId,
+};
 use smallvec::SmallVec;
 
+use super::builds::SetImport;
 use super::packages::{outward, package_at};
 use super::{Overloading, Query, RECEIVING, Reached};
 use crate::Definition;
@@ -43,7 +46,9 @@ impl<'s> Walk<'_, 's> {
     /// A name that its file binds. A variable that cannot be called hides no function.
     pub(super) fn local(&mut self, query: Query<'s>, binding: Definition<'s>) -> Reached<'s> {
         if query.space != Space::Call {
-            return Meaning::Found(binding).into();
+            let is_value = query.space == Space::Value && binding.kind() == Kind::Parameter;
+            let behind = if is_value { self.type_behind(query, binding) } else { None };
+            return behind.unwrap_or_else(|| Meaning::Found(binding).into());
         }
         let own = if binding.kind().is_callable() {
             let overloads: Definitions<'s> = binding.history().collect();
@@ -229,9 +234,12 @@ impl<'s> Walk<'_, 's> {
                 }
                 _ if id == ScopeId::FILE => {
                     let packages = outward(source.package().unwrap_or_default());
+                    // Where packages nest, a file's imports stand outside them all.
+                    let (around, own) =
+                        if language.packages_nest { (usize::MAX, 0) } else { (0, 1) };
+                    levels.extend(packages.clone().take(around).map(Level::Package));
                     levels.push(Level::Imports(id));
-                    let count = if language.packages_nest { usize::MAX } else { 1 };
-                    levels.extend(packages.take(count).map(Level::Package));
+                    levels.extend(packages.take(own).map(Level::Package));
                     levels.push(Level::Globs(id));
                 }
                 function if language.has_implicit_receivers && query.space != Space::Type => {
@@ -292,7 +300,12 @@ impl<'s> Walk<'_, 's> {
                     |it: &Definition<'_>| it.symbol().scope == scope && it.has(Flags::EXTENSION);
                 offer.definitions.extend(source.named(name).filter(is_here));
             }
-            Level::Package(package) => offer.definitions = self.in_package(query, package),
+            Level::Package(package) => {
+                offer.definitions = self.in_package(query, package);
+                if offer.definitions.is_empty() && self.library_may_declare(query, package, true) {
+                    offer.unseen = Some(Meaning::builtin(name));
+                }
+            }
             Level::Imports(scope) => {
                 let own = source.named(name).filter(|it| it.symbol().scope == scope);
                 let global = others(scope)
@@ -324,6 +337,10 @@ impl<'s> Walk<'_, 's> {
                     for package in (query.language.implied_imports)(resolver, source.file) {
                         self.add_package(query, scope, package, &mut offer);
                     }
+                    let builds = query.language.builds.into_iter();
+                    for import in builds.flat_map(|it| it.imports(resolver, source.file)) {
+                        self.add_set_import(query, import, &mut offer);
+                    }
                 }
             }
         }
@@ -342,6 +359,29 @@ impl<'s> Walk<'_, 's> {
             return self.add_package(query, scope, &home.facts[home.facts[import].specifier], to);
         }
         let holder = self.evaluate(home, glob.source);
+        self.add_statics(query, holder, to);
+    }
+
+    fn add_set_import(&mut self, query: Query<'s>, import: SetImport<'s>, to: &mut Offer<'s>) {
+        let path = match import {
+            SetImport::Package(package) => {
+                return self.add_package(query, ScopeId::FILE, package, to);
+            }
+            SetImport::Alias(alias, _) if alias != query.name => return,
+            SetImport::Alias(_, path) | SetImport::Members(path) => path,
+        };
+        let (package, name) = path.rsplit_once('.').unwrap_or(("", path));
+        let types = self.in_package(Query { name, ..query }, package);
+        match (import, types.first()) {
+            (SetImport::Members(_), of) => {
+                self.add_statics(query, of.copied().map(Value::object).unwrap_or_default(), to)
+            }
+            (_, Some(_)) => to.add(types),
+            (_, None) => to.unseen = Some(Meaning::builtin(name)),
+        }
+    }
+
+    fn add_statics(&mut self, query: Query<'s>, holder: Value<'s>, to: &mut Offer<'s>) {
         let is_static = |it: &Definition<'_>| {
             it.has(Flags::STATIC)
                 || it.kind().is_type()
@@ -368,15 +408,29 @@ impl<'s> Walk<'_, 's> {
         to: &mut Offer<'s>,
     ) {
         let is_ours = !self.resolver.package_files(query.source.file.family(), package).is_empty();
-        if is_ours {
-            return to.add(self.in_package(query, package));
-        }
-        if query.language.packages_nest {
+        // Only an import inside a package can leave that out of its name.
+        if !is_ours && query.language.packages_nest && scope != ScopeId::FILE {
             to.add(self.in_written_package(query, scope, package));
+        } else if is_ours {
+            to.add(self.in_package(query, package));
         }
-        if (query.language.may_be_in_package)(query.name, query.space) {
+        if self.library_may_declare(query, package, is_ours) {
             to.unseen.get_or_insert(Meaning::builtin(query.name));
         }
+    }
+
+    /// Whether a library may have the query's name in a package.
+    fn library_may_declare(&self, query: Query<'s>, package: &str, is_ours: bool) -> bool {
+        let Query { source, language, name, .. } = query;
+        (language.may_be_in_package)(name, query.space)
+            && language.builds.map_or(!is_ours, |builds| {
+                // Outside a pattern, a type is a value only in front of a dot.
+                let may_be_type = query.space != Space::Value
+                    || query.used.receiver == ReceiverForm::Pattern
+                    || query.used.type_arguments > 0
+                    || query.steps().next().is_some();
+                may_be_type && builds.may_declare(self.resolver, source.file, package, name)
+            })
     }
 
     /// In `Color.Red`, a property that bears the name of its type means the type.

@@ -24,6 +24,14 @@ impl<'s> Value<'s> {
         Self::Library(Family::Sequence, [self].into(), ARRAY)
     }
 
+    /// Whether its type is one that admits null only inside a wrapper with members of its own.
+    fn is_held_by_value(&self) -> bool {
+        match self {
+            Self::Object(of, _) => matches!(of.kind(), Kind::Struct | Kind::Enum),
+            _ => matches!(self, Self::Tuple(_) | Self::Library(Family::Pair, ..)),
+        }
+    }
+
     /// The same value, known to be of the library's type of this name.
     pub(crate) fn named(self, name: &'s str) -> Self {
         match self {
@@ -109,6 +117,24 @@ impl<'s> Walk<'_, 's> {
         }
     }
 
+    /// One of the parts that a value is taken apart into. A record's are its constructor's parameters.
+    fn deconstructed(&mut self, whole: &Value<'s>, index: usize) -> Value<'s> {
+        match whole {
+            Value::Tuple(_) | Value::Library(Family::Pair, ..) => whole.item(index),
+            Value::Object(of, _)
+                if of.has(Flags::RECORD) && of.members("Deconstruct").next().is_none() =>
+            {
+                let primary =
+                    of.children().find(|it| it.has(Flags::CONSTRUCTOR) && it.has(Flags::IMPLICIT));
+                let part = primary
+                    .and_then(|it| Some((it.children_of_kind(Kind::Parameter).nth(index)?, it)));
+                part.map(|(part, primary)| self.declared_type(part, primary, Some(whole)))
+                    .unwrap_or_default()
+            }
+            _ => Value::Unknown,
+        }
+    }
+
     /// The value of a node that means something else in these languages, or nothing in others.
     pub(crate) fn nominal_node(
         &mut self,
@@ -120,10 +146,23 @@ impl<'s> Walk<'_, 's> {
             Node::Sequence(item) => self.instance_of(source, item).into_array().into_type(),
             Node::Nullable(of) => match self.instance_of(source, of) {
                 number if number.is_unboxed() => {
-                    Value::Library(Family::Other, [number].into(), NULLABLE).into_type()
+                    Value::Library(Family::Option, [number].into(), NULLABLE).into_type()
+                }
+                whole
+                    if language.overloading == Overloading::ByConversion
+                        && whole.is_held_by_value() =>
+                {
+                    Value::Library(Family::Option, [whole].into(), NULLABLE).into_type()
                 }
                 instance => instance.into_type(),
             },
+            Node::Unwrapped(of) => self.evaluate(source, of).map(|it| match it {
+                Value::Library(.., NULLABLE) => it.item(0),
+                _ => it.clone(),
+            }),
+            Node::Nth(of, index) if language.overloading == Overloading::ByConversion => {
+                self.evaluate(source, of).map(|it| self.deconstructed(it, index.into()))
+            }
             Node::Receiving(receiver, signature) => {
                 let parts = [receiver, signature].map(|it| self.instance_of(source, it));
                 Value::Library(Family::Other, parts.into(), RECEIVING).into_type()

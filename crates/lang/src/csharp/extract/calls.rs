@@ -1,6 +1,6 @@
 //! Calls, and the making of objects.
 
-use sextant_facts::{Call, Expr, Flags, Kind, Node, Primitive, Role, ScopeKind};
+use sextant_facts::{Call, Expr, Flags, Kind, Node, Primitive, Role, ScopeKind, SymbolId};
 use smallvec::SmallVec;
 
 use super::Walker;
@@ -20,11 +20,17 @@ impl Walker<'_> {
     }
 
     pub(super) fn chained_call(&mut self, node: Ast<'_>) {
-        let callee = match self.owner {
+        let arguments = node.child(Cs::Arguments);
+        // The compiler gives a record a constructor that copies another.
+        let may_copy = |it: SymbolId| {
+            self.out.facts[it].flags.contains(Flags::RECORD)
+                && arguments.is_some_and(|it| it.children().count() == 1)
+        };
+        let callee = match self.owner.filter(|&it| !may_copy(it)) {
             Some(class) if node.has(Cs::Base) => self.out.node(Node::Super(class)),
             class => class.map_or(Expr::Unknown, Expr::Symbol),
         };
-        self.call(callee, node.child(Cs::Arguments));
+        self.call(callee, arguments);
     }
 
     pub(super) fn call(&mut self, callee: Expr, arguments: Option<Ast<'_>>) -> Expr {

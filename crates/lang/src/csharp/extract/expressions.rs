@@ -96,6 +96,10 @@ impl Walker<'_> {
                 }
             }
             Cs::Parenthesized => first.map_or(Expr::Unknown, |it| self.expression_for(it, wanted)),
+            Cs::NonNull => {
+                let value = self.operand(first);
+                self.out.derive(value, Node::Unwrapped)
+            }
             Cs::Argument => self.operand(node.field("value")),
             Cs::Tuple => {
                 let values: SmallVec<[_; 4]> =

@@ -116,6 +116,8 @@ pub(super) enum Cs {
     SizeOf,
     /// Has the value of its one child: `(a)`, `a!`, `ref a`, `checked(a)`.
     Parenthesized,
+    /// What stands before `?.` or `?[`.
+    NonNull,
     /// Around a chain that holds `?.` or `?[`.
     Lifted,
     /// Arguments.

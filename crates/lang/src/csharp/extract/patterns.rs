@@ -1,6 +1,6 @@
 //! What takes a value apart and names the pieces: patterns, deconstruction and queries.
 
-use sextant_facts::{Expr, Node, Role, ScopeKind};
+use sextant_facts::{Expr, Node, ReceiverForm, Role, ScopeKind};
 
 use super::Walker;
 use super::kinds::{Ast, Cs};
@@ -22,7 +22,12 @@ impl Walker<'_> {
             }
             Cs::Pattern => {
                 let written = self.declared(node);
-                let value = written.unwrap_or(subject);
+                let value = match written {
+                    Some(value) => value,
+                    // Only `var` matches null.
+                    None if node.field("type").is_some() => subject,
+                    None => self.out.derive(subject, Node::Unwrapped),
+                };
                 for part in node.children() {
                     match part.kind() {
                         _ if part.place() == "type" => {}
@@ -31,7 +36,11 @@ impl Walker<'_> {
                     }
                 }
             }
-            _ => _ = self.expression(node),
+            _ => {
+                if let (Cs::Name, Expr::Reference(id)) = (node.kind(), self.expression(node)) {
+                    self.out.facts[id].receiver = ReceiverForm::Pattern;
+                }
+            }
         }
     }
 

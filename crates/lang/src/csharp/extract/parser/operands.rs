@@ -13,6 +13,7 @@ impl Parser<'_> {
             if self.peek() == Tok::Question && self.is_conditional_access() {
                 may_be_null = true;
                 self.bump();
+                self.finish(start, Cs::NonNull);
             }
             let kind = match self.peek() {
                 Tok::Dot | Tok::PointerDot | Tok::ColonColon => {

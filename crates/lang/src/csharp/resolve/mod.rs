@@ -1,0 +1,102 @@
+//! C#: namespaces, projects, the standard library, and the members that the compiler writes.
+
+mod conventions;
+mod library;
+mod msbuild;
+pub(super) mod packages;
+pub(super) mod projects;
+mod types;
+
+use sextant_facts::{Flags, Kind, Primitive};
+use sextant_index::File;
+use sextant_resolve::language::{
+    Builds, Generated, Nominal, Overloading, SetImport, SourceFile, Space, Value,
+};
+use sextant_resolve::{Definition, Resolver};
+
+pub(super) use self::conventions::{CONVENTIONS, INERT_ATTRIBUTES};
+pub(super) use self::library::LIBRARY;
+use self::projects::Projects;
+use super::CSharp;
+
+pub(super) static NOMINAL: Nominal = Nominal {
+    overloading: Overloading::ByConversion,
+    packages_nest: true,
+    calls_values: true,
+    calls_types: false,
+    has_implicit_receivers: false,
+    decorator_suffix: Some("Attribute"),
+    project_of: |_, _| "",
+    implied_imports: |_, _| Vec::new(),
+    builds: Some(&CSharp),
+    is_builtin: |name| matches!(name, "nint" | "nuint") || name.starts_with("__"),
+    may_be_in_package: |_, space| space != Space::Call,
+    canonical: types::canonical,
+    converts: types::converts,
+    function_type: types::function_type,
+    gives_receiver: |_| None,
+    has_member: types::has_member,
+    is_common_member: |name| types::COMMON_MEMBERS.contains(name),
+    implied_base: |of| (of.kind() == Kind::Enum).then_some("Enum"),
+    generated,
+    spellings,
+    // A source generator, Razor and XAML can each add a part, and can do nothing to other types.
+    may_gain: |of, _| of.has(Flags::PARTIAL),
+};
+
+impl Builds for CSharp {
+    fn are_together(&self, resolver: &Resolver<'_>, one: &File, other: &File) -> bool {
+        Projects::of(resolver.snapshot).are_together(one, other)
+    }
+
+    fn sees(&self, resolver: &Resolver<'_>, from: &File, to: &File) -> bool {
+        Projects::of(resolver.snapshot).sees(from, to)
+    }
+
+    fn imports<'s>(&self, resolver: &Resolver<'s>, file: &File) -> Vec<SetImport<'s>> {
+        let projects = Projects::of(resolver.snapshot);
+        let usings = projects.compiling(file).flat_map(|project| &project.usings);
+        let import = |using: &projects::Using| {
+            let path = resolver.keep(&using.path);
+            match &using.alias {
+                Some(alias) => SetImport::Alias(resolver.keep(alias), path),
+                None if using.is_static => SetImport::Members(path),
+                None => SetImport::Package(path),
+            }
+        };
+        usings.map(import).collect()
+    }
+
+    fn may_declare(&self, resolver: &Resolver<'_>, file: &File, package: &str, name: &str) -> bool {
+        !Projects::of(resolver.snapshot).is_self_contained(file)
+            || packages::standard_library_has(package, name) != Some(false)
+    }
+}
+
+/// An attribute is used without its suffix.
+fn spellings(definition: Definition<'_>) -> Vec<String> {
+    let short = definition.name().strip_suffix("Attribute");
+    short
+        .filter(|it| !it.is_empty() && definition.kind() == Kind::Class)
+        .map(str::to_owned)
+        .into_iter()
+        .collect()
+}
+
+fn generated<'s>(
+    _: SourceFile<'s>,
+    of: Definition<'s>,
+    name: &str,
+    space: Space,
+) -> Option<Generated<'s>> {
+    // A conditional, or a type parameter, may have made it nullable unnoticed.
+    let may_be_nullable = matches!(of.kind(), Kind::Struct | Kind::Enum) && space != Space::Type;
+    Some(Generated::Giving(match name {
+        "Value" | "GetValueOrDefault" if may_be_nullable => Value::object(of),
+        "HasValue" if may_be_nullable => Primitive::Bool.into(),
+        "Deconstruct" | "PrintMembers" | "EqualityContract" if of.has(Flags::RECORD) => {
+            Value::Unknown
+        }
+        _ => return None,
+    }))
+}
