@@ -49,6 +49,8 @@ pub enum Family {
     Sequence,
     /// From its first argument to its second.
     Map,
+    /// Its arguments, by position: an entry of a map.
+    Pair,
     /// Its argument, or nothing.
     Option,
     /// Its first argument, or an error of its second.

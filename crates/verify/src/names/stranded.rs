@@ -1,7 +1,7 @@
 //! Whether a use fails once the definition that it meant is gone, or something stands in for that.
 
 use sextant_facts::{Flags, Kind, ReceiverForm, Reference, Role, Symbol};
-use sextant_resolve::Definition;
+use sextant_resolve::{Definition, is_nominal};
 
 use super::classes::{base_names, is_named_as_mixin};
 use super::members::is_assigned_anywhere;
@@ -37,6 +37,8 @@ fn bare_name<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Result<Proof
         Evidence::Proof(proof) => return Ok(proof),
         // Only a global could have bound it.
         Evidence::Suspicion(Suspicion::Unbound) => {}
+        Evidence::Suspicion(_)
+            if is_nominal(used.source.file) && used.checks.lost_export(used, removal) => {}
         Evidence::Suspicion(_) => {
             doubt_if(used.sees_glob() && !removal.is_rename(), "a glob import may supply it")?;
             doubt_if(!removal.is_final(used.change, used.checks), "the change may define it anew")?;

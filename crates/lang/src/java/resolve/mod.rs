@@ -22,6 +22,7 @@ pub(super) static NOMINAL: Nominal = Nominal {
     decorator_suffix: None,
     project_of,
     implied_imports: |_, _| Vec::new(),
+    builds: None,
     is_builtin: |name| standard::LANG.contains(name),
     may_be_in_package: |name, space| {
         space == Space::Type || (space != Space::Call && name.starts_with(char::is_uppercase))

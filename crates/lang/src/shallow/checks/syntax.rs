@@ -17,7 +17,7 @@ impl SyntaxChecks for Shallow {
     fn weigh_refusal(&self, file: &File, text: &str) -> Refusal {
         match file.language() {
             // It is read as tokens in the first place.
-            Some(Language::C | Language::CSharp | Language::Kotlin) => Refusal::Exact,
+            Some(Language::C | Language::Kotlin) => Refusal::Exact,
             // Blade's directives open and close blocks too.
             Some(Language::Php) if file.name().ends_with(".blade.php") => Refusal::Unproven,
             language => language

@@ -59,8 +59,6 @@ impl Spelling for super::Shallow {
 
     fn is_shared(&self, definition: Definition<'_>, as_member: bool) -> bool {
         match definition.file.dialect() {
-            // A class may span several files.
-            Dialect::CSharp => true,
             // A trait is copied into the classes that use it.
             Dialect::Php => definition.owner().is_some_and(|owner| owner.kind() == Kind::Trait),
             // A local function may be put in the table that its module returns.
