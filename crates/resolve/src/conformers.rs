@@ -46,12 +46,8 @@ impl<'s> Resolver<'s> {
         if !(method.kind().is_callable() && declared.kind().is_callable()) {
             return semantics.is_duck_typed;
         }
-        if semantics.conformance != Conformance::Structural {
-            return if semantics.is_duck_typed {
-                ours.start() <= theirs.end()
-            } else {
-                ours == theirs
-            };
+        if semantics.is_duck_typed {
+            return ours.start() <= theirs.end();
         }
         let is_generic = declared
             .owner()

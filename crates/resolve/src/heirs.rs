@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use sextant_facts::{Kind, Role};
+use sextant_facts::{Expr, Kind, ReferenceId, Role, SymbolId};
 
-use super::meaning::Space;
+use super::definition::SourceFile;
 use super::semantics::Conformance;
 use super::walk::Walk;
 use super::{Definition, Resolver};
@@ -76,11 +76,9 @@ impl<'s> Resolver<'s> {
             let (source, mut walk) = (self.source(file), Walk::new(self));
             let facts = source.facts;
             let bases = facts.references().filter(|(_, it)| it.role == Role::Inherit);
-            let heirs = bases.filter(|(_, it)| facts[it.name] == *name).filter_map(|(id, base)| {
-                let heir = facts.innermost(base.at, |it| facts[it].bases.len > 0)?;
-                let heir = source.definition(heir);
+            let heirs = bases.filter(|(_, it)| facts[it.name] == *name).filter_map(|(id, _)| {
                 let is_foreign = walk.reference(source, id).definitions().is_empty();
-                is_foreign.then(|| walk.extended(heir).unwrap_or(heir))
+                walk.heir_by(source, id).filter(|_| is_foreign)
             });
             heirs.filter(|it| it.kind().has_members()).collect_vec()
         };
@@ -153,7 +151,7 @@ impl<'s> Resolver<'s> {
         }
         // A type may meet an interface with a member that it has from a base which does not.
         for Heir { definition: heir, descent, .. } in self.heirs_of_type(owner, limit) {
-            for &own in walk.in_type(heir, member.name(), Space::Any).definitions() {
+            for own in walk.held_members(heir, member.name()) {
                 let home = walk.type_with(own).filter(|it| it.kind() != Kind::Interface);
                 if home.is_some_and(|it| !is_declared || !walk.derives(it, owner))
                     && self.can_serve_as(own, member)
@@ -167,5 +165,27 @@ impl<'s> Resolver<'s> {
             }
         }
         found
+    }
+}
+
+impl<'s> Walk<'_, 's> {
+    /// The type that has a use in [`Role::Inherit`] among its bases.
+    pub(crate) fn heir_by(
+        &mut self,
+        source: SourceFile<'s>,
+        base: ReferenceId,
+    ) -> Option<Definition<'s>> {
+        let (facts, at) = (source.facts, source.facts[base].at);
+        let names_it = |id: SymbolId| {
+            facts[facts[id].bases]
+                .iter()
+                .any(|&it| facts.without_arguments(it) == Expr::Reference(base))
+        };
+        // An anonymous class starts after the name of its base, and a base may be part of a call.
+        let heir = (facts.innermost(at, names_it))
+            .or_else(|| facts.symbols().map(|(id, _)| id).find(|&id| names_it(id)))
+            .or_else(|| facts.innermost(at, |id| facts[id].bases.len > 0));
+        let heir = source.definition(heir?);
+        self.extended(heir).or(Some(heir))
     }
 }

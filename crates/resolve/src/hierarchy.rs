@@ -61,11 +61,7 @@ impl<'s> Resolver<'s> {
             .uses(of)
             .into_par_iter()
             .filter(|used| used.role() == Role::Inherit)
-            .filter_map(|used| {
-                let heir = used.facts.innermost(used.at(), |id| used.facts[id].bases.len > 0)?;
-                let heir = used.source().definition(heir);
-                Walk::new(self).declaring(heir)
-            });
+            .filter_map(|used| Walk::new(self).heir_by(used.source(), used.reference));
         let mut heirs: Vec<_> = heirs.collect();
         heirs.sort();
         heirs.dedup();

@@ -3,10 +3,12 @@
 //! Scopes, members and inference are written once, over language-neutral facts. What differs
 //! between languages is behind [`language::Rules`].
 
+mod aliases;
 mod callers;
 mod calls;
 mod components;
 mod conformers;
+mod constructions;
 mod containers;
 mod conventions;
 mod definition;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use sextant_facts::{Flags, Kind, NameId, Origin, ReferenceId, Role, Span, SymbolId};
+use sextant_facts::{Expr, Flags, Kind, NameId, Origin, ReferenceId, Role, Span, SymbolId};
 
 use super::definition::SourceFile;
 use super::meaning::{Meaning, Space};
@@ -78,7 +78,7 @@ impl<'s> Resolver<'s> {
     }
 
     /// What a name stands for although nothing defines it: the data members of object literals
-    /// that bear it, and the definitions that are imported under it.
+    /// that bear it, locals that are made from a closure, and what is imported under it.
     pub fn undeclared(&self, target: &str) -> Vec<Definition<'s>> {
         let mut parts = target.trim().trim_end_matches("()").split('.').collect_vec();
         let Some(name) = parts.pop().filter(|_| position(target).is_none()) else {
@@ -88,6 +88,11 @@ impl<'s> Resolver<'s> {
             self.snapshot.files_spelling(name).into_iter().filter(|it| it.dialect().is_source());
         let meant = |it: Definition<'s>| match it.kind() {
             Kind::Field => it.owner().is_some_and(Definition::is_literal_type).then_some(it),
+            // It may have been made from the closure: `useMemo(() => () => save())`.
+            Kind::Variable | Kind::Constant if let Expr::Call(call) = it.symbol().value => {
+                let arguments = &it.facts[it.facts[call].arguments];
+                matches!(arguments, [Expr::Symbol(_), ..]).then_some(it)
+            }
             Kind::Import => Walk::new(self).follow(it, Space::Any).definitions().first().copied(),
             _ => None,
         };

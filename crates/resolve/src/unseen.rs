@@ -8,7 +8,7 @@ use sextant_syntax::{counted, terms};
 
 use super::mentions::{Medium, Mention};
 use super::target::position;
-use super::{Definition, Resolver, Use};
+use super::{Definition, Resolver, Use, Via};
 
 /// Of more namesakes than this, the rest are not asked who may call them.
 const MAX_ASKED: usize = 12;
@@ -39,7 +39,11 @@ impl<'s> Resolver<'s> {
         let keeps_alive = |used: &Use<'s>| {
             let is_inside =
                 used.file == used.target.file && used.target.symbol().span.contains(used.at());
-            used.role() != Role::Import && !is_inside && (used.target.is_test() || !used.is_test())
+            let is_handover = matches!(used.via, Some(Via::Construction(_))) && !used.is_exact();
+            used.role() != Role::Import
+                && !is_handover
+                && !is_inside
+                && (used.target.is_test() || !used.is_test())
         };
         let is_needed = uses.iter().any(keeps_alive);
         let is_distinctive = terms::parts(first.name()).nth(1).is_some();

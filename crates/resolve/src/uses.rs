@@ -255,7 +255,7 @@ impl<'s> Resolver<'s> {
         self.search(definitions, false).0
     }
 
-    /// Those uses and, if it `keeps_rivals`, the uses of other members and of aliases of that name.
+    /// Those uses and, if it `keeps_rivals`, the uses of other members of that name.
     pub(crate) fn search(
         &self,
         definitions: &[Definition<'s>],
@@ -273,10 +273,8 @@ impl<'s> Resolver<'s> {
 
     fn uses_of_name(&self, wanted: &Wanted<'s>, all: &mut FileUses<'s>) {
         let first = wanted.all[0];
-        let is_private = wanted.all.iter().all(|it| {
-            let may_leave = wanted.keeps_rivals && it.holds_function();
-            !it.symbol().is_definition() && it.owner().is_none() && !may_leave
-        });
+        let is_private =
+            wanted.all.iter().all(|it| !it.symbol().is_definition() && it.owner().is_none());
         let mut names = vec![first.name()];
         names.extend(&wanted.spellings);
         let mut searched = 0;
@@ -335,9 +333,10 @@ impl<'s> Walk<'_, 's> {
                     let guess =
                         candidates.find(|&it| self.may_mean(source, reference, &meaning, it));
                     found.uses.extend(guess.map(|it| found_as(it, Confidence::Likely)));
-                    let rivals = meaning.definitions().iter().filter(|it| {
-                        wanted.keeps_rivals && (it.owner().is_some() || it.forwarded().is_some())
-                    });
+                    let rivals = meaning
+                        .definitions()
+                        .iter()
+                        .filter(|it| wanted.keeps_rivals && it.owner().is_some());
                     found.rivals.extend(rivals.map(|&it| found_as(it, Confidence::Exact)));
                 }
             }

@@ -81,16 +81,22 @@ class Cart:
     def total(self): ...
     def item_count(self): ...
     def on_empty(self): ...
-    def send(self, event): getattr(self, f"on_{event}")()
+    def send(self, event): hooks[f"on_{event}"]()
 class Order(models.Model):
     def clean(self): ...
 @router.get("/")
 def home(): ...
 def nightly(): ...
-def forgotten(): ...
-def other(forgotten): return forgotten
+def _forgotten(): ...
+def other(_forgotten): return _forgotten
 === app/migrations/first.py
 def upgrade(): ...
+=== web/page.tsx
+export default function Page() {}
+=== src/lib.rs
+#[derive(Debug, Deserialize)]
+struct Guard { subject: u32 }
+impl Drop for Guard { fn drop(&mut self) {} }
 === templates/cart.html
 {{ cart.item_count }}
 === .env
@@ -103,6 +109,9 @@ fn a_name_is_unused_only_if_nothing_may_use_it() {
     for (target, expected) in [
         ("item_count", "name only"),
         ("on_empty", "definition: its name may be put together from \"on_\""),
+        ("Page", "definition: no code imports its file, which may be loaded by its path"),
+        ("Guard.drop", "definition: `Drop` is not the project's, and may use it"),
+        ("subject", "definition: a derive on its type may read or fill it"),
         ("clean", "definition: `Model` is not the project's, and may use it"),
         ("home", "definition: `get` may hand it to a framework"),
         ("upgrade", "definition: no code imports its file, which may be loaded by its path"),
@@ -117,8 +126,11 @@ fn a_name_is_unused_only_if_nothing_may_use_it() {
                 .ends_with("may be in use, though no use was resolved.")
         );
     }
-    let unused = ask(&project, &["refs", "forgotten"]);
-    assert_eq!(unused["text"], "No use of `forgotten` was found, and nothing else holds its name.");
+    let unused = ask(&project, &["refs", "_forgotten"]);
+    assert_eq!(
+        unused["text"],
+        "No use of `_forgotten` was found, and nothing else holds its name."
+    );
     assert_eq!(unused["unused"], true);
     let context = run(&project, &["compile", "who calls item_count?"]).1;
     assert!(context.contains("templates/cart.html") && !context.contains("No uses"), "{context}");

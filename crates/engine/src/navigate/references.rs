@@ -140,7 +140,7 @@ fn remarks(
         ([], _) => Some(no_definition(lookup)),
         (_, []) if unseen.is_empty() => {
             let is_public = targets.iter().any(|it| it.is_public());
-            let outside = if is_public { " Other projects could import it." } else { "" };
+            let outside = if is_public { " Other projects could use it." } else { "" };
             Some(format!(
                 "No use of `{target}` was found, and nothing else holds its name.{outside}"
             ))

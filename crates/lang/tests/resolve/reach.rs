@@ -115,6 +115,44 @@ export function run(store: Store, draft: Draft) {
 }
 
 #[test]
+fn an_overload_is_reached_through_the_one_that_it_implements() {
+    check_reach(
+        "
+=== Store.java
+interface Store { void save(String key); void save(int id); }
+class Base { public void save(int id) {} }
+class Disk extends Base implements Store { public void save(String key) {} }
+class Main {
+  void run(Store store) {
+    store.save(String.valueOf(1)); // -> Store.java:3:56?base
+    store.save(1); // -> Base.save?base
+  }
+}
+",
+    );
+}
+
+#[test]
+fn a_rust_member_may_be_reached_through_a_librarys_wrapper() {
+    check_reach(
+        "
+=== Cargo.toml
+[package]
+name = 'web'
+[dependencies]
+rocket = '1'
+=== src/lib.rs
+struct Hub { subject: u32 }
+impl Hub { fn notify(&self) {} }
+fn route(hub: &rocket::State<Hub>, token: &str) {
+    hub.notify(); // -> Hub.notify?
+    rocket::decode::<Hub>(token).claims.subject; // -> Hub.subject?
+}
+",
+    );
+}
+
+#[test]
 fn a_constructor_is_run_by_its_class_and_by_the_heirs_that_keep_it() {
     check_reach(
         "
@@ -142,6 +180,22 @@ class Mug extends Cup {
 }
 const cup: Cup = new Cup(1); // -> Cup.constructor+construction
 new Mug();
+=== pager.py
+class Pager:
+    def __init__(self): ...
+    def __new__(cls): ...
+def route(depends):
+    depends(Pager)  # -> Pager.__init__?construction Pager.__new__?construction
+=== Disk.java
+class Disk {
+  Disk() { this(1); } // -> Disk.java:3+construction
+  Disk(int size) {}
+}
+class Tape extends Disk {
+  Tape() { super(); } // -> Disk.java:2+construction
+  Tape(int size) { super(size); } // -> Disk.java:3+construction
+  Disk copy() { return new Disk(2) {}; } // -> Disk.java:3+construction
+}
 ",
     );
 }
@@ -282,6 +336,9 @@ import { useAuth, useDialog } from './dialog';
 export function Page({ close: other }) {
   const { close } = useDialog(); // -> close?alias
   useAuth.getState().signOut(); // -> useAuth.signOut?
+  const signOut = useAuth((state) => state.signOut); // -> useAuth.signOut?
+  signOut(); // -> useAuth.signOut?alias
+  other.close(); // -> close?alias
   return <a onClick={close} />; // -> close?alias
 }
 === walk.go

@@ -166,7 +166,7 @@ impl<'s> Walk<'_, 's> {
     }
 
     /// The members of one name that an instance has, nearest first, less those that are overridden.
-    pub(super) fn members_of(&mut self, instance: &Value<'s>, name: &'s str) -> Definitions<'s> {
+    pub(crate) fn members_of(&mut self, instance: &Value<'s>, name: &'s str) -> Definitions<'s> {
         let mut found = Definitions::new();
         for of in self.holders(instance) {
             let members =

@@ -41,6 +41,12 @@ impl<'t> Builder<'t> {
         of
     }
 
+    /// Notes the `this` or `super` by which a constructor runs another, and gives `callee` back.
+    pub fn chained(&mut self, callee: Expr, keyword: Word) -> Expr {
+        self.member_after(ReceiverForm::New, callee, keyword, Role::Tentative);
+        callee
+    }
+
     /// A function that is named without being called: `base::name`, `::name`.
     pub fn function_reference(&mut self, base: Option<Expr>, word: Word) -> Expr {
         let named = match base {

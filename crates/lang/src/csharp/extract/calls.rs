@@ -30,6 +30,8 @@ impl Walker<'_> {
             Some(class) if node.has(Cs::Base) => self.out.node(Node::Super(class)),
             class => class.map_or(Expr::Unknown, Expr::Symbol),
         };
+        let keyword = self.word(node.first().unwrap_or(node));
+        self.out.chained(callee, keyword);
         self.call(callee, arguments);
     }
 

@@ -42,6 +42,10 @@ impl Walker<'_> {
                 }
             }
             Syntax::Select => self.selection(node, role),
+            Syntax::This | Syntax::Super if role == Role::Call => {
+                let (callee, keyword) = (self.own(node.kind(), self.class, role), self.word(node));
+                self.out.chained(callee, keyword)
+            }
             Syntax::This | Syntax::Super => self.own(node.kind(), self.class, role),
             Syntax::Call => {
                 let Some((callee, arguments)) = node.first().zip(node.child(Syntax::Arguments))

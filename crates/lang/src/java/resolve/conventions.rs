@@ -1,6 +1,7 @@
 //! How Java projects are laid out.
 
-use sextant_resolve::{Conventions, FrameForm, Frameworks};
+use sextant_facts::{Flags, Kind};
+use sextant_resolve::{Conventions, Definition, FrameForm, Frameworks};
 
 use crate::test_paths;
 
@@ -44,6 +45,23 @@ pub(crate) static CONVENTIONS: Conventions = Conventions {
                     | "NotNull"
             )
         },
+        caller,
         ..Frameworks::NONE
     },
 };
+
+/// Serialisers, mappers and templates reach an object's state by reflection, with no annotation.
+fn caller(definition: Definition<'_>) -> Option<&'static str> {
+    let is_accessor = |verb| {
+        let property = definition.name().strip_prefix(verb);
+        property.is_some_and(|it| it.starts_with(char::is_uppercase))
+    };
+    let is_state = match definition.kind() {
+        Kind::Method => {
+            definition.has(Flags::EXPORTED) && ["get", "is", "set"].into_iter().any(is_accessor)
+        }
+        kind => kind == Kind::Field,
+    };
+    (is_state && !definition.has(Flags::STATIC))
+        .then_some("a serialiser or a template may use it as a property")
+}

@@ -94,6 +94,8 @@ impl Walker<'_> {
                     true => Expr::Symbol(class),
                     false => walker.out.node(Node::Super(class)),
                 };
+                let keyword = walker.word(call.first().unwrap_or(call));
+                walker.out.chained(callee, keyword);
                 walker.call_of(callee, call, "");
             }
             walker.body(node, symbol);

@@ -20,10 +20,11 @@ impl Extractor<'_> {
     /// Records the strings that a call looks up. `first` is the value of its first argument.
     pub(super) fn note_lookups(&mut self, call: &ast::ExprCall, role: Role, first: Expr) {
         let arguments = &call.arguments;
-        let string = |position: usize| arguments.args.get(position).and_then(contents);
+        let string =
+            |keyword, position| arguments.find_argument_value(keyword, position).and_then(contents);
         let is_patch =
             || call.func.as_attribute_expr().is_some_and(|it| last_name(&it.value) == "patch");
-        match (last_name(&call.func), string(0), string(1)) {
+        match (last_name(&call.func), string("target", 0), string("attribute", 1)) {
             ("patch" | "setattr" | "delattr" | "import_string", Some(path), _)
                 if !is_telling(path.of(self.text)) =>
             {

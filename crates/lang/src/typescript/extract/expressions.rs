@@ -203,6 +203,8 @@ impl<'a> Extractor<'a> {
         self.note_guarding_call(it);
         if it.callee.is_super() {
             self.b.mark(MarkKind::SuperCall, span(&it.callee));
+            let keyword = self.b.word("super", it.span.start);
+            self.b.chained(callee, keyword);
         } else if it.callee.is_specific_id("eval") {
             self.open(self.frame.scope);
         } else if it.callee.as_member_expression().is_some_and(|m| {
