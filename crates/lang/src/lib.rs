@@ -7,6 +7,7 @@ mod by_name;
 mod c;
 mod candidates;
 mod csharp;
+mod dart;
 #[allow(dead_code, unused_imports)]
 mod descent;
 mod erb;
@@ -14,11 +15,18 @@ mod globs;
 mod go;
 mod java;
 mod kotlin;
+mod locals;
 mod namesakes;
 mod nominal;
+mod php;
 mod python;
+mod ruby;
 mod rust;
 mod shallow;
+mod skim;
+mod sql;
+mod swift;
+mod terraform;
 mod test_paths;
 #[cfg(test)]
 mod testing;
@@ -44,16 +52,7 @@ pub fn register() {
 /// The languages that have no folder of their own. Listed, so that a new one cannot be left out unnoticed.
 macro_rules! shallow {
     () => {
-        Language::Swift
-            | Language::Ruby
-            | Language::Php
-            | Language::Scala
-            | Language::Lua
-            | Language::Elixir
-            | Language::Bash
-            | Language::Dart
-            | Language::Terraform
-            | Language::Sql
+        Language::Scala | Language::Lua | Language::Elixir | Language::Bash
     };
 }
 
@@ -67,7 +66,13 @@ fn extractor(language: Language) -> &'static dyn Extractor {
         Language::Kotlin => &kotlin::Kotlin,
         Language::Rust => &rust::Rust,
         Language::C => &c::C,
-        shallow!() => &erb::WithErb(shallow::Shallow),
+        Language::Php => &php::Php,
+        Language::Ruby => &erb::WithErb(ruby::Ruby),
+        Language::Swift => &swift::Swift,
+        Language::Dart => &dart::Dart,
+        Language::Terraform => &terraform::Terraform,
+        Language::Sql => &sql::Sql,
+        shallow!() => &shallow::Shallow,
     }
 }
 
@@ -79,6 +84,12 @@ fn rules(language: Option<Language>) -> &'static dyn Rules {
         Some(Language::CSharp) => &csharp::PROFILE,
         Some(Language::Rust) => &rust::Rust,
         Some(Language::C) => &by_name::ByName(c::C),
+        Some(Language::Php) => &by_name::ByName(php::Php),
+        Some(Language::Ruby) => &by_name::ByName(ruby::Ruby),
+        Some(Language::Swift) => &by_name::ByName(swift::Swift),
+        Some(Language::Dart) => &by_name::ByName(dart::Dart),
+        Some(Language::Terraform) => &by_name::ByName(terraform::Terraform),
+        Some(Language::Sql) => &by_name::ByName(sql::Sql),
         Some(Language::Java) => &java::PROFILE,
         Some(Language::Kotlin | shallow!()) | None => &by_name::ByName(shallow::Shallow),
     }
@@ -92,6 +103,9 @@ fn checks(language: Option<Language>) -> &'static dyn Checks {
         Some(Language::CSharp) => &csharp::PROFILE,
         Some(Language::Rust) => &rust::Rust,
         Some(Language::Java) => &java::PROFILE,
-        Some(Language::C | Language::Kotlin | shallow!()) | None => &shallow::Shallow,
+        Some(Language::Php) => &shallow::BasicChecks(Some(&php::Php)),
+        Some(Language::C | Language::Ruby | Language::Swift | Language::Dart)
+        | Some(Language::Terraform | Language::Sql) => &shallow::BasicChecks(None),
+        Some(Language::Kotlin | shallow!()) | None => &shallow::BasicChecks(None),
     }
 }

@@ -1,6 +1,9 @@
 //! Resolution for languages whose names are matched by spelling, where imports and scopes do not
-//! settle them. Nothing is ever found to be missing in these.
+//! settle them.
 
+mod conventions;
+pub(crate) mod guesses;
+pub(crate) mod lookup;
 mod paths;
 
 use itertools::Itertools;
@@ -13,14 +16,16 @@ use sextant_resolve::language::{
     Semantics, Shape, SourceFile, Space, Value, Walk,
 };
 use sextant_resolve::{Conventions, Definition, Module, Resolver};
+use sextant_syntax::builder::{Builder, Word};
 
+pub(crate) use conventions::PLAIN_CONVENTIONS;
 pub(crate) use paths::{by_path, nearest};
 
-/// What such a language supplies. [`ByName`] makes [`Rules`] of it.
+/// What such a language supplies. [`ByName`] makes [`Rules`] of it, whose methods these stand for.
+/// The defaults go by spelling, and by a receiver's type where its extractor has recorded one.
 pub(crate) trait Spelling: Sync {
     fn conventions(&self) -> &'static Conventions;
 
-    /// As [`Rules::locate`].
     fn locate<'s>(
         &self,
         resolver: &Resolver<'s>,
@@ -28,36 +33,67 @@ pub(crate) trait Spelling: Sync {
         import: &Import,
     ) -> Located<'s>;
 
-    /// As [`Rules::import_names`].
     fn import_names<'s>(&self, resolver: &Resolver<'s>, file: &'s File) -> Vec<String>;
 
-    /// What a bare name that its file does not bind certainly means.
     fn global<'s>(
+        &self,
+        walk: &mut Walk<'_, 's>,
+        from: SourceFile<'s>,
+        scope: ScopeId,
+        name: &'s str,
+        space: Space,
+    ) -> Meaning<'s>;
+
+    fn semantics(&self) -> &'static Semantics {
+        &SPELLED
+    }
+
+    fn library(&self) -> &'static Library {
+        &UNKNOWN_LIBRARY
+    }
+
+    /// An import leads to a file, and may name anything in it: a nested class, a static method.
+    fn export<'s>(
+        &self,
+        walk: &mut Walk<'_, 's>,
+        module: Module<'s>,
+        name: &'s str,
+        _: Space,
+    ) -> Meaning<'s> {
+        let Module::File(file) = module else { return Meaning::Unknown };
+        let named = walk.resolver.source(file).named(name).filter(|it| is_public_shape(*it));
+        // A class comes before its constructors, and Lua's `M.f` before a `local f`.
+        let best = named.min_set_by_key(|it| (!it.kind().has_members(), !it.has(Flags::EXPORTED)));
+        let has_one_owner = best.iter().map(|it| it.parent().map(Definition::name)).all_equal();
+        if has_one_owner { Meaning::all(&best).unproven() } else { Meaning::Unknown }
+    }
+
+    fn is_redeclaration(&self, _: Definition<'_>, _: Definition<'_>) -> bool {
+        true
+    }
+
+    /// Only those that may give the type a base matter. Its members are found by their own names.
+    fn extending_files<'s>(&self, _: &Resolver<'s>, _: Definition<'s>) -> Vec<&'s File> {
+        Vec::new()
+    }
+
+    fn is_universal_member(&self, _: &str) -> bool {
+        true
+    }
+
+    fn may_mean<'s>(
         &self,
         resolver: &Resolver<'s>,
         from: SourceFile<'s>,
-        name: &str,
-    ) -> Option<Definition<'s>>;
-
-    /// Whether a value of the candidate's kind can be used in this way.
-    fn fits(
-        &self,
-        dialect: Dialect,
-        role: Role,
-        as_member: bool,
-        candidate: Definition<'_>,
-    ) -> bool;
-
-    /// Whether other files can use a definition that is not exported.
-    fn is_shared(&self, definition: Definition<'_>, as_member: bool) -> bool;
-
-    /// Whether `base` names a library's class, to which the project cannot add: `Math` in `Math.max`.
-    fn is_foreign<'s>(&self, resolver: &Resolver<'s>, from: SourceFile<'s>, base: Expr) -> bool;
+        used: &Reference,
+        meaning: &Meaning<'s>,
+        candidate: Definition<'s>,
+    ) -> Option<bool>;
 }
 
 pub(crate) struct ByName<L>(pub(crate) L);
 
-static SEMANTICS: Semantics = Semantics {
+pub(crate) const SPELLED: Semantics = Semantics {
     is_deep: false,
     nominal: None,
     has_separate_types: false,
@@ -84,7 +120,10 @@ static SEMANTICS: Semantics = Semantics {
     called_export: None,
 };
 
-static LIBRARY: Library = Library {
+/// The same, where any file may add to a type or a namespace.
+pub(crate) const REOPENED: Semantics = Semantics { extension: Extension::Reopened, ..SPELLED };
+
+pub(crate) const UNKNOWN_LIBRARY: Library = Library {
     family: |_| Family::Other,
     function: |_| None,
     returns: Returns::Anything,
@@ -106,11 +145,11 @@ static LIBRARY: Library = Library {
 
 impl<L: Spelling> Rules for ByName<L> {
     fn semantics(&self) -> &'static Semantics {
-        &SEMANTICS
+        self.0.semantics()
     }
 
     fn library(&self) -> &'static Library {
-        &LIBRARY
+        self.0.library()
     }
 
     fn conventions(&self) -> &'static Conventions {
@@ -149,11 +188,11 @@ impl<L: Spelling> Rules for ByName<L> {
         name: &'s str,
         space: Space,
     ) -> Meaning<'s> {
-        export(walk, module, name, space)
+        self.0.export(walk, module, name, space)
     }
 
-    fn is_offered(&self, _: Definition<'_>) -> bool {
-        true
+    fn is_offered(&self, binding: Definition<'_>) -> bool {
+        binding.kind() != Kind::Import
     }
 
     fn is_listed(&self, _: SourceFile<'_>, _: &str) -> bool {
@@ -172,19 +211,19 @@ impl<L: Spelling> Rules for ByName<L> {
         &self,
         walk: &mut Walk<'_, 's>,
         from: SourceFile<'s>,
-        _: ScopeId,
+        scope: ScopeId,
         name: &'s str,
-        _: Space,
+        space: Space,
     ) -> Meaning<'s> {
-        self.0.global(walk.resolver, from, name).map_or(Meaning::Unknown, Meaning::Found)
+        self.0.global(walk, from, scope, name, space)
     }
 
     fn can_reach<'s>(&self, _: &Resolver<'s>, _: SourceFile<'s>, _: Definition<'s>) -> bool {
         true
     }
 
-    fn is_redeclaration(&self, _: Definition<'_>, _: Definition<'_>) -> bool {
-        true
+    fn is_redeclaration(&self, one: Definition<'_>, other: Definition<'_>) -> bool {
+        self.0.is_redeclaration(one, other)
     }
 
     fn overload_fit<'s>(
@@ -197,12 +236,12 @@ impl<L: Spelling> Rules for ByName<L> {
         Fit::Surely
     }
 
-    fn extending_files<'s>(&self, _: &Resolver<'s>, _: Definition<'s>) -> Vec<&'s File> {
-        Vec::new()
+    fn extending_files<'s>(&self, resolver: &Resolver<'s>, of: Definition<'s>) -> Vec<&'s File> {
+        self.0.extending_files(resolver, of)
     }
 
-    fn is_universal_member(&self, _: &str) -> bool {
-        true
+    fn is_universal_member(&self, name: &str) -> bool {
+        self.0.is_universal_member(name)
     }
 
     fn library_may_supply<'s>(
@@ -243,39 +282,25 @@ impl<L: Spelling> Rules for ByName<L> {
         meaning: &Meaning<'s>,
         candidate: Definition<'s>,
     ) -> Option<bool> {
-        let kind = candidate.kind();
-        let base = match used.origin {
-            Origin::Member(base) if used.role != Role::Import => Some(base),
-            _ => None,
-        };
-        let fits = match used.role {
-            _ if kind == Kind::Macro => true,
-            Role::Type | Role::Inherit => kind.has_members() || kind == Kind::Constant,
-            role => self.0.fits(from.file.dialect(), role, base.is_some(), candidate),
-        };
-        let is_visible = || {
-            candidate.file == from.file
-                || (!candidate.has(Flags::LOCAL)
-                    && (candidate.has(Flags::EXPORTED)
-                        || self.0.is_shared(candidate, base.is_some())))
-        };
-        let is_foreign = || base.is_some_and(|base| self.0.is_foreign(resolver, from, base));
-        Some(
-            fits && !matches!((meaning, base), (Meaning::External(_), None))
-                && is_visible()
-                && (kind.has_members() || !is_foreign()),
-        )
+        self.0.may_mean(resolver, from, used, meaning, candidate)
     }
 }
 
-/// An import leads to a file, and may name anything in it: a nested class, a static method.
-fn export<'s>(walk: &mut Walk<'_, 's>, module: Module<'s>, name: &'s str, _: Space) -> Meaning<'s> {
-    let Module::File(file) = module else { return Meaning::Unknown };
-    let named = walk.resolver.source(file).named(name).filter(|it| is_public_shape(*it));
-    // A class comes before its constructors, and Lua's `M.f` before a `local f`.
-    let best = named.min_set_by_key(|it| (!it.kind().has_members(), !it.has(Flags::EXPORTED)));
-    let has_one_owner = best.iter().map(|it| it.parent().map(Definition::name)).all_equal();
-    if has_one_owner { Meaning::all(&best).unproven() } else { Meaning::Unknown }
+/// A builder that leaves all but a function's own names to the resolver, as a member that is
+/// declared in another file may hide what this one has.
+pub(crate) fn unbound_builder(text: &str) -> Builder<'_> {
+    let mut out = Builder::nominal(text);
+    out.facts.package = None;
+    out
+}
+
+/// A use of `::name`, which no scope can hide.
+pub(crate) fn at_top_level(out: &mut Builder<'_>, word: Word, role: Role) -> Expr {
+    let used = out.free(word, role);
+    if let Expr::Reference(id) = used {
+        out.facts[id].origin = Origin::Free(ScopeId::FILE);
+    }
+    used
 }
 
 pub(crate) fn is_public_shape(definition: Definition<'_>) -> bool {

@@ -1,4 +1,5 @@
-//! C and C++, which are read as tokens and resolved by name.
+//! C, C++ and Objective-C, which are read as tokens. C is resolved by name, and the others through
+//! their namespaces and written types as well.
 
 mod extract;
 mod resolve;

@@ -25,13 +25,13 @@ pub(crate) struct Token<T> {
     pub(crate) starts_line: bool,
     pub(crate) span: Span,
     /// For an opening bracket, the position of its partner. Otherwise 0.
-    pub(super) closer: u32,
+    pub(crate) closer: u32,
 }
 
 pub(crate) struct Lexed<T> {
-    pub(super) tokens: Vec<Token<T>>,
-    pub(super) comments: Vec<Span>,
-    pub(super) errors: Vec<SyntaxError>,
+    pub(crate) tokens: Vec<Token<T>>,
+    pub(crate) comments: Vec<Span>,
+    pub(crate) errors: Vec<SyntaxError>,
     /// How many more braces open than close.
     pub(crate) open_braces: i32,
 }
@@ -42,7 +42,7 @@ pub(crate) struct Lexer<'t, T> {
     /// The offset of what is not yet taken.
     pub(crate) at: usize,
     pub(crate) starts_line: bool,
-    lexed: Lexed<T>,
+    pub(crate) lexed: Lexed<T>,
     /// The positions of the brackets that are open.
     open: Vec<u32>,
 }

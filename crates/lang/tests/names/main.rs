@@ -3,6 +3,7 @@
 mod go;
 mod libraries;
 mod markup;
+mod php;
 mod python;
 mod python_fixtures;
 mod python_globals;

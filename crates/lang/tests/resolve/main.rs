@@ -7,18 +7,23 @@
 
 #![allow(clippy::unwrap_used, reason = "a broken fixture should fail its test")]
 
+mod c;
 mod conventions;
 mod edits;
 mod go;
 mod libraries;
 mod markup;
 mod modules;
+mod php;
 mod proofs;
 mod python;
 mod queries;
 mod reach;
+mod ruby;
 mod rust;
 mod shallow;
+mod skimmed;
+mod swift;
 mod typescript;
 
 use std::collections::BTreeSet;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use sextant_facts::{Expr, Facts, Flags, Kind, NameId, Origin, Symbol, SymbolId};
 use sextant_index::File;
-use sextant_resolve::{Definition, Module, Resolution, constructor_name, is_nominal};
+use sextant_resolve::{Definition, Module, Resolution, constructor_name, is_deep, is_nominal};
 
 use crate::change::Change;
 use crate::checks::{self, Audience, NameChecks};
@@ -212,7 +212,7 @@ fn shapes<'s>(checks: &dyn NameChecks, source: FileFacts<'s>) -> FxHashMap<u64, 
             .hash(&mut hasher);
         facts[symbol.bases].iter().for_each(|&base| spelling(facts, base).hash(&mut hasher));
         facts.result_count(symbol).hash(&mut hasher);
-        if is_nominal(source.file) {
+        if is_nominal(source.file) || !is_deep(source.file) {
             let parameters = source.definition(id).children_of_kind(Kind::TypeParameter).count();
             let package = symbol.kind.is_type().then(|| facts.package_parts(Some(id)));
             (package, parameters, symbol.flags.contains(Flags::PRIVATE)).hash(&mut hasher);

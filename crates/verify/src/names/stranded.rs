@@ -1,7 +1,7 @@
 //! Whether a use fails once the definition that it meant is gone, or something stands in for that.
 
 use sextant_facts::{Flags, Kind, ReceiverForm, Reference, Role, Symbol};
-use sextant_resolve::{Definition, is_nominal};
+use sextant_resolve::{Definition, is_deep, is_nominal};
 
 use super::classes::{base_names, is_named_as_mixin};
 use super::members::is_assigned_anywhere;
@@ -48,6 +48,10 @@ fn bare_name<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Result<Proof
 }
 
 fn module_member<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Result<Proof, Doubt> {
+    // Without modules to own them, the names of a namespace are globals too.
+    if !is_deep(used.source.file) {
+        used.checks.rule_out_global(used)?;
+    }
     if let Some(proof) = used.proof() {
         return Ok(proof);
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sextant_facts::{Expr, Flags, Kind, Role, ScopeKind, Span};
+use sextant_facts::{Expr, Flags, Kind, ScopeKind, Span};
 
 use super::tokens::{LOOKAHEAD, Tok};
 use super::{Reader, is_macro_like};
@@ -40,6 +40,7 @@ impl Reader<'_> {
         let mut at = run.start;
         while at < run.end {
             at = self.statement(at, run.end).max(at + 1);
+            self.forget_locals();
         }
     }
 
@@ -71,8 +72,14 @@ impl Reader<'_> {
                 }
                 Tok::Namespace => match self.namespace(at) {
                     Some(end) => return self.finish(so_far.unread..at, end),
-                    None => self.end_of_value(at, limit),
+                    None => return self.using(at, limit),
                 },
+                Tok::Using if self.kind(at + 2) != Tok::Assign => return self.using(at, limit),
+                Tok::At if self.flavour.is_objc => {
+                    self.uses(so_far.unread..at);
+                    return self.objc_directive(at, limit);
+                }
+                Tok::Word if let Some(end) = self.macro_enumeration(start, at) => return end,
                 Tok::Access => return self.finish(so_far.unread..at, self.after_label(at)),
                 Tok::Word if self.is_lone_macro(at, start) => {
                     let end = if self.kind(at + 1) == Tok::OpenParen {
@@ -105,6 +112,7 @@ impl Reader<'_> {
                 so_far.has_type |= kind == Tok::TypeOf;
                 return self.after(at + 1);
             }
+            (Tok::Template, Tok::Less) => self.template_parameters(at + 1),
             (Tok::Less, _) => return self.after_angles(at).unwrap_or(at + 1),
             (Tok::Record, _) => {
                 let Some(head) = self.head(at) else {
@@ -278,7 +286,7 @@ impl Reader<'_> {
     }
 
     /// The position of the comma or semicolon that ends an initialiser.
-    fn end_of_value(&self, mut at: usize, limit: usize) -> usize {
+    pub(super) fn end_of_value(&self, mut at: usize, limit: usize) -> usize {
         while at < limit && !matches!(self.kind(at), Tok::Comma | Tok::Semicolon) {
             at = self.after_angles(at).unwrap_or(self.after(at));
         }
@@ -331,7 +339,7 @@ impl Reader<'_> {
                     self.variable(so_far, name, end);
                 }
                 self.uses(so_far.unread..end);
-                self.locals.clear();
+                self.forget_locals();
             }
         }
         so_far.unread = end.max(so_far.unread);
@@ -346,9 +354,20 @@ impl Reader<'_> {
         };
         let mut flags = self.linkage(so_far);
         flags.set(Flags::OVERLOAD, so_far.is_extern);
+        let (first, span) = (self.path_start(name), self.span(so_far.start..end.max(name + 1)));
+        let is_alias = self.kind_before(name) == Tok::Using;
+        let value = match kind {
+            _ if so_far.unread != so_far.start || !self.flavour.is_typed() => Expr::Unknown,
+            Kind::Type if is_alias => self.written_type(name + 2..end),
+            Kind::Type => self.written_type(so_far.unread..first),
+            _ => self.declared_value(so_far.unread..first),
+        };
         let word = self.declared(name);
-        let span = self.span(so_far.start..end.max(name + 1));
-        let symbol = self.out.define(word, kind, span, flags);
+        let symbol = self.qualified(first..name, span, |this| {
+            let kind = if first < name && kind == Kind::Variable { Kind::Field } else { kind };
+            this.out.define(word, kind, span, flags | Flags::ANNOTATED)
+        });
+        self.out.facts[symbol].value = value;
         let next =
             self.level(name).take_while(|&at| at < end).find(|&at| self.kind(at) == Tok::Assign);
         if let Some(assign) = next.filter(|&at| self.kind(at + 1) == Tok::OpenBrace) {
@@ -362,6 +381,7 @@ impl Reader<'_> {
 
     fn linkage(&self, so_far: &Statement) -> Flags {
         match (so_far.is_static, self.this) {
+            (false, Expr::Unknown) if self.is_private => Flags::empty(),
             (false, _) => Flags::EXPORTED,
             (true, Expr::Unknown) => Flags::empty(),
             (true, _) => Flags::EXPORTED | Flags::STATIC,
@@ -380,22 +400,25 @@ impl Reader<'_> {
         let span = self.span(so_far.start..end.max(function.name_end));
         let mut flags = self.linkage(so_far);
         flags.set(Flags::OVERLOAD, !has_body);
-        let owner = self.owner_of(function.name);
-        let name = match owner {
-            None if !function.has_type && !self.is_constructor(function.name_end - 1) => {
-                self.name_in_macro(function, &mut flags)
-            }
-            _ => function.name..function.name_end,
+        let path = self.path_start(function.name)..function.name;
+        let is_named =
+            function.has_type || !path.is_empty() || self.is_constructor(function.name_end - 1);
+        let name = if is_named {
+            function.name..function.name_end
+        } else {
+            self.name_in_macro(function, &mut flags)
         };
+        let result = self.declared_value(so_far.unread..path.start);
         self.tokens[name.end - 1].kind = Tok::Declared;
         let written = self.span(name);
         let word = self.out.word(written.of(self.text), written.start);
-        let mut define = |this: &mut Self| {
+        self.qualified(path, span, |this| {
             let is_method = this.this != Expr::Unknown && !so_far.is_friend;
             let kind = if is_method { Kind::Method } else { Kind::Function };
             // A constructor bears its class's name, and must not hide it.
             flags.set(Flags::UNSCOPED, this.is_constructor(function.name));
             let symbol = this.out.define(word, kind, span, flags);
+            this.out.facts[symbol].value = result;
             this.out.enter(ScopeKind::Function, Some(symbol));
             this.parameters(function.parameters);
             this.uses(so_far.unread..header_end);
@@ -404,27 +427,9 @@ impl Reader<'_> {
                 this.body(header_end..end);
             }
             this.out.leave();
-            this.locals.clear();
-        };
-        match owner {
-            Some(owner) => {
-                let word = self.declared(owner);
-                let symbol = self.out.define(word, Kind::Impl, span, Flags::IMPLICIT);
-                self.out.facts[symbol].value = self.out.bare(word, Role::Qualifier);
-                self.inside(symbol, define);
-            }
-            None => define(self),
-        }
+            this.forget_locals();
+        });
         end
-    }
-
-    /// The `A` of `A::name` or `A<T>::name`.
-    fn owner_of(&self, name: usize) -> Option<usize> {
-        let scope = name.checked_sub(1).filter(|&at| self.kind(at) == Tok::Scope)?;
-        let is_owner = |&at: &usize| {
-            self.kind(at) == Tok::Word && self.after_angles(at + 1).unwrap_or(at + 1) == scope
-        };
-        (scope.saturating_sub(40)..scope).rev().find(is_owner)
     }
 
     /// `SYSCALL_DEFINE1(close, ...) {` defines `close`, and `TEST(Suite, Case) {` defines `Case`.

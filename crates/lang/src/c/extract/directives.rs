@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sextant_facts::{Flags, ImportKind, Kind, ScopeKind, Span};
+use sextant_facts::{Expr, Flags, ImportKind, Kind, ScopeKind, Span};
 
 use super::Reader;
 use super::tokens::Tok;
@@ -58,12 +58,12 @@ impl Reader<'_> {
         }
         if (body..rest.end).any(|at| self.kind(at) == Tok::Word) {
             for parameter in name + 1..body {
-                self.locals.insert(self.text(parameter));
+                self.locals.set(self.text(parameter), Expr::Unknown);
             }
             self.out.enter(ScopeKind::Function, Some(symbol));
             self.uses(body..rest.end);
             self.out.leave();
-            self.locals.clear();
+            self.forget_locals();
         }
     }
 

@@ -70,6 +70,7 @@ impl<'t> Lexer<'t> {
                 (b'>', _) => Tok::Greater,
                 (b'*' | b'&' | b'^', _) => Tok::Pointer,
                 (b'~', _) => Tok::Tilde,
+                (b'@', _) => Tok::At,
                 _ if byte.is_ascii_control() => continue,
                 _ => Tok::Other,
             };

@@ -1,4 +1,4 @@
-//! C and C++, read from their tokens.
+//! C, C++ and Objective-C, read from their tokens.
 //!
 //! Without running the preprocessor, no grammar fits real C: macros stand where types, attributes
 //! and whole statements should. So we pair the brackets, and tell declarations by their shape.
@@ -6,28 +6,38 @@
 mod declarations;
 mod directives;
 mod lexer;
+mod namespaces;
+mod objc;
 mod records;
 mod source;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod types;
 mod uses;
+mod values;
 
-use rustc_hash::FxHashSet;
 use sextant_facts::{Dialect, Expr, Facts, MarkKind};
 
-use self::source::Source;
+use self::source::{Flavour, Source};
 use self::tokens::{Tok, Token};
+use crate::by_name::unbound_builder;
+use crate::locals::{Checkpoint, Locals};
 use sextant_syntax::SyntaxError;
 use sextant_syntax::builder::{Builder, Word};
 
 pub(super) fn extract(dialect: Dialect, text: &str) -> Facts {
     let source = Source::read(dialect, text);
     let mut reader = Reader {
-        out: Builder::new(text),
+        out: if source.flavour.is_typed() { unbound_builder(text) } else { Builder::new(text) },
+        flavour: source.flavour,
         text,
         tokens: source.directive_tokens,
-        locals: FxHashSet::default(),
+        locals: Locals::default(),
+        floor: Checkpoint::default(),
+        blocks: Vec::new(),
+        is_in_body: false,
+        is_private: false,
         this: Expr::Unknown,
     };
     reader.out.facts.has_syntax_errors = !source.errors.is_empty();
@@ -50,7 +60,15 @@ struct Reader<'t> {
     text: &'t str,
     tokens: Vec<Token>,
     /// The parameters and variables of the current function. Their uses are not recorded.
-    locals: FxHashSet<&'t str>,
+    locals: Locals<'t>,
+    /// The locals that outlast a declaration: the template parameters of its class.
+    floor: Checkpoint,
+    /// Where each open block of the function began.
+    blocks: Vec<Checkpoint>,
+    is_in_body: bool,
+    /// We are in a namespace that has no name.
+    is_private: bool,
+    flavour: Flavour,
     /// The class whose member we are in.
     this: Expr,
 }
@@ -103,6 +121,10 @@ impl<'t> Reader<'t> {
             }
         }
         None
+    }
+
+    fn forget_locals(&mut self) {
+        self.locals.restore(self.floor);
     }
 
     fn branch(&mut self, at: usize) {

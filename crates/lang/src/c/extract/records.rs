@@ -1,6 +1,4 @@
-//! Structs, classes, enumerations and namespaces.
-
-use std::mem;
+//! Structs, classes and enumerations.
 
 use sextant_facts::{Expr, Flags, Kind, Role, ScopeKind, SymbolId};
 
@@ -57,10 +55,26 @@ impl Reader<'_> {
         let words = self.level(end).take(4).take_while(|&at| self.kind(at) == Tok::Word);
         let alias = words.min_by_key(|&at| self.text(at).starts_with("__")).filter(|_| is_typedef);
         let name = head.name.or(alias);
-        let in_type = self.this != Expr::Unknown;
+        let path = head.name.map_or(0..0, |name| self.path_start(name)..name);
+        let bases = head.colon.map(|colon| self.bases(colon, head.brace)).unwrap_or_default();
+        self.qualified(path, self.span(start..end), |this| {
+            this.named_record(start, head, kind, name, &bases)
+        });
+    }
+
+    fn named_record(
+        &mut self,
+        start: usize,
+        head: &Head,
+        kind: Kind,
+        name: Option<usize>,
+        bases: &[Expr],
+    ) {
+        let (end, in_type) = (self.after(head.brace), self.this != Expr::Unknown);
         let symbol = (name.is_some() || (kind != Kind::Enum && !in_type)).then(|| {
             let span = self.span(start..name.map_or(end, |name| end.max(name + 1)));
             let (word, flags) = match name {
+                Some(name) if self.is_private && !in_type => (self.declared(name), Flags::empty()),
                 Some(name) => (self.declared(name), Flags::EXPORTED),
                 None => (self.out.word("", span.start), Flags::IMPLICIT),
             };
@@ -69,7 +83,6 @@ impl Reader<'_> {
             symbol
         });
         self.uses(head.keyword..head.colon.unwrap_or(head.brace));
-        let bases = head.colon.map(|colon| self.bases(colon, head.brace)).unwrap_or_default();
         let members = |this: &mut Self| match kind {
             Kind::Enum if symbol.is_some() => this.enumerators(head.brace, Kind::Variant),
             Kind::Enum => this.enumerators(head.brace, Kind::Constant),
@@ -77,29 +90,48 @@ impl Reader<'_> {
         };
         // The members of a nameless union or enumeration belong to what is around it.
         let Some(symbol) = symbol else { return members(self) };
-        self.out.facts[symbol].bases = self.out.list(&bases);
+        self.out.facts[symbol].bases = self.out.list(bases);
         self.inside(symbol, members);
     }
 
     /// Runs `work` among the members of a type.
-    pub(super) fn inside(&mut self, owner: SymbolId, work: impl FnOnce(&mut Self)) {
-        let outer = mem::replace(&mut self.this, Expr::Symbol(owner));
+    pub(super) fn inside<T>(&mut self, owner: SymbolId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (self.this, self.floor);
+        (self.this, self.floor) = (Expr::Symbol(owner), self.locals.checkpoint());
         self.out.enter(ScopeKind::Block, Some(owner));
-        work(self);
+        let result = work(self);
         self.out.leave();
-        self.this = outer;
+        (self.this, self.floor) = outer;
+        result
+    }
+
+    /// Reads `typedef NS_ENUM(int, Name) { ... }` from the macro on, and gives the position after it.
+    pub(super) fn macro_enumeration(&mut self, start: usize, at: usize) -> Option<usize> {
+        let is_one = self.kind_before(at) == Tok::Typedef
+            && self.kind(at + 1) == Tok::OpenParen
+            && (self.text(at).ends_with("_ENUM") || self.text(at).ends_with("_OPTIONS"));
+        let brace =
+            Some(self.after(at + 1)).filter(|&it| is_one && self.kind(it) == Tok::OpenBrace)?;
+        let name = Some(brace - 2).filter(|&it| self.kind(it) == Tok::Word)?;
+        self.named_record(
+            start,
+            &Head { keyword: at, name: Some(name), colon: None, brace },
+            Kind::Enum,
+            Some(name),
+            &[],
+        );
+        Some(self.after(brace))
     }
 
     fn bases(&mut self, colon: usize, brace: usize) -> Vec<Expr> {
-        let (mut bases, mut at) = (Vec::new(), colon);
-        while at < brace {
-            if self.kind(at) == Tok::Word && self.kind(at + 1) != Tok::Scope {
-                let word = self.declared(at);
-                bases.push(self.out.bare(word, Role::Inherit));
+        let (mut bases, mut start) = (Vec::new(), colon + 1);
+        while start < brace {
+            let end = self.end_of_value(start, brace).min(brace);
+            if (start..end).any(|at| self.kind(at) == Tok::Word) {
+                bases.push(self.named_type(start..end, Role::Inherit));
             }
-            at = self.after_angles(at).unwrap_or(self.after(at));
+            start = end + 1;
         }
-        self.uses(colon..brace);
         bases
     }
 
@@ -116,27 +148,5 @@ impl Reader<'_> {
             self.uses(start..end);
             start = end + 1;
         }
-    }
-
-    /// Reads `namespace a::b { ... }` and gives the position after it; none if it is an alias.
-    pub(super) fn namespace(&mut self, keyword: usize) -> Option<usize> {
-        let is_end = |&at: &usize| matches!(self.kind(at), Tok::OpenBrace | Tok::Semicolon);
-        let brace = self.level(keyword).take(LOOKAHEAD).find(is_end)?;
-        let end = Some(self.after(brace)).filter(|_| self.kind(brace) == Tok::OpenBrace)?;
-        let names = (keyword + 1..brace).step_by(2).take_while(|&at| {
-            self.kind(at) == Tok::Word
-                && matches!(self.kind_before(at), Tok::Namespace | Tok::Scope)
-        });
-        let name = names.last();
-        if let Some(name) = name {
-            let word = self.declared(name);
-            let symbol =
-                self.out.define(word, Kind::Module, self.span(keyword..end), Flags::EXPORTED);
-            self.out.facts[symbol].header_end = self.tokens[brace].span.start;
-            self.out.enter(ScopeKind::Block, Some(symbol));
-        }
-        self.declarations(brace + 1..end - 1);
-        name.inspect(|_| self.out.leave());
-        Some(end)
     }
 }

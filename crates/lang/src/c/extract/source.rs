@@ -5,11 +5,28 @@ use std::ops::Range;
 use sextant_facts::{Dialect, Mark, MarkKind, Span};
 
 use super::lexer::Lexer;
+use super::objc::is_objective_c;
 use super::tokens::{Tok, Token, cpp_keyword};
 use sextant_syntax::SyntaxError;
 
+/// What a file adds to C. A `.mm` file may add both.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Flavour {
+    pub(super) is_cpp: bool,
+    pub(super) is_objc: bool,
+}
+
+impl Flavour {
+    /// Whether the types of its values are followed. Plain C is read faster without.
+    #[inline]
+    pub(super) fn is_typed(self) -> bool {
+        self.is_cpp || self.is_objc
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Source {
+    pub(super) flavour: Flavour,
     /// The code of every branch of every `#if`, except those that would unbalance its brackets.
     pub(super) tokens: Vec<Token>,
     pub(super) directive_tokens: Vec<Token>,
@@ -39,7 +56,8 @@ struct Conditional {
 impl Source {
     pub(super) fn read(dialect: Dialect, text: &str) -> Self {
         let mut source = Self { tokens: Vec::with_capacity(text.len() / 8), ..Self::default() };
-        let mut lexer = Lexer::new(text);
+        let is_other_language = dialect == Dialect::ObjectiveC && !is_objective_c(text);
+        let mut lexer = Lexer::new(if is_other_language { "" } else { text });
         let mut conditionals = Vec::<Conditional>::new();
         let (mut depth, mut starts_line, mut is_skipped) = (0, true, false);
         loop {
@@ -74,7 +92,13 @@ impl Source {
         source.marks.append(&mut lexer.marks);
         conditionals.iter().for_each(|open| source.error(open.start, "this `#if` has no `#endif`"));
         source.pair_brackets(text);
-        if dialect == Dialect::Cpp || (dialect == Dialect::CHeader && source.looks_like_cpp(text)) {
+        source.flavour = Flavour {
+            is_cpp: dialect == Dialect::Cpp
+                || (dialect != Dialect::C && source.looks_like_cpp(text)),
+            is_objc: dialect == Dialect::ObjectiveC
+                || (dialect == Dialect::CHeader && source.looks_like_objc(text)),
+        };
+        if source.flavour.is_cpp {
             let all = source.tokens.iter_mut().chain(&mut source.directive_tokens);
             for token in all.filter(|token| token.kind == Tok::Word) {
                 token.kind = cpp_keyword(token.span.of(text));
@@ -170,12 +194,19 @@ impl Source {
         self.errors.push(SyntaxError { span, message: message.to_owned() });
     }
 
+    fn looks_like_objc(&self, text: &str) -> bool {
+        let starts_type =
+            |pair: &[Token]| matches!(pair[1].span.of(text), "interface" | "protocol" | "class");
+        self.tokens.windows(2).any(|pair| pair[0].kind == Tok::At && starts_type(pair))
+    }
+
     /// C uses `class`, `new` and `private` as plain names, so a header must show that it is C++.
     fn looks_like_cpp(&self, text: &str) -> bool {
         self.tokens.windows(3).any(|run| match [run[0].kind, run[1].kind, run[2].kind] {
             [Tok::Word, Tok::Scope, Tok::Word] => true,
             [Tok::Word, Tok::Word, Tok::OpenBrace | Tok::Colon | Tok::Word] => {
                 matches!(run[0].span.of(text), "class" | "namespace")
+                    && !text[..run[0].span.start as usize].ends_with('@')
             }
             [Tok::Word, Tok::Less, _] => run[0].span.of(text) == "template",
             _ => false,

@@ -120,3 +120,56 @@ fn damaged_source_never_panics() {
     survives_damage(Dialect::C, C);
     survives_damage(Dialect::Cpp, CPP);
 }
+
+const OBJECTIVE_C: &str = r#"#import "Feed.h"
+typedef NS_ENUM(NSInteger, Mood) { Calm, Cross };
+@class Item;
+@protocol Source <NSObject>
+@optional
+- (nullable Item *)itemAt:(NSInteger)index inSection:(int)section NS_SWIFT_NAME(item(at:));
+@end
+@interface Feed () <Source> {
+    int _count;
+}
+@property (nonatomic, copy) void (^done)(BOOL ok);
+@property (weak) id<Source> source;
+@end
+@implementation Feed
+@synthesize source;
+static int limit(void) { return 3; }
++ (instancetype)shared { return [[self alloc] initWithLimit:limit() cached:YES]; }
+- (void)reload; {
+    for (Item *item in @[[self.source itemAt:0 inSection:1]]) {
+        [(Item *)item perform:@selector(show:) then:^(Feed *feed) { [feed reload]; }];
+    }
+}
+@end
+"#;
+
+#[test]
+fn objective_c_has_classes_categories_and_protocols() {
+    let expected = "enum Mood, variant Mood.Calm, variant Mood.Cross, interface Source, \
+        method Source.itemAt, field Feed._count, field Feed.done, field Feed.source, class Feed, \
+        function limit, method Feed.shared, method Feed.reload";
+    assert_eq!(crate::testing::definitions(&facts(Dialect::ObjectiveC, OBJECTIVE_C)), expected);
+    assert_eq!(facts(Dialect::CHeader, OBJECTIVE_C), facts(Dialect::ObjectiveC, OBJECTIVE_C));
+    survives_damage(Dialect::ObjectiveC, OBJECTIVE_C);
+}
+
+#[test]
+fn matlab_is_not_taken_for_objective_c() {
+    let text = "function y = twice(x)\n  y = x' * 2; % it's (half\nend\n";
+    assert_eq!(facts(Dialect::ObjectiveC, text).symbols, []);
+    assert_eq!(crate::testing::syntax_errors(Dialect::ObjectiveC, text), []);
+}
+
+#[test]
+fn damaged_expressions_never_panic() {
+    let text = "namespace a::b { using namespace c; using d::E; namespace f = ::g;\n\
+        template <class T, int N> std::vector<T *> Cart<T>::all(const Rate &rate, int (*pick)(int a)) {\n\
+        auto item = std::make_unique<Item>(new Tax{1}); Sum sum(item->price), *next;\n\
+        for (auto &line : *lines) { if (Gift *gift = dynamic_cast<Gift *>(&line)) gift->wrap<T>(); }\n\
+        run([this](Item one) { struct Local : Base<T> { int n; }; return ::top(one).template get<N>(); });\n\
+        } int Cart::count = 0; }";
+    survives_damage(Dialect::Cpp, text);
+}

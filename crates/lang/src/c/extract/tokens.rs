@@ -66,6 +66,7 @@ pub(super) enum Tok {
     Pointer,
     Tilde,
     Hash,
+    At,
     /// The end of a line that is not continued.
     Newline,
     Other,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sextant_facts::{Expr, Node, Role};
+use sextant_facts::{Expr, Role};
 
 use super::Reader;
 use super::tokens::{LOOKAHEAD, Tok};
@@ -10,41 +10,45 @@ use super::tokens::{LOOKAHEAD, Tok};
 impl Reader<'_> {
     /// Records every name in a run of tokens that is neither declared there nor local.
     pub(super) fn uses(&mut self, run: Range<usize>) {
+        if self.flavour.is_typed() {
+            self.code(run);
+            return;
+        }
         let mut previous = Expr::Unknown;
         for at in run {
             match self.kind(at) {
                 Tok::Word => previous = self.used(at, previous),
                 Tok::Branch | Tok::For => self.branch(at),
-                Tok::This => previous = self.out.derive(self.this, Node::Instance),
-                Tok::Scope | Tok::Dot => {}
+                Tok::Dot => {}
                 _ => previous = Expr::Unknown,
             }
         }
     }
 
-    fn used(&mut self, at: usize, previous: Expr) -> Expr {
-        let before = self.kind_before(at);
-        let role = match (before, self.kind(at + 1)) {
-            // A label, or a piece of a name that a macro pastes together.
-            (Tok::Goto, _) | (Tok::Semicolon | Tok::CloseBrace, Tok::Colon) => {
-                return Expr::Unknown;
+    /// How the name at `at` is used; none for a label, or a piece of a name that a macro pastes together.
+    #[inline]
+    pub(super) fn role(&self, at: usize) -> Option<Role> {
+        Some(match (self.kind_before(at), self.kind(at + 1)) {
+            (Tok::Goto | Tok::Hash, _) | (Tok::Semicolon | Tok::CloseBrace, Tok::Colon) => {
+                return None;
             }
-            (Tok::Hash, _) => return Expr::Unknown,
-            (_, Tok::Hash) if self.text(at + 1) == "##" => return Expr::Unknown,
-            (_, Tok::Scope) => Role::Qualifier,
+            (_, Tok::Hash) if self.text(at + 1) == "##" => return None,
             (Tok::Record, _) | (_, Tok::Word | Tok::Declared) => Role::Type,
             (_, Tok::OpenParen) => Role::Call,
             (_, Tok::Assign) => Role::Write,
             _ => Role::Read,
+        })
+    }
+
+    fn used(&mut self, at: usize, previous: Expr) -> Expr {
+        let (before, Some(role)) = (self.kind_before(at), self.role(at)) else {
+            return Expr::Unknown;
         };
-        let is_member = before == Tok::Dot
-            || (before == Tok::Scope
-                && matches!(self.kind_before(at - 1), Tok::Word | Tok::Greater));
-        if is_member {
+        if before == Tok::Dot {
             let word = self.word(at);
             return self.out.member(previous, word, role);
         }
-        if before != Tok::Record && self.locals.contains(self.text(at)) {
+        if before != Tok::Record && self.locals.get(self.text(at)).is_some() {
             return Expr::Unknown;
         }
         let word = self.word(at);
@@ -53,7 +57,14 @@ impl Reader<'_> {
 
     /// Takes note of the parameters in the parentheses at `open`.
     pub(super) fn parameters(&mut self, open: usize) {
+        let (mut start, mut next) = (open + 1, open + 1);
         for at in open + 1..self.after(open) {
+            // Commas in brackets part no parameters.
+            let is_outermost = at == next;
+            if is_outermost {
+                next = self.after_angles(at).unwrap_or(self.after(at));
+                start = if self.kind(at) == Tok::Comma { at + 1 } else { start };
+            }
             let ends = matches!(
                 self.kind(at + 1),
                 Tok::Comma | Tok::Close | Tok::OpenSquare | Tok::Assign
@@ -64,7 +75,10 @@ impl Reader<'_> {
                 _ => false,
             };
             if self.kind(at) == Tok::Word && ends && follows_type {
-                self.declare_local(at);
+                let value =
+                    if is_outermost { self.declared_value(start..at) } else { Expr::Unknown };
+                start = if is_outermost { at + 1 } else { start };
+                self.declare_local(at, value);
             }
         }
     }
@@ -78,10 +92,15 @@ impl Reader<'_> {
                 _ => false,
             });
             let code = rest.start..local_type.unwrap_or(rest.end);
-            self.variables(code.start..code.end.saturating_sub(1));
+            if !self.flavour.is_typed() {
+                self.variables(code.start..code.end.saturating_sub(1));
+            }
+            self.is_in_body = true;
             self.uses(code);
-            let Some(at) = local_type else { return };
-            let outer = std::mem::take(&mut self.locals);
+            self.is_in_body = false;
+            let Some(at) = local_type else { return self.blocks.clear() };
+            let floor = std::mem::replace(&mut self.floor, self.locals.checkpoint());
+            let blocks = std::mem::take(&mut self.blocks);
             rest.start = match self.head(at).filter(|_| self.kind(at) == Tok::Record) {
                 Some(head) => {
                     self.record(at, &head, false);
@@ -89,7 +108,8 @@ impl Reader<'_> {
                 }
                 None => self.statement(at, rest.end).max(at + 1),
             };
-            self.locals = outer;
+            self.forget_locals();
+            (self.floor, self.blocks) = (floor, blocks);
         }
     }
 
@@ -102,18 +122,21 @@ impl Reader<'_> {
                 _ => false,
             };
             if starts_statement && let Some(first) = self.declared_by(at + 1) {
-                self.declare_local(first);
+                self.declare_local(first, Expr::Unknown);
                 self.further_variables(first);
             }
         }
     }
 
     /// The first variable of the statement at `start`, if it is a declaration.
-    fn declared_by(&self, start: usize) -> Option<usize> {
+    pub(super) fn declared_by(&self, start: usize) -> Option<usize> {
         let (mut at, mut has_type) = (start, false);
         while at < start + LOOKAHEAD {
             match (self.kind(at), self.kind(at + 1)) {
                 (Tok::Word, Tok::Scope) => at += 1,
+                (Tok::Word, Tok::Word) if self.flavour.is_objc && self.text(at + 1) == "in" => {
+                    return has_type.then_some(at);
+                }
                 (Tok::Word, Tok::Less) => {
                     at = self.after_angles(at + 1)? - 1;
                     has_type = self.kind(at + 1) != Tok::Scope;
@@ -134,13 +157,13 @@ impl Reader<'_> {
     }
 
     /// The `b` and `c` of `int a = 1, *b, c;`.
-    fn further_variables(&mut self, first: usize) {
+    pub(super) fn further_variables(&mut self, first: usize) {
         let (mut at, mut is_due) = (first, false);
         for _ in 0..LOOKAHEAD {
             at = self.after(at);
             match self.kind(at) {
                 Tok::Semicolon | Tok::Close | Tok::CloseBrace | Tok::Less | Tok::End => return,
-                Tok::Word if is_due => self.declare_local(at),
+                Tok::Word if is_due => self.declare_local(at, Expr::Unknown),
                 Tok::Pointer => continue,
                 _ => {}
             }
@@ -148,8 +171,8 @@ impl Reader<'_> {
         }
     }
 
-    fn declare_local(&mut self, at: usize) {
-        self.locals.insert(self.text(at));
+    pub(super) fn declare_local(&mut self, at: usize, value: Expr) {
+        self.locals.set(self.text(at), value);
         self.tokens[at].kind = Tok::Declared;
     }
 }

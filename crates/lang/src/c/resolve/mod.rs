@@ -1,15 +1,27 @@
-//! C and C++: included files, macros, and what a header shares.
+//! C, C++ and Objective-C: included files, macros, and what a header shares.
 
 mod conventions;
+mod library;
+mod names;
 
-use sextant_facts::{Dialect, Expr, Import, Kind, Role};
+use sextant_facts::{Dialect, Import, Kind, Reference, Role, ScopeId};
 use sextant_index::File;
-use sextant_resolve::language::{Located, SourceFile, file_names};
+use sextant_resolve::language::{
+    Library, Located, Meaning, Semantics, SourceFile, Space, Walk, file_names,
+};
 use sextant_resolve::{Conventions, Definition, Module, Resolver};
 
-use crate::by_name::{Spelling, by_path};
+use crate::by_name::{REOPENED, Spelling, by_path, guesses};
 
 impl Spelling for super::C {
+    fn semantics(&self) -> &'static Semantics {
+        &REOPENED
+    }
+
+    fn library(&self) -> &'static Library {
+        &library::LIBRARY
+    }
+
     fn conventions(&self) -> &'static Conventions {
         &conventions::CONVENTIONS
     }
@@ -28,38 +40,43 @@ impl Spelling for super::C {
         file_names(file, &[])
     }
 
-    /// A macro of this file.
     fn global<'s>(
         &self,
-        _: &Resolver<'s>,
+        walk: &mut Walk<'_, 's>,
         from: SourceFile<'s>,
-        name: &str,
-    ) -> Option<Definition<'s>> {
-        from.named(name).find(|it| it.kind() == Kind::Macro)
+        scope: ScopeId,
+        name: &'s str,
+        space: Space,
+    ) -> Meaning<'s> {
+        names::global(walk, from, scope, name, space)
     }
 
-    fn fits(
-        &self,
-        dialect: Dialect,
-        role: Role,
-        as_member: bool,
-        candidate: Definition<'_>,
-    ) -> bool {
-        match dialect {
-            Dialect::C if as_member => candidate.owner().is_some(),
-            Dialect::C => candidate.kind() != Kind::Field || role == Role::Read,
-            // In C++, a method names its class's members bare.
-            _ => true,
+    fn is_redeclaration(&self, one: Definition<'_>, other: Definition<'_>) -> bool {
+        names::is_redeclaration(one, other)
+    }
+
+    /// An `@implementation` leaves the bases to its `@interface`.
+    fn extending_files<'s>(&self, resolver: &Resolver<'s>, of: Definition<'s>) -> Vec<&'s File> {
+        match of.file.dialect() {
+            Dialect::ObjectiveC => resolver.snapshot.files_defining(of.name()),
+            _ => Vec::new(),
         }
     }
 
-    /// A header is copied into other files.
-    fn is_shared(&self, definition: Definition<'_>, _: bool) -> bool {
-        let extension = definition.file.name().rsplit('.').next().unwrap_or_default();
-        definition.file.dialect() != Dialect::C && !extension.starts_with(['c', 'C'])
-    }
-
-    fn is_foreign<'s>(&self, _: &Resolver<'s>, _: SourceFile<'s>, _: Expr) -> bool {
-        false
+    fn may_mean<'s>(
+        &self,
+        resolver: &Resolver<'s>,
+        from: SourceFile<'s>,
+        used: &Reference,
+        meaning: &Meaning<'s>,
+        candidate: Definition<'s>,
+    ) -> Option<bool> {
+        let is_shared = names::is_header(candidate.file);
+        let is_bare_field = candidate.kind() == Kind::Field && guesses::base_of(used).is_none();
+        // Only a macro's argument names a field so in C.
+        if from.file.dialect() == Dialect::C && is_bare_field && used.role != Role::Read {
+            return Some(false);
+        }
+        guesses::by_type(resolver, from, used, meaning, candidate, is_shared)
     }
 }

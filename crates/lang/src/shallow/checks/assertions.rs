@@ -2,9 +2,9 @@
 
 use sextant_verify::checks::AssertionChecks;
 
-use crate::shallow::Shallow;
+use super::BasicChecks;
 
-impl AssertionChecks for Shallow {
+impl AssertionChecks for BasicChecks {
     fn assertion_prefixes(&self) -> &'static [&'static str] {
         &["raises", "Error", "Fatal", "Fail"]
     }

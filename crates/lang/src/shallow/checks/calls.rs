@@ -6,9 +6,9 @@ use sextant_resolve::Definition;
 use sextant_verify::checks::{CallChecks, Parameter, ResolvedCall};
 use sextant_verify::view::TreeFacts;
 
-use crate::shallow::Shallow;
+use super::BasicChecks;
 
-impl CallChecks for Shallow {
+impl CallChecks for BasicChecks {
     fn checks_calls(&self, _: &File) -> bool {
         false
     }

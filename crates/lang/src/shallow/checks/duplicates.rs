@@ -5,9 +5,9 @@ use sextant_resolve::Definition;
 use sextant_verify::checks::DuplicateChecks;
 use sextant_verify::view::{FileFacts, TreeFacts};
 
-use crate::shallow::Shallow;
+use super::BasicChecks;
 
-impl DuplicateChecks for Shallow {
+impl DuplicateChecks for BasicChecks {
     fn must_be_unique(&self, _: FileFacts<'_>, _: &Symbol) -> bool {
         false
     }

@@ -13,7 +13,10 @@ use sextant_verify::checks::{
     AwaitChecks, Checks, InterfaceChecks, LiteralChecks, MatchChecks, NameChecks,
 };
 
-impl Checks for super::Shallow {
+/// The checks that need no resolution, and those of names where a language has them.
+pub(crate) struct BasicChecks(pub(crate) Option<&'static dyn NameChecks>);
+
+impl Checks for BasicChecks {
     fn interfaces(&self) -> Option<&dyn InterfaceChecks> {
         None
     }
@@ -23,7 +26,7 @@ impl Checks for super::Shallow {
     }
 
     fn names(&self) -> Option<&dyn NameChecks> {
-        None
+        self.0
     }
 
     fn literals(&self) -> Option<&dyn LiteralChecks> {

@@ -4,9 +4,9 @@ use sextant_index::File;
 use sextant_verify::checks::{ModuleChecks, ModuleUnit};
 use sextant_verify::view::{ChangeFacts, FileFacts};
 
-use crate::shallow::Shallow;
+use super::BasicChecks;
 
-impl ModuleChecks for Shallow {
+impl ModuleChecks for BasicChecks {
     fn module_unit(&self) -> ModuleUnit {
         ModuleUnit::File
     }

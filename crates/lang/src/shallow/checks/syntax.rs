@@ -7,9 +7,9 @@ use sextant_verify::checks::{Refusal, SyntaxChecks};
 
 use super::tokens;
 
-use crate::shallow::Shallow;
+use super::BasicChecks;
 
-impl SyntaxChecks for Shallow {
+impl SyntaxChecks for BasicChecks {
     fn is_valid_as_built<'s>(&self, _: &Resolver<'s>, _: &'s File, _: &str) -> bool {
         false
     }
@@ -17,7 +17,9 @@ impl SyntaxChecks for Shallow {
     fn weigh_refusal(&self, file: &File, text: &str) -> Refusal {
         match file.language() {
             // It is read as tokens in the first place.
-            Some(Language::C | Language::Kotlin) => Refusal::Exact,
+            Some(Language::C | Language::Kotlin | Language::Dart | Language::Terraform) => {
+                Refusal::Exact
+            }
             // Blade's directives open and close blocks too.
             Some(Language::Php) if file.name().ends_with(".blade.php") => Refusal::Unproven,
             language => language

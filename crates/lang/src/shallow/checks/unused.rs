@@ -5,9 +5,9 @@ use sextant_resolve::Definition;
 use sextant_verify::checks::UnusedChecks;
 use sextant_verify::view::TreeFacts;
 
-use crate::shallow::Shallow;
+use super::BasicChecks;
 
-impl UnusedChecks for Shallow {
+impl UnusedChecks for BasicChecks {
     fn refuses_unused_imports(&self) -> bool {
         false
     }

@@ -3,9 +3,9 @@
 use sextant_verify::Rule;
 use sextant_verify::checks::{Comments, WaiverChecks};
 
-use crate::shallow::Shallow;
+use super::BasicChecks;
 
-impl WaiverChecks for Shallow {
+impl WaiverChecks for BasicChecks {
     fn is_waived(&self, _: Rule, _: &Comments) -> bool {
         false
     }

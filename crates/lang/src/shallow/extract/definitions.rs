@@ -9,7 +9,7 @@ use super::walker::Walker;
 
 impl Walker<'_> {
     /// Defines `name`, which may be a path, and walks the rest of `node` inside it.
-    pub(super) fn definition(&mut self, node: Ast<'_>, kind: Kind, name: Option<Ast<'_>>) {
+    pub(crate) fn definition(&mut self, node: Ast<'_>, kind: Kind, name: Option<Ast<'_>>) {
         let Some(name) = name else { return self.block(|this| this.all_but(node, None)) };
         let said =
             |child: Ast<'_>| if let Rule::Says(kind) = child.rule() { Some(kind) } else { None };
@@ -18,7 +18,7 @@ impl Walker<'_> {
     }
 
     /// Defines `name` as spanning `node`, and runs `inside` in its scope.
-    pub(super) fn named(
+    pub(crate) fn named(
         &mut self,
         node: Ast<'_>,
         kind: Kind,
@@ -41,7 +41,7 @@ impl Walker<'_> {
     }
 
     /// Runs `work` as part of `owner`, if a definition names one: the `A` of `function A.b`.
-    pub(super) fn owned(
+    pub(crate) fn owned(
         &mut self,
         owner: Option<(Span, Expr)>,
         node: Ast<'_>,
@@ -54,7 +54,7 @@ impl Walker<'_> {
         self.within(symbol, work);
     }
 
-    pub(super) fn define(&mut self, name: Span, kind: Kind, node: Ast<'_>) -> SymbolId {
+    pub(crate) fn define(&mut self, name: Span, kind: Kind, node: Ast<'_>) -> SymbolId {
         let scope = self.out.facts[self.out.scope()];
         let owner = scope.owner.map(|owner| self.out.facts[owner]);
         let is_direct = scope.parent.is_none_or(|up| self.out.facts[up].owner != scope.owner);
@@ -90,7 +90,7 @@ impl Walker<'_> {
     }
 
     /// Ends the header of the definition that we are in where the body of `node` starts.
-    pub(super) fn end_header(&mut self, node: Ast<'_>) {
+    pub(crate) fn end_header(&mut self, node: Ast<'_>) {
         if let (Some(owner), Some(start)) =
             (self.out.facts[self.out.scope()].owner, header_end(node, self.text))
         {
@@ -99,18 +99,18 @@ impl Walker<'_> {
     }
 
     /// Defines a field of the current type, even from inside one of its methods.
-    pub(super) fn field(&mut self, name: Span, node: Ast<'_>) {
-        let Expr::Symbol(owner) = self.this else { return };
+    pub(crate) fn field(&mut self, name: Span, node: Ast<'_>) -> Option<SymbolId> {
+        let Expr::Symbol(owner) = self.this else { return None };
         let facts = &self.out.facts;
         let owned =
             facts.scope_chain(self.out.scope()).filter(|&id| facts[id].owner == Some(owner));
-        let Some(scope) = owned.last() else { return };
+        let scope = owned.last()?;
         let (word, span) = (self.word(name), self.declaration.unwrap_or(node.span()));
         let flags = flags_of(Span::new(span.start, name.start).of(self.text)) | Flags::UNSCOPED;
-        self.out.define_in(scope, word, Kind::Field, span, flags);
+        Some(self.out.define_in(scope, word, Kind::Field, span, flags))
     }
 
-    pub(super) fn within(&mut self, symbol: SymbolId, work: impl FnOnce(&mut Self)) {
+    pub(crate) fn within(&mut self, symbol: SymbolId, work: impl FnOnce(&mut Self)) {
         let kind = self.out.facts[symbol].kind;
         let outer = (self.declaration.take(), mem::take(&mut self.bases), self.this);
         if kind.has_members() {
@@ -127,7 +127,7 @@ impl Walker<'_> {
     }
 
     /// Binds the names at `place`, and walks the rest.
-    pub(super) fn bindings(&mut self, node: Ast<'_>, place: Place) {
+    pub(crate) fn bindings(&mut self, node: Ast<'_>, place: Place) {
         let mut chosen = node.every(place).map(Ast::span).peekable();
         for child in node.children() {
             if chosen.next_if_eq(&child.span()).is_some() && child.is_name() {
@@ -138,7 +138,7 @@ impl Walker<'_> {
         }
     }
 
-    pub(super) fn local(&mut self, name: Span, declaration: Span) {
+    pub(crate) fn local(&mut self, name: Span, declaration: Span) {
         let word = self.word(name);
         // We track no values, so a second binding in one scope would add nothing.
         let earlier = self.out.bound_in(self.out.scope(), word.name);
@@ -148,13 +148,17 @@ impl Walker<'_> {
     }
 
     /// Whether we stand in the body of a type or module, outside its functions.
-    pub(super) fn is_in_type(&self) -> bool {
+    pub(crate) fn is_in_type(&self) -> bool {
         let owner = self.out.facts[self.out.scope()].owner;
         owner.is_some_and(|owner| self.out.facts[owner].kind.has_members())
     }
 
+    pub(crate) fn is_in_function(&self) -> bool {
+        self.out.facts[self.out.scope()].kind == ScopeKind::Function
+    }
+
     /// Whether a variable of this name is in sight.
-    pub(super) fn is_variable(&mut self, name: Span) -> bool {
+    pub(crate) fn is_variable(&mut self, name: Span) -> bool {
         let name = self.word(name).name;
         let mut scopes = self.out.facts.scope_chain(self.out.scope());
         let found = scopes.find_map(|scope| self.out.bound_in(scope, name));

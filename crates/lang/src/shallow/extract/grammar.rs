@@ -14,7 +14,7 @@ const BASE_DEADLINE: Duration = Duration::from_secs(2);
 const DEADLINE_PER_BYTE: Duration = Duration::from_micros(3);
 
 /// A grammar, with what each of its node kinds means to us.
-pub(super) struct Grammar<K> {
+pub(crate) struct Grammar<K> {
     language: &'static Language,
     /// By kind id. A node that means nothing is left out, and its children take its place.
     kinds: Vec<Option<K>>,
@@ -25,7 +25,7 @@ pub(super) struct Grammar<K> {
 
 impl<K: Copy> Grammar<K> {
     /// `meaning` is given each kind's name, and whether it is a named node rather than a token.
-    pub(super) fn new(
+    pub(crate) fn new(
         language: impl Into<Language>,
         meaning: impl Fn(&'static str, bool) -> Option<K>,
     ) -> Self {
@@ -45,7 +45,7 @@ impl<K: Copy> Grammar<K> {
     }
 
     /// `root` is the kind given to the whole file, which the parser may have called an error.
-    pub(super) fn parse(&self, text: &str, root: K) -> Result<Parsed<K>, Unparsed> {
+    pub(crate) fn parse(&self, text: &str, root: K) -> Result<Parsed<K>, Unparsed> {
         let source = self.run(text)?;
         let mut parsed = Parsed {
             tree: Tree::new(text.len() / 8),

@@ -8,7 +8,7 @@ use super::walker::Walker;
 impl Walker<'_> {
     /// Reads `a.b.C`, `a.b.*`, `a.{B, C as D}` or `D = a.B` from its names and what lies between.
     /// Each specifier is the whole path, joined by dots.
-    pub(super) fn dotted_imports(&mut self, names: &[Span], statement: Span) {
+    pub(crate) fn dotted_imports(&mut self, names: &[Span], statement: Span) {
         let (mut path, mut shared) = (Vec::new(), 0);
         let (mut alias, mut is_alias) = (None, false);
         for (index, &name) in names.iter().enumerate() {
@@ -31,7 +31,7 @@ impl Walker<'_> {
         }
     }
 
-    pub(super) fn dotted_import(
+    pub(crate) fn dotted_import(
         &mut self,
         path: &[Span],
         alias: Option<Span>,
@@ -52,7 +52,7 @@ impl Walker<'_> {
 
     /// An import of the file or module that `written` ends with. What comes before a variable in
     /// it is dropped, since that is nearly always the importing file's folder or the root.
-    pub(super) fn file_import(&mut self, written: Ast<'_>, kind: ImportKind) -> Expr {
+    pub(crate) fn file_import(&mut self, written: Ast<'_>, kind: ImportKind) -> Expr {
         let text = self.text(written).trim_end_matches(['"', '\'', ')', ' ']);
         let is_plain = |c: char| c.is_alphanumeric() || "_-./@+".contains(c);
         let (before, tail) = text.split_at(text.trim_end_matches(is_plain).len());

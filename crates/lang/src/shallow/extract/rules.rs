@@ -2,21 +2,23 @@
 
 use std::sync::LazyLock;
 
-use sextant_facts::{Expr, Kind, Role, Unparsed};
+use sextant_facts::{Expr, Facts, Kind, Role, Unparsed};
+use sextant_syntax::SyntaxError;
+use sextant_syntax::builder::Builder;
 use tree_sitter::Language;
 
 use super::grammar::Grammar;
 use super::walker::Walker;
 use crate::tree::Parsed;
 
-pub(super) type Ast<'a> = crate::tree::Ast<'a, &'static Meaning>;
+pub(crate) type Ast<'a> = crate::tree::Ast<'a, &'static Meaning>;
 
 /// Picks out a node's children by their field or their kind. Empty, it picks the first child.
-pub(super) type Place = &'static str;
+pub(crate) type Place = &'static str;
 
 /// What to do with one kind of node.
 #[derive(Clone, Copy)]
-pub(super) enum Rule {
+pub(crate) enum Rule {
     /// Walk its children. This is the rule of every kind that is not listed.
     Walk,
     /// Nothing in it matters.
@@ -57,26 +59,40 @@ pub(super) enum Rule {
 }
 
 /// What one kind of node means.
-pub(super) struct Meaning {
-    pub(super) name: &'static str,
-    pub(super) rule: Rule,
-    pub(super) is_branch: bool,
-    pub(super) is_string: bool,
+pub(crate) struct Meaning {
+    pub(crate) name: &'static str,
+    pub(crate) rule: Rule,
+    pub(crate) is_branch: bool,
+    pub(crate) is_string: bool,
 }
 
 /// A language. Its grammar is not touched until a file needs it.
-pub(super) struct Syntax {
-    pub(super) grammar: LazyLock<Grammar<&'static Meaning>>,
+pub(crate) struct Syntax {
+    pub(crate) grammar: LazyLock<Grammar<&'static Meaning>>,
     /// `f()` never means a variable called `f`.
-    pub(super) calls_only_functions: bool,
+    pub(crate) calls_only_functions: bool,
     /// A type's members are reached only through it, even from its own methods.
-    pub(super) members_need_receiver: bool,
+    pub(crate) members_need_receiver: bool,
     /// Keywords after which a name is a definition, even where the grammar has lost its way.
-    pub(super) introducers: &'static [(&'static str, Kind)],
+    pub(crate) introducers: &'static [(&'static str, Kind)],
 }
 
 impl Syntax {
-    pub(super) fn parse(&self, text: &str) -> Result<Parsed<&'static Meaning>, Unparsed> {
+    /// The facts of `text`. The grammar is given `readable`, which has the same offsets.
+    pub(crate) fn facts<'t>(
+        &'static self,
+        out: Builder<'t>,
+        text: &'t str,
+        readable: &str,
+    ) -> Result<Facts, Unparsed> {
+        Ok(Walker::new(self, out, text).read(self.parse(readable)?))
+    }
+
+    pub(crate) fn errors(&self, text: &str) -> Vec<SyntaxError> {
+        self.parse(text).map(|it| it.errors).unwrap_or_default()
+    }
+
+    fn parse(&self, text: &str) -> Result<Parsed<&'static Meaning>, Unparsed> {
         const FILE: Meaning =
             Meaning { name: "", rule: Rule::Walk, is_branch: false, is_string: false };
         self.grammar.parse(text, &FILE)
@@ -85,7 +101,7 @@ impl Syntax {
 
 /// Each rule comes after the kinds that it is for, parted by spaces; `'word` is a keyword token.
 /// `branches` are the kinds that count towards a function's complexity.
-pub(super) fn grammar(
+pub(crate) fn grammar(
     language: impl Into<Language>,
     rules: &[(&str, Rule)],
     branches: &str,
@@ -111,25 +127,25 @@ pub(super) fn grammar(
 }
 
 impl<'a> Ast<'a> {
-    pub(super) fn rule(self) -> Rule {
+    pub(crate) fn rule(self) -> Rule {
         self.kind().rule
     }
 
-    pub(super) fn is(self, kind: &str) -> bool {
+    pub(crate) fn is(self, kind: &str) -> bool {
         self.kind().name == kind
     }
 
-    pub(super) fn is_name(self) -> bool {
+    pub(crate) fn is_name(self) -> bool {
         matches!(self.rule(), Rule::Name | Rule::TypeName)
     }
 
     /// The children at a place.
-    pub(super) fn every(self, place: Place) -> impl Iterator<Item = Ast<'a>> {
+    pub(crate) fn every(self, place: Place) -> impl Iterator<Item = Ast<'a>> {
         let children = self.children().take(if place.is_empty() { 1 } else { usize::MAX });
         children.filter(move |child| place.is_empty() || child.place() == place || child.is(place))
     }
 
-    pub(super) fn at(self, place: Place) -> Option<Self> {
+    pub(crate) fn at(self, place: Place) -> Option<Self> {
         self.every(place).next()
     }
 }

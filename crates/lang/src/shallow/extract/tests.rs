@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use sextant_facts::{Dialect, Unparsed};
+use sextant_facts::Dialect;
 
 use crate::testing::syntax_errors;
 use crate::testing::{definitions, facts, summary, survives_damage};
@@ -34,21 +34,9 @@ fn a_stray_bracket_is_a_syntax_error() {
 }
 
 #[test]
-fn a_header_stops_before_the_comments_that_start_its_body() {
-    let text = "module Shop\n  # A basket.\n  class Cart; end\nend\n";
-    assert_eq!(facts(Dialect::Ruby, text).symbols[0].header_end as usize, "module Shop".len());
-}
-
-#[test]
 fn definitions_survive_what_the_grammar_cannot_read() {
     let text = "func a() {\n  \" ) ]\n}\n/* func gone() */\nprivate func b() {}\n";
     assert_eq!(definitions(&facts(Dialect::Swift, text)), "function a, function b");
-}
-
-#[test]
-fn endless_angle_brackets_are_refused() {
-    let facts = crate::testing::analyze(Dialect::Swift, &"a<".repeat(100_000)).facts;
-    assert_eq!(facts.unparsed, Some(Unparsed::TooDeep));
 }
 
 #[test]

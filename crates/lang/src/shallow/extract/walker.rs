@@ -1,32 +1,37 @@
 //! Applies a language's rules to a tree.
 
-use sextant_facts::{Expr, Facts, Kind, MarkKind, Node, Origin, Role, ScopeKind, Span};
+use sextant_facts::{Expr, Facts, Flags, Kind, MarkKind, Node, Origin, Role, ScopeKind, Span};
 
 use super::rules::{Ast, Meaning, Rule, Syntax};
+use crate::locals::Locals;
 use crate::tree::Parsed;
 use sextant_syntax::builder::{Builder, Word};
 
-pub(super) struct Walker<'t> {
-    pub(super) out: Builder<'t>,
-    pub(super) text: &'t str,
-    pub(super) syntax: &'static Syntax,
+pub(crate) struct Walker<'t> {
+    pub(crate) out: Builder<'t>,
+    pub(crate) text: &'t str,
+    pub(crate) syntax: &'static Syntax,
     /// The innermost [`Rule::Declaration`] of the current scope.
-    pub(super) declaration: Option<Span>,
+    pub(crate) declaration: Option<Span>,
     /// The base types met so far in the innermost definition.
-    pub(super) bases: Vec<Expr>,
+    pub(crate) bases: Vec<Expr>,
     /// What `this` means.
-    pub(super) this: Expr,
+    pub(crate) this: Expr,
+    /// For the rules that make no symbols of a function's variables.
+    pub(crate) locals: Locals<'t>,
+    comments: Vec<Span>,
 }
 
 impl<'t> Walker<'t> {
-    pub(super) fn new(syntax: &'static Syntax, text: &'t str) -> Self {
-        let out = Builder::new(text);
-        Self { out, text, syntax, declaration: None, bases: Vec::new(), this: Expr::Unknown }
+    pub(super) fn new(syntax: &'static Syntax, out: Builder<'t>, text: &'t str) -> Self {
+        let (bases, locals, comments) = Default::default();
+        Self { out, text, syntax, declaration: None, bases, this: Expr::Unknown, locals, comments }
     }
 
-    pub(super) fn read(mut self, parsed: &Parsed<&'static Meaning>) -> Facts {
+    pub(super) fn read(mut self, parsed: Parsed<&'static Meaning>) -> Facts {
         self.out.facts.has_syntax_errors = !parsed.errors.is_empty();
         parsed.comments.iter().for_each(|&comment| self.out.mark(MarkKind::Comment, comment));
+        self.comments = parsed.comments;
         parsed.tree.root().map(|root| self.children(root, Role::Read));
         self.salvage();
         let mut facts = self.out.finish();
@@ -43,12 +48,12 @@ impl<'t> Walker<'t> {
         facts
     }
 
-    pub(super) fn text(&self, node: Ast<'_>) -> &'t str {
+    pub(crate) fn text(&self, node: Ast<'_>) -> &'t str {
         node.span().of(self.text)
     }
 
     /// Backticks make a name of anything, and are no part of it.
-    pub(super) fn word(&mut self, span: Span) -> Word {
+    pub(crate) fn word(&mut self, span: Span) -> Word {
         let text = span.of(self.text);
         match text.strip_prefix('`') {
             Some(quoted) => self.out.word(quoted.trim_end_matches('`'), span.start + 1),
@@ -56,7 +61,7 @@ impl<'t> Walker<'t> {
         }
     }
 
-    pub(super) fn walk(&mut self, node: Ast<'_>, role: Role) -> Expr {
+    pub(crate) fn walk(&mut self, node: Ast<'_>, role: Role) -> Expr {
         self.mark(node);
         match node.rule() {
             Rule::Name => return self.used(None, node.span(), role),
@@ -114,7 +119,7 @@ impl<'t> Walker<'t> {
     }
 
     /// Walks the children of a node that passes its role on to the first, whose value it gives.
-    pub(super) fn children(&mut self, node: Ast<'_>, role: Role) -> Expr {
+    pub(crate) fn children(&mut self, node: Ast<'_>, role: Role) -> Expr {
         let (mut value, mut role) = (None, role);
         for child in node.children() {
             let found = self.walk(child, if role == Role::Read { role_of(child) } else { role });
@@ -126,13 +131,13 @@ impl<'t> Walker<'t> {
         value.unwrap_or_default()
     }
 
-    pub(super) fn all_but(&mut self, node: Ast<'_>, skipped: Option<Ast<'_>>) {
+    pub(crate) fn all_but(&mut self, node: Ast<'_>, skipped: Option<Ast<'_>>) {
         for child in node.children().filter(|child| Some(child.span()) != skipped.map(Ast::span)) {
             self.walk(child, role_of(child));
         }
     }
 
-    pub(super) fn block(&mut self, work: impl FnOnce(&mut Self)) {
+    pub(crate) fn block(&mut self, work: impl FnOnce(&mut Self)) {
         let outer = self.declaration.take();
         self.out.enter(ScopeKind::Block, None);
         work(self);
@@ -140,8 +145,34 @@ impl<'t> Walker<'t> {
         self.declaration = outer;
     }
 
+    /// Walks code that may not run, and whose value is not followed.
+    pub(crate) fn branch(&mut self, node: Ast<'_>) -> Expr {
+        let outside = self.locals.checkpoint();
+        self.all_but(node, None);
+        self.locals.merge(outside, &mut self.out);
+        Expr::Unknown
+    }
+
+    /// The comment that ends just before a node.
+    pub(crate) fn comment_before(&self, node: Ast<'_>) -> Option<Span> {
+        let earlier = self.comments.partition_point(|it| it.end <= node.start());
+        let last = self.comments[..earlier].last().copied();
+        last.filter(|it| Span::new(it.end, node.start()).of(self.text).trim_start().is_empty())
+    }
+
+    /// Takes the word at `span` for a call of the class that we are in: `new self`.
+    pub(crate) fn own_construction(&mut self, span: Span) -> Expr {
+        let word = self.word(span);
+        self.out.enter(ScopeKind::Function, None);
+        let class = self.out.define(word, Kind::Parameter, span, Flags::RECEIVER | Flags::IMPLICIT);
+        self.out.facts[class].value = self.this;
+        let callee = self.out.bare(word, Role::Call);
+        self.out.leave();
+        callee
+    }
+
     /// A use of a name: as a member of `base`, if there is one.
-    pub(super) fn used(&mut self, base: Option<Expr>, name: Span, role: Role) -> Expr {
+    pub(crate) fn used(&mut self, base: Option<Expr>, name: Span, role: Role) -> Expr {
         let word = self.word(name);
         let value = match base {
             Some(base) => self.out.member(base, word, role),
@@ -153,7 +184,7 @@ impl<'t> Walker<'t> {
         value
     }
 
-    pub(super) fn path(&mut self, mut base: Option<Expr>, node: Ast<'_>, role: Role) -> Expr {
+    pub(crate) fn path(&mut self, mut base: Option<Expr>, node: Ast<'_>, role: Role) -> Expr {
         let Some(last) = node.children().filter_map(name_in_path).last() else {
             self.children(node, Role::Read);
             return Expr::Unknown;

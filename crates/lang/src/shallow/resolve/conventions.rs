@@ -6,7 +6,7 @@ use crate::test_paths;
 
 pub(super) static CONVENTIONS: Conventions = Conventions {
     is_test_path: |path| {
-        let has_specs = path.ends_with(".rb") || path.ends_with(".lua");
+        let has_specs = path.ends_with(".lua");
         test_paths::is_usual(path) || (has_specs && test_paths::is_under(path, "spec"))
     },
     has_inline_tests: true,

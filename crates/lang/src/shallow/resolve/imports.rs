@@ -18,15 +18,12 @@ pub(super) fn locate<'s>(
     let may_be_near = source.file.language() == Some(Language::Lua);
     let find = |path: &str| by_path(resolver, source.file, path, import.kind, may_be_near);
     let found = match source.file.language() {
-        Some(Language::Ruby) => find(&format!("{}.rb", specifier.trim_end_matches(".rb"))),
         Some(Language::Lua) => {
             let path = specifier.replace('.', "/");
             find(&format!("{path}.lua")).or_else(|| find(&format!("{path}/init.lua")))
         }
 
         _ if import.kind == ImportKind::File => find(specifier),
-        // A Swift import names a whole target.
-        Some(Language::Swift) => None,
         _ => return by_name(resolver, source, specifier),
     };
     found.map_or(Located::Unknown, |file| Located::Module(Module::File(file)))
@@ -34,7 +31,7 @@ pub(super) fn locate<'s>(
 
 pub(super) fn import_names<'s>(resolver: &Resolver<'s>, file: &'s File) -> Vec<String> {
     let mut names = file_names(file, &["init"]);
-    if !matches!(file.language(), Some(Language::Ruby | Language::Lua | Language::Bash)) {
+    if !matches!(file.language(), Some(Language::Lua | Language::Bash)) {
         let is_importable = |it: &Definition<'_>| {
             is_public_shape(*it) && (it.parent().is_none() || it.kind().has_members())
         };
@@ -59,9 +56,7 @@ fn by_name<'s>(resolver: &Resolver<'s>, from: SourceFile<'s>, specifier: &'s str
             return found.map_or(Located::Unknown, |file| Located::Module(Module::File(file)));
         }
     }
-    // Only in these is every importable name declared in a way that we see.
-    let is_certain = matches!(language, Some(Language::Java | Language::Php));
-    if is_certain && !resolver.snapshot.is_partial() { Located::External } else { Located::Unknown }
+    Located::Unknown
 }
 
 fn is_in(definition: Definition<'_>, package: &str) -> bool {
