@@ -42,7 +42,7 @@ pub use error::Error;
 pub use file::{File, Skip, Skipped};
 pub use history::{Commit, History};
 pub use index::{Index, Options, Progress, Status};
-pub use libraries::Libraries;
+pub use libraries::{Libraries, PYTHON_ENVIRONMENTS, PYTHON_VARIABLES};
 pub use overlay::Overlay;
 pub use platform::{parent_process_id, survive_file_size_limit};
 pub use root::Root;

@@ -24,6 +24,12 @@ use crate::platform::Stamp;
 use crate::tree::join;
 use crate::{File, Folder, Root};
 
+/// Where tools and people put a project's Python environment.
+pub const PYTHON_ENVIRONMENTS: [&str; 7] =
+    [".venv", "venv", "env", ".env", ".conda", "envs", ".pixi/envs/default"];
+/// These name the one that the user has activated.
+pub const PYTHON_VARIABLES: [&str; 2] = ["VIRTUAL_ENV", "CONDA_PREFIX"];
+
 /// Bundled declarations run to several megabytes.
 const MAX_BYTES: u64 = 16 << 20;
 /// How much source is kept between requests, with its facts.

@@ -246,6 +246,11 @@ pub fn lineage(path: &str) -> impl Iterator<Item = &str> {
     steps.filter(|step| !step.is_empty())
 }
 
+/// A folder and those above it, ending with the root.
+pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| split(it).0))
+}
+
 /// A path's folder and last part.
 #[inline]
 pub fn split(path: &str) -> (&str, &str) {

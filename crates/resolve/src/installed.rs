@@ -132,7 +132,7 @@ impl<'s> Walk<'_, 's> {
     }
 
     /// A module's file, and those whose names it passes on wholesale.
-    pub(crate) fn files_behind(&mut self, file: &'s File) -> Vec<&'s File> {
+    pub fn files_behind(&mut self, file: &'s File) -> Vec<&'s File> {
         const MAX_FILES: usize = 400;
         let (mut files, mut next) = (vec![file], 0);
         while let Some(source) =
@@ -175,6 +175,8 @@ fn written(source: SourceFile<'_>, expr: Expr, depth: usize) -> Option<Foreign<'
             Origin::Bound(symbol) if facts[symbol].kind == Kind::Import => {
                 next(facts[symbol].value)
             }
+            // A path may start with no import, as `std::sync::Arc` does.
+            Origin::Free(_) if depth > 0 => Some(Foreign::module(&facts[facts[id].name])),
             Origin::Member(base) => Some(next(base)?.member(&facts[facts[id].name])),
             _ => None,
         },

@@ -14,13 +14,6 @@ pub fn file_names(file: &File, indexes: &[&str]) -> Vec<String> {
     names
 }
 
-/// A folder and those above it, ending with the root.
-pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder), |it| {
-        (!it.is_empty()).then(|| sextant_index::tree::split(it).0)
-    })
-}
-
 /// The path that `relative` leads to from `folder`; none if it leaves the root.
 pub fn normalise(folder: &str, relative: &str) -> Option<String> {
     let mut parts: Vec<_> = folder.split_terminator('/').collect();

@@ -1,6 +1,6 @@
 //! Libraries that lie outside the project: a real Python's, Go's module cache and Cargo's sources.
 
-use std::fs;
+use std::{env, fs};
 
 use super::*;
 
@@ -12,8 +12,11 @@ fn write_beside(project: &Project, path: &str, text: &str) {
 
 /// The messages of verify's findings, with the tools' own folders at their defaults.
 fn messages(project: &Project) -> Vec<String> {
-    let mut verify = sextant(project, &["--json", "verify"]);
-    for variable in ["CARGO_HOME", "GOPATH", "GOMODCACHE"] {
+    messages_of(sextant(project, &["--json", "verify"]))
+}
+
+fn messages_of(mut verify: Command) -> Vec<String> {
+    for variable in ["CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "GOPATH", "GOMODCACHE"] {
         verify.env_remove(variable);
     }
     let report: Value = serde_json::from_str(&outcome(verify.output().unwrap()).1).unwrap();
@@ -102,6 +105,14 @@ post = "2"
 name = "post"
 version = "2.1.0"
 source = "registry+index"
+dependencies = [
+ "post_core",
+]
+
+[[package]]
+name = "post_core"
+version = "1.0.0"
+source = "registry+index"
 
 [[package]]
 name = "shop"
@@ -116,7 +127,7 @@ dependencies = [
         write_beside(
             &project,
             &format!("{source}/lib.rs"),
-            "pub mod client;\npub use client::*;\nmod macros;\n",
+            "pub mod client;\npub use client::*;\npub use post_core::*;\nmod macros;\n",
         );
         write_beside(&project, &format!("{source}/client.rs"), &format!("pub fn {name}() {{}}\n"));
         write_beside(
@@ -125,9 +136,56 @@ dependencies = [
             "#[macro_export]\nmacro_rules! parcel { () => {} }\n",
         );
     }
+    let core = "home/.cargo/registry/src/index/post_core-1.0.0/src";
+    write_beside(&project, &format!("{core}/lib.rs"), "mod macros;\n");
+    write_beside(
+        &project,
+        &format!("{core}/macros.rs"),
+        "#[macro_export]\nmacro_rules! stamp { () => {} }\n",
+    );
     project.write(
         "src/lib.rs",
-        "use post::{client::send_old, parcel, send};\npub fn a() { post::client::send() }\n",
+        "use post::{client::send_old, parcel, send, stamp};\npub fn a() { post::client::send() }\n",
     );
     assert_eq!(messages(&project), ["`client` has no `send_old` in the installed post 2.1.0"]);
+}
+
+#[test]
+fn rusts_standard_library_is_that_of_the_chosen_toolchain() {
+    let project =
+        Project::committed("=== Cargo.toml\n[package]\nname = 'shop'\nedition = '2021'\n");
+    for program in ["rustc", "rustup"] {
+        write_beside(&project, &format!("bin/{program}{}", env::consts::EXE_SUFFIX), "");
+    }
+    write_beside(&project, "home/.rustup/settings.toml", "default_toolchain = 'stable'\n");
+    for (channel, name) in [("stable", "exists"), ("1.80.0", "try_exists")] {
+        let toolchain = format!("home/.rustup/toolchains/{channel}-{}-host", env::consts::ARCH);
+        let write = |path: &str, text: &str| {
+            write_beside(
+                &project,
+                &format!("{toolchain}/lib/rustlib/src/rust/library/{path}"),
+                text,
+            );
+        };
+        write("std/src/lib.rs", "pub mod fs;\npub use core::{mem, u8};\n");
+        write("std/src/fs.rs", &format!("pub fn {name}() {{}}\n"));
+        write("core/src/lib.rs", "pub mod mem { pub fn swap() {} }\npub mod u8 {}\n");
+    }
+    let found = || {
+        let inherited = env::var_os("PATH").unwrap();
+        let path = [project.beside("bin")].into_iter().chain(env::split_paths(&inherited));
+        let mut verify = sextant(&project, &["--json", "verify"]);
+        verify.env("PATH", env::join_paths(path).unwrap());
+        messages_of(verify)
+    };
+    project.write("src/lib.rs", "pub use std::fs::exists;\npub use std::mem::{swap, swop};\n");
+    project.write("src/main.rs", "use std::u8;\nfn main() { u8::count_ones(1); }\n");
+    let no_swop = "`mem` has no `swop` in the installed Rust toolchain";
+    assert_eq!(found(), [no_swop]);
+
+    project.write("rust-toolchain.toml", "[toolchain]\nchannel = '1.80.0'\n");
+    assert_eq!(found(), ["`fs` has no `exists` in the installed Rust toolchain", no_swop]);
+
+    project.write("rust-toolchain.toml", "[toolchain]\nchannel = 'nightly'\n");
+    assert_eq!(found(), [""; 0]);
 }

@@ -3,6 +3,7 @@
 mod checks;
 mod extract;
 mod markup;
+mod narrowing;
 pub(crate) mod resolve;
 
 use sextant_facts::{Dialect, Facts, Language, Unparsed};

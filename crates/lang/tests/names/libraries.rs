@@ -104,6 +104,10 @@ class Form:
     name = Field()
 def show(reply: Reply):
     return reply.added_by_someone, Form().name.upper()
+def stamp(path):
+    if post.rate.VERSION < (3, 0):
+        return post.send(1)
+    return post.send(1, at_once=True), post.latest
 post.send(1).close()
 post.send(1).clean()
 print(Database().Column)
@@ -224,6 +228,10 @@ import { any } from "absent";
 import { made } from "mine/api";
 import { a } from "virtual-post";
 const client = new Client();
+declare const sent: { match(it: unknown): it is { id: 1 } };
+export const first = (all: Client[], test: typeof sent.match) => all.find(test)?.id;
+export function either(it: Client) { switch (true) { case sent.match(it): return it.id; } }
+export function each(all: Client[]) { return all.every(sent.match) && all[0].id; }
 export const all = [client.get().retries, client.mine(), fs.readFileSync(), client.toString()];
 === script.js (after)
 import { untyped } from "post";
@@ -273,6 +281,8 @@ func main() {{
 //^ error library-mismatch: `Client` has no `Put`
 	post.Old()
 //^ error library-mismatch: has no `Old`
+	_, _ = post.New("a")
+//^ error result-count: `New` returns 1 value, but the assignment takes 2
 }}
 "#
         ));

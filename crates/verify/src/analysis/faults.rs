@@ -32,6 +32,8 @@ pub(crate) enum Extent<'n> {
     All,
     /// The functions that the change touched, and whatever uses one of these names.
     Around(&'n FxHashSet<NameId>),
+    /// The lines that the change wrote, with names followed into installed libraries.
+    Written,
 }
 
 /// What `search` finds in `files` now, and did not at the baseline.
@@ -41,18 +43,25 @@ pub(crate) fn new_faults<'s, F: Fault<'s>>(
     files: Vec<(FileFacts<'s>, Extent<'_>)>,
     search: Search<'s, F>,
 ) -> Vec<(FileFacts<'s>, F)> {
+    let (before, now) = match files.first() {
+        Some((_, Extent::Written)) => (change.before_with_libraries(), change.now_with_libraries()),
+        _ => (change.before(), change.now()),
+    };
     let in_file = |(file, extent): (FileFacts<'s>, Extent<'_>)| {
         let edit = change.edit(file.file.path());
         let mut faults = match extent {
-            Extent::All => search(change.now(), file, &|_| true),
-            Extent::Around(names) => search(change.now(), file, &disturbed(file, edit, names)),
+            Extent::All => search(now, file, &|_| true),
+            Extent::Around(names) => search(now, file, &disturbed(file, edit, names)),
+            Extent::Written => {
+                search(now, file, &|span| edit.is_some_and(|it| it.wrote(span.start)))
+            }
         };
         faults.truncate(MAX_FINDINGS_PER_FILE);
-        drop_old(rule, change, file, &mut faults, search);
+        drop_old(rule, change, before, file, &mut faults, search);
         faults.into_iter().map(move |fault| (file, fault))
     };
     let mut faults: Vec<_> = files.into_par_iter().flat_map_iter(in_file).collect();
-    drop_moved(rule, change, &mut faults, search);
+    drop_moved(rule, change, before, &mut faults, search);
     faults
 }
 
@@ -81,6 +90,7 @@ fn disturbed(
 fn drop_old<'s, F: Fault<'s>>(
     rule: Rule,
     change: ChangeFacts<'_, 's>,
+    before: TreeFacts<'_, 's>,
     file: FileFacts<'s>,
     faults: &mut Vec<F>,
     search: Search<'s, F>,
@@ -90,7 +100,7 @@ fn drop_old<'s, F: Fault<'s>>(
     else {
         return;
     };
-    let earlier = search(change.before(), old, &|_| true);
+    let earlier = search(before, old, &|_| true);
     let earlier: FxHashSet<_> = earlier.iter().map(F::message).collect();
     let was_broken = |path| {
         change.edit(path).and_then(EditFacts::before).is_some_and(|it| it.facts.has_syntax_errors)
@@ -115,6 +125,7 @@ fn drop_old<'s, F: Fault<'s>>(
 fn drop_moved<'s, F: Fault<'s>>(
     rule: Rule,
     change: ChangeFacts<'_, 's>,
+    before: TreeFacts<'_, 's>,
     faults: &mut Vec<(FileFacts<'s>, F)>,
     search: Search<'s, F>,
 ) {
@@ -124,7 +135,7 @@ fn drop_moved<'s, F: Fault<'s>>(
     let line = |tree: TreeFacts<'_, 's>, file: FileFacts<'s>, span: Span| {
         tree.line_fingerprint(file.file, file.line_of(span.start))
     };
-    let (before, now) = (change.before(), change.now());
+    let now = change.now();
     let lines: FxHashSet<_> = faults.iter().map(|(file, it)| line(now, *file, it.span())).collect();
     let mut earlier = FxHashSet::default();
     for old in change.edits().filter_map(EditFacts::before).chain(change.deleted()) {

@@ -154,6 +154,8 @@ export class A { get x() { return 1; } set x(v) {} static y() {} y() {} }
 === a.js (after)
 var total = 1;
 var total = 2;
+export const options = { key: 0, size: 1, key: 1 };
+export class Box { size = 1; size = 2; }
 export const load = function cache() { let cache = 1; return cache; };
 === a_linux.go (after)
 package shop

@@ -8,6 +8,7 @@
 //!
 //! A call passes if its function is unknown, or is declared twice for different builds.
 
+use itertools::Itertools;
 use sextant_facts::{CallId, Flags, Given, Handover, Kind, Span, Taker};
 use sextant_resolve::Definition;
 use sextant_resolve::language::Value;
@@ -43,7 +44,13 @@ pub(super) fn check<'s>(review: FactsReview<'_, '_, 's>, found: &mut Found<'s>) 
     let sites = review.reach().sites.iter().filter(|it| !it.facts.handovers.is_empty());
     let files = sites
         .map(|it| (FileFacts { file: it.file, facts: it.facts }, Extent::Around(&it.affected)));
-    for (file, fault) in new_faults(Rule::ResultCount, review.change(), files.collect(), search) {
+    let faults = |files| new_faults(Rule::ResultCount, review.change(), files, search);
+    let edited =
+        review.parsed_edits().map(|it| it.now()).filter(|it| !it.facts.handovers.is_empty());
+    let of_libraries = faults(edited.map(|it| (it, Extent::Written)).collect());
+    let all = faults(files.collect()).into_iter().chain(of_libraries);
+    for (file, fault) in all.unique_by(|(file, it)| (file.file.path(), it.span.start, it.message()))
+    {
         found.proven(&fault, file, fault.span, fault.message()).help =
             fault.function.map(|it| review.declaration(it));
     }

@@ -57,6 +57,7 @@ impl Extractor<'_> {
                 return LEFT_OUT;
             }
             name if name == "ClassVar" || written.contains("ClassVar") => return LEFT_OUT,
+            "Annotated" if self.has_unknown_option(&assign.annotation) => flags |= Flags::OPTIONAL,
             _ if written.contains("NotRequired") || written.contains("default") => {
                 flags |= Flags::OPTIONAL
             }
@@ -85,6 +86,13 @@ impl Extractor<'_> {
             }
         }
         if has_default { flags | Flags::OPTIONAL } else { flags }
+    }
+
+    /// Whether a call in an annotation may give a default, as a helper around `Field` does.
+    fn has_unknown_option(&mut self, annotation: &ast::Expr) -> bool {
+        let options = annotation.as_subscript_expr().and_then(|it| it.slice.as_tuple_expr());
+        let mut calls = options.into_iter().flatten().filter(|it| it.is_call_expr());
+        calls.any(|it| self.original(it).package != "pydantic")
     }
 
     fn unusual(&mut self, option: &ast::Keyword) {

@@ -1,11 +1,14 @@
 //! The sources that Cargo has unpacked for the releases in `Cargo.lock`.
 
 use std::env;
+use std::iter::successors;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use sextant_facts::{Import, Kind, Language, MentionKind, Reference, ScopeId};
+use sextant_facts::{
+    Expr, Import, ImportKind, Kind, Language, MentionKind, Origin, Reference, ScopeId,
+};
 use sextant_index::tree::{join, split};
 use sextant_index::{File, Folder, Snapshot};
 use sextant_resolve::language::{
@@ -14,7 +17,8 @@ use sextant_resolve::language::{
 use sextant_resolve::{Definition, Module, Resolver, Searched};
 
 use super::cargo::Workspace;
-use super::modules;
+use super::library::PRELUDE;
+use super::{modules, standard};
 use crate::rust::Rust;
 
 /// One `[[package]]` of a lock file.
@@ -75,13 +79,24 @@ impl Locked {
 
 /// The folder of the unpacked package that holds `path`.
 fn package_around(path: &str) -> Option<&str> {
-    ancestors(path).find(|it| split(split(it).0).0.ends_with("registry/src"))
+    let unpacked = ancestors(path).find(|it| split(split(it).0).0.ends_with("registry/src"));
+    unpacked.or_else(|| standard::package_around(path))
 }
 
 /// The root file of the library that holds `file`, where its manifest keeps to the usual place.
 pub(super) fn root_of<'s>(snapshot: &'s Snapshot<'_>, path: &str) -> Option<&'s File> {
     let folder = package_around(path)?;
     ["src/lib.rs", "lib.rs"].iter().find_map(|it| snapshot.libraries().file(&join(folder, it)))
+}
+
+/// `std` or one of its kin, if the toolchain has their sources.
+pub(super) fn standard_crate<'s>(
+    snapshot: &'s Snapshot<'_>,
+    file: &File,
+    name: &str,
+) -> Option<Located<'s>> {
+    let folder = standard::package_named(snapshot.libraries(), file.path(), name)?;
+    Some(Located::Module(Module::File(root_of(snapshot, &folder)?)))
 }
 
 /// The dependency that `name` means in `file`.
@@ -118,6 +133,18 @@ pub(super) fn crate_named<'s>(
     Some(Located::Module(Module::File(root)))
 }
 
+/// Whether the first name of a path has another meaning besides: after `use std::f64`, `f64` is
+/// the type too, and `extern crate core as std` may be for another build.
+fn may_start_elsewhere(from: SourceFile<'_>, used: &Reference) -> bool {
+    let path = successors(Some(used), |it| match it.origin {
+        Origin::Member(Expr::Reference(base)) => Some(&from.facts[base]),
+        _ => None,
+    });
+    path.last().is_some_and(|first| {
+        matches!(first.origin, Origin::Bound(_)) && PRELUDE.contains(&from.facts[first.name])
+    })
+}
+
 impl Installed for Rust {
     fn locate<'s>(
         &self,
@@ -125,6 +152,13 @@ impl Installed for Rust {
         from: SourceFile<'s>,
         import: &Import,
     ) -> Located<'s> {
+        let specifier = &from.facts[import.specifier];
+        let is_crate = !matches!(import.kind, ImportKind::Child | ImportKind::File);
+        if let Some(found) =
+            standard_crate(resolver.snapshot, from.file, specifier).filter(|_| is_crate)
+        {
+            return found;
+        }
         if from.file.is_library() {
             // A module that is not in the package is for another build.
             return match modules::locate(resolver, from, import) {
@@ -132,8 +166,7 @@ impl Installed for Rust {
                 found => found,
             };
         }
-        crate_named(resolver.snapshot, from.file, &from.facts[import.specifier])
-            .unwrap_or(Located::External)
+        crate_named(resolver.snapshot, from.file, specifier).unwrap_or(Located::External)
     }
 
     fn export<'s>(
@@ -157,16 +190,19 @@ impl Installed for Rust {
         searched: Searched<'s>,
     ) -> bool {
         let (resolver, name) = (walk.resolver, &from.facts[used.name]);
-        let path = match searched {
-            Searched::Module(module) if module.is_library() => module.path(),
-            Searched::InlineModule(module) if module.file.is_library() => module.file.path(),
-            Searched::Type(of) => {
-                return walk.types_behind(of).iter().any(|it| it.file.is_library());
-            }
-            _ => return false,
+        let file = match searched {
+            Searched::Module(Module::File(file)) => file,
+            Searched::InlineModule(module) => module.file,
+            _ => return true,
         };
         let libraries = resolver.snapshot.libraries();
-        let Some(mut files) = libraries.beneath(package_around(path).map(str::to_owned)) else {
+        // A crate's macros come with a glob of its root, wherever in it they are written.
+        let behind = walk.files_behind(file);
+        let packages = behind.iter().filter_map(|it| package_around(it.path())).unique();
+        let files = libraries.beneath(packages.map(str::to_owned));
+        let Some(mut files) =
+            files.filter(|_| file.is_library() && !may_start_elsewhere(from, used))
+        else {
             return true;
         };
         files.retain(|it| it.language() == Some(Language::Rust));
@@ -174,7 +210,7 @@ impl Installed for Rust {
             source.named(name).any(|it| it.kind() == Kind::Macro)
                 || source.facts.has_mention(MentionKind::Declared, name)
                 || source.facts.names.find("proc_macro").is_some()
-                || (source.file.path() == path && source.facts.names.find(name).is_some())
+                || (source.file == file && source.facts.names.find(name).is_some())
         })
     }
 
@@ -195,6 +231,9 @@ impl Installed for Rust {
     }
 
     fn release(&self, resolver: &Resolver<'_>, path: &str) -> Option<Release> {
+        if let Some(standard) = standard::release(path) {
+            return Some(standard);
+        }
         let (locks, folder) = (Locks::of(resolver.snapshot), split(package_around(path)?).1);
         let locked =
             locks.0.iter().flat_map(|(_, all)| all).find(|it| it.folder_name() == folder)?;

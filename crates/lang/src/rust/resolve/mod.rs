@@ -5,6 +5,7 @@ mod conventions;
 mod installed;
 mod library;
 mod modules;
+mod standard;
 
 pub(super) use cargo::edition_of;
 pub(super) use modules::is_module;
@@ -285,7 +286,12 @@ fn global<'s>(
         };
     }
     if library::PRELUDE.contains(name) {
-        return Meaning::builtin(name);
+        let is_path = resolver.reads_libraries() && matches!(space, Space::Type | Space::Any);
+        let standard =
+            is_path.then(|| installed::standard_crate(resolver.snapshot, source.file, name));
+        return standard
+            .flatten()
+            .map_or(Meaning::builtin(name), |it| Meaning::from_located(it, name));
     }
     let workspace = Workspace::of(resolver.snapshot);
     let package = workspace.package_of(source.file);
@@ -298,7 +304,11 @@ fn global<'s>(
             located => located,
         };
         let meaning = Meaning::from_located(located, name);
-        if !meaning.is_missing() && (package.is_some() || source.file.is_library()) {
+        let is_settled = match source.file.is_library() {
+            true => !matches!(located, Located::Unknown),
+            false => package.is_some() && !meaning.is_missing(),
+        };
+        if is_settled {
             return meaning;
         }
         // In 2015 a `use` starts at the root, even from a module inside the root's own file.
@@ -318,7 +328,8 @@ fn global<'s>(
             let is_crate = resolver.source(root).named(name).any(|it| {
                 matches!(it.symbol().value, Expr::Module(_)) && it.kind() == Kind::Import
             });
-            if is_crate || package.is_none_or(|it| it.edition == 2015) {
+            let starts_paths = package.map_or(!source.file.is_library(), |it| it.edition == 2015);
+            if is_crate || starts_paths {
                 let meaning = walk.in_module(Some(Language::Rust), Module::File(root), name, space);
                 return if package.is_some() { meaning } else { meaning.unproven() };
             }

@@ -7,8 +7,8 @@ use sextant_verify::checks::{CallChecks, Parameter, ResolvedCall};
 use sextant_verify::view::TreeFacts;
 
 use super::names::is_merged;
-use super::narrowing::{Member, Provenance, provenance};
 use crate::typescript::TypeScript;
+use crate::typescript::narrowing::{Member, Provenance, provenance};
 
 /// More steps than this from a value to its source are a cycle.
 const MAX_STEPS: usize = 32;
@@ -108,7 +108,11 @@ fn may_meet_override(
         && function.name() != "constructor"
         && !names_its_class
         && tree.overrides(function).into_iter().any(differs)
-        && provenance(&Member { tree, source: caller, name }) != Provenance::Declared
+        && provenance(&Member {
+            facts: caller.facts,
+            name,
+            definition: &|id| tree.definition(caller.file, id),
+        }) != Provenance::Declared
 }
 
 /// Whether a name's value comes from a call of `require`, with no type written on the way.

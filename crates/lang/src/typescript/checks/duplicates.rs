@@ -32,7 +32,11 @@ impl DuplicateChecks for TypeScript {
         let is_component = matches!(first.file.dialect(), Dialect::Vue | Dialect::Svelte);
         match (kind_meant(tree, first), kind_meant(tree, second)) {
             (Kind::Type, other) | (other, Kind::Type) => other.is_type(),
-            (Kind::Method, Kind::Method) | (Kind::Field, Kind::Field) => true,
+            (Kind::Method, Kind::Method) => true,
+            // JavaScript lets the later key win, and compiled templates count on that.
+            (Kind::Field, Kind::Field) => {
+                matches!(first.file.dialect(), Dialect::TypeScript | Dialect::Tsx)
+            }
             (a, b) => is_value(a) && is_value(b) && !is_component,
         }
     }

@@ -10,7 +10,6 @@ mod literals;
 mod markup;
 mod modules;
 mod names;
-mod narrowing;
 mod properties;
 mod reach;
 mod removals;

@@ -8,7 +8,7 @@ use sextant_verify::names::classes::has_heir_with;
 use sextant_verify::names::{Candidate, Doubt, Proof, doubt_if};
 use sextant_verify::view::TreeFacts;
 
-use super::narrowing::{Member, Provenance, provenance};
+use crate::typescript::narrowing::{Member, Provenance, provenance};
 
 static OBJECT_MEMBERS: Words = Words::new(
     "constructor __proto__ toString toLocaleString valueOf hasOwnProperty isPrototypeOf \
@@ -30,8 +30,8 @@ pub(super) fn requires_own_modules(facts: &Facts) -> bool {
 /// Shows that no case of the receiver's type has the property.
 pub(super) fn absent_property(used: &Candidate<'_, '_>) -> Option<Proof> {
     let Origin::Member(receiver) = used.reference().origin else { return None };
-    if !is_typed(used.source.file) || !matches!(used.role(), Role::Read | Role::Write | Role::Call)
-    {
+    let is_checked = is_typed(used.source.file) || used.source.file.dialect() == Dialect::Angular;
+    if !is_checked || !matches!(used.role(), Role::Read | Role::Write | Role::Call) {
         return None;
     }
     let cases = used.tree.fields(used.source.file, receiver);
@@ -47,7 +47,8 @@ fn rule_out_other_types<'s>(used: &Candidate<'_, 's>, cases: &[Fields<'s>]) -> R
     doubt_if(name == "children", "React adds it to the props of a component")?;
     doubt_if(cases.iter().any(|it| may_gain_members(tree, it)), "its type may be added to")?;
     doubt_if(cases.iter().any(|it| it.get("then").is_some()), "awaiting it gives another value")?;
-    match provenance(&Member { tree, source: used.source, name: used.reference() }) {
+    let definition = &|id| tree.definition(used.source.file, id);
+    match provenance(&Member { facts: used.source.facts, name: used.reference(), definition }) {
         Provenance::Declared => Ok(()),
         Provenance::Inferred => doubt_if(
             cases

@@ -10,6 +10,7 @@ use sextant_resolve::language::{ancestors, normalise};
 use sextant_verify::view::TreeFacts;
 
 use super::globals::{folders_above, manifests};
+use crate::typescript::resolve::types_of;
 use crate::typescript::resolve::{Json, package_of};
 
 /// Packages outside `@types` that do nothing but declare globals.
@@ -177,11 +178,6 @@ fn configs<'s>(tree: TreeFacts<'_, 's>, file: &File) -> Vec<(&'s str, Json)> {
         found.push((config.folder(), json));
     }
     found
-}
-
-/// `@types/babel__core` for `@babel/core`.
-fn types_of(package: &str) -> String {
-    format!("@types/{}", package.trim_start_matches('@').replace('/', "__"))
 }
 
 fn is_declaration(path: &str) -> bool {

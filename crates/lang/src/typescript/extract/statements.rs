@@ -165,7 +165,14 @@ impl<'a> Visit<'a> for Extractor<'a> {
             for case in &it.cases {
                 let text = case.test.as_ref().filter(|_| !is_entered_from_above);
                 let known = text.map(|text| this.tagged(&it.discriminant, tag, text, true));
-                this.assuming(&known.unwrap_or_default(), |this| this.visit_switch_case(case));
+                match &case.test {
+                    // After `switch (true)`, each case is a condition.
+                    Some(test) if it.discriminant.is_literal() => _ = this.condition(test),
+                    test => test.iter().for_each(|test| this.visit_expression(test)),
+                }
+                this.assuming(&known.unwrap_or_default(), |this| {
+                    this.visit_statements(&case.consequent)
+                });
                 is_entered_from_above = !case.consequent.last().is_some_and(leaves);
             }
         };

@@ -21,6 +21,11 @@ use sextant_resolve::{Conventions, Definition, Module, Resolver};
 pub(super) use self::library::may_serve_tests;
 pub(super) use self::settings::Json;
 
+/// `@types/a__b` for `@a/b`.
+pub(super) fn types_of(name: &str) -> String {
+    format!("@types/{}", name.trim_start_matches('@').replace('/', "__"))
+}
+
 /// The package that a bare specifier names: `vite` of `vite/client`, `@a/b` of `@a/b/c`.
 pub(super) fn package_of(specifier: &str) -> &str {
     let mut slashes = specifier.match_indices('/');

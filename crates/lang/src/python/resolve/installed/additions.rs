@@ -14,6 +14,9 @@ use super::environment::Environment;
 
 /// How many steps lead back from a value to where it was made, at most.
 const MAX_STEPS: usize = 16;
+/// Where Python and its libraries say which release they are.
+const VERSIONS: [&str; 5] =
+    ["version_info", "hexversion", "python_version_tuple", "__version__", "VERSION"];
 
 pub(super) fn may_add<'s>(
     walk: &mut Walk<'_, 's>,
@@ -26,7 +29,7 @@ pub(super) fn may_add<'s>(
     let is_unpromised = name.starts_with('_')
         || matches!(used.origin, Origin::Member(Expr::Module(id)) if from.facts[id].kind == ImportKind::TypeOnly);
     match searched {
-        _ if is_unpromised => true,
+        _ if is_unpromised || follows_version_test(from, used) => true,
         Searched::Module(module) if module.is_library() => {
             let is_listed = |it: SourceFile<'s>| {
                 it.file.path() == module.path() && it.facts.has_mention(MentionKind::Quoted, name)
@@ -86,10 +89,11 @@ pub(super) fn holds_to_signature<'s>(
     let is_final = function.file.dialect() == Dialect::Python
         && !function.has(Flags::CONDITIONAL)
         && function.facts.globs.iter().all(|glob| matches!(glob.source, Expr::Module(id) if function.facts[id].span.start < function.symbol().at));
-    let Some(files) = (is_final && is_traceable(resolver, from, callee, Trust::Annotations))
-        .then(|| naming(resolver, &[function.file.path()], name))
-        .flatten()
-    else {
+    let Some(files) = (is_final
+        && !follows_version_test(from, callee)
+        && is_traceable(resolver, from, callee, Trust::Annotations))
+    .then(|| naming(resolver, &[function.file.path()], name))
+    .flatten() else {
         return false;
     };
     let class = function.owner().filter(|_| name != "__init__");
@@ -100,6 +104,17 @@ pub(super) fn holds_to_signature<'s>(
         };
         (name != "__init__" && writes(it, name).next().is_some()) || owners(it, name).any(overrides)
     })
+}
+
+/// Whether the statement, function or class around a use asks which release is running.
+fn follows_version_test(from: SourceFile<'_>, used: &Reference) -> bool {
+    let facts = from.facts;
+    let outermost = facts.symbols_around(used.at).map(|it| it.1).max_by_key(|it| it.span.len());
+    let around =
+        outermost.map(|it| it.span).or_else(|| facts.lines.span(facts.lines.line_of(used.at)));
+    let mut others =
+        facts.references.iter().filter(|it| around.is_some_and(|span| span.contains(it.at)));
+    others.any(|it| VERSIONS.contains(&&facts[it.name]))
 }
 
 /// The files that may hold `name`: in the project, in the packages of `paths`, and in their plugins.

@@ -5,16 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use sextant_index::tree::{join, split};
-use sextant_index::{Folder, Libraries, Snapshot};
+use sextant_index::{Folder, Libraries, PYTHON_ENVIRONMENTS, PYTHON_VARIABLES, Snapshot};
 use sextant_resolve::language::{Release, ancestors};
 
 use super::requirements::{Requirements, plain};
-
-/// Where tools and people put a project's environment.
-const USUAL_FOLDERS: [&str; 7] =
-    [".venv", "venv", "env", ".env", ".conda", "envs", ".pixi/envs/default"];
-/// These name the one that the user has activated.
-const VARIABLES: [&str; 2] = ["VIRTUAL_ENV", "CONDA_PREFIX"];
 
 pub(super) struct Environment {
     /// The standard library's folder, and the version of Python.
@@ -44,9 +38,9 @@ impl Environment {
         };
         let nearest = libraries.remember(folder, || {
             let mut places =
-                ancestors(folder).flat_map(|it| USUAL_FOLDERS.map(|name| join(it, name)));
+                ancestors(folder).flat_map(|it| PYTHON_ENVIRONMENTS.map(|name| join(it, name)));
             let activated = || {
-                let paths = VARIABLES.iter().filter_map(|name| {
+                let paths = PYTHON_VARIABLES.iter().filter_map(|name| {
                     libraries.real_path(env::var_os(name).filter(|it| !it.is_empty())?)
                 });
                 paths

@@ -5,7 +5,7 @@ mod additions;
 mod environment;
 mod requirements;
 
-use sextant_facts::{Import, MentionKind, Reference, ScopeId};
+use sextant_facts::{Import, ImportKind, MentionKind, Reference, ScopeId};
 use sextant_index::tree::{join, split};
 use sextant_index::{File, Folder, Libraries};
 use sextant_resolve::language::{
@@ -124,7 +124,10 @@ impl Installed for Python {
         import: &Import,
     ) -> Option<String> {
         let (snapshot, top) = (resolver.snapshot, from.facts[import.specifier].split('.').next()?);
-        if top.starts_with('_') || is_standard_python_module(top) {
+        if top.starts_with('_')
+            || is_standard_python_module(top)
+            || import.kind == ImportKind::TypeOnly
+        {
             return None;
         }
         let (environment, requirements) =

@@ -9,6 +9,7 @@ use sextant_resolve::language::{SourceFile, Walk, ancestors};
 use sextant_resolve::{Definition, Resolver, Searched};
 
 use super::packages::Manifest;
+use crate::typescript::narrowing::{Member, Provenance, provenance};
 use crate::typescript::resolve::is_module;
 use crate::typescript::resolve::settings::{Package, Packages};
 
@@ -19,6 +20,13 @@ pub(super) fn may_add<'s>(
     searched: Searched<'s>,
 ) -> bool {
     let (resolver, name) = (walk.resolver, &from.facts[used.name]);
+    // A guard can make a value of any type. To look its function up from here might never end.
+    if matches!(searched, Searched::Type(_))
+        && provenance(&Member { facts: from.facts, name: used, definition: &|_| None })
+            == Provenance::Narrowed
+    {
+        return true;
+    }
     let (holders, mut paths) = match searched {
         Searched::Module(module) if module.is_library() => (Vec::new(), vec![module.path()]),
         Searched::InlineModule(module) => (vec![module], Vec::new()),

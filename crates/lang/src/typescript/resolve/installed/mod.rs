@@ -14,10 +14,10 @@ use sextant_resolve::language::{
 use sextant_resolve::{Definition, Module, Resolver, Searched};
 
 use self::additions::is_block;
-use self::packages::{Manifest, declaration_at, declarations, may_offer, types_of};
+use self::packages::{Manifest, declaration_at, declarations, may_offer};
 use super::modules::{BUILT_IN, is_declared};
 use super::settings::{Configs, Package, Packages};
-use super::{is_module, package_of};
+use super::{is_module, package_of, types_of};
 use crate::candidates::best_fit;
 use crate::typescript::TypeScript;
 use crate::versions::{self, Bare};
@@ -144,7 +144,8 @@ impl Installed for TypeScript {
         let is_name = name
             .bytes()
             .all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || b"@/-._".contains(&it));
-        if !is_name || BUILT_IN.contains(name) || import.kind == ImportKind::File {
+        let is_of_runtime = BUILT_IN.contains(name) || name == "bun";
+        if !is_name || is_of_runtime || import.kind == ImportKind::File {
             return None;
         }
         let folder = from.file.folder();

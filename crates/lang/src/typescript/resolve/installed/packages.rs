@@ -48,11 +48,6 @@ impl Manifest {
     }
 }
 
-/// `@types/a__b` for `@a/b`.
-pub(super) fn types_of(name: &str) -> String {
-    format!("@types/{}", name.trim_start_matches('@').replace('/', "__"))
-}
-
 /// The declarations that `.` or `./subpath` may mean, the likeliest first.
 pub(super) fn declarations<'s>(
     libraries: &'s Libraries<'_>,

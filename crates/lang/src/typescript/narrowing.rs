@@ -4,10 +4,10 @@
 //! any test of a name on the way counts as narrowing it.
 
 use sextant_facts::{
-    CallId, Demand, Expr, Facts, Flags, Kind, MentionKind, Node, Origin, Reference, Role, SymbolId,
+    CallId, Demand, Expr, Facts, Flags, Kind, MentionKind, Node, Origin, Reference, ReferenceId,
+    Role, SymbolId,
 };
 use sextant_resolve::Definition;
-use sextant_verify::view::{FileFacts, TreeFacts};
 
 /// A value with more sources than this is not traced.
 const MAX_STEPS: usize = 100;
@@ -16,9 +16,10 @@ const GUARD_PREFIXES: [&str; 5] = ["is", "has", "assert", "invariant", "instance
 
 /// The use of a member.
 pub(super) struct Member<'c, 's> {
-    pub(super) tree: TreeFacts<'c, 's>,
-    pub(super) source: FileFacts<'s>,
-    pub(super) name: &'s Reference,
+    pub(super) facts: &'s Facts,
+    pub(super) name: &'c Reference,
+    /// What another use in the file refers to.
+    pub(super) definition: &'c dyn Fn(ReferenceId) -> Option<Definition<'s>>,
 }
 
 /// Where the type of a value comes from.
@@ -34,7 +35,7 @@ pub(super) enum Provenance {
 
 /// That of the value on which a member is looked up.
 pub(super) fn provenance(used: &Member<'_, '_>) -> Provenance {
-    let facts = used.source.facts;
+    let facts = used.facts;
     let (mut waiting, mut found) = (Vec::from_iter(receiver(used.name)), Provenance::Declared);
     let value_of =
         |id: SymbolId| (!facts[id].flags.contains(Flags::ANNOTATED)).then(|| facts[id].value);
@@ -98,6 +99,7 @@ fn subject(facts: &Facts, mut value: Expr) -> Option<&str> {
                 }
                 Node::Guarded(call) => *facts[facts[call].arguments].first()?,
                 Node::Tagged { tag, .. } => receiver(&facts[tag])?,
+                Node::Index(of) | Node::Nth(of, _) => of,
                 _ => return None,
             },
             _ => return None,
@@ -108,7 +110,7 @@ fn subject(facts: &Facts, mut value: Expr) -> Option<&str> {
 
 /// Whether code that runs before the use tests the type of something of this name.
 fn is_tested(used: &Member<'_, '_>, name: &str) -> bool {
-    let (facts, at) = (used.source.facts, used.name.at);
+    let (facts, at) = (used.facts, used.name.at);
     let function_at = |offset| {
         let around = facts.symbols_around(offset).filter(|(_, it)| it.kind.is_callable());
         around.map(|(id, _)| id).min()
@@ -123,7 +125,8 @@ fn is_tested(used: &Member<'_, '_>, name: &str) -> bool {
         } else {
             receiver(callee).iter().any(is_named)
                 && comes_first(callee.at)
-                && function_of(used, id).is_some_and(is_guard)
+                && function_of(used, id)
+                    .map_or_else(|| sounds_like_guard(&facts[callee.name]), is_guard)
         }
     };
     facts.mentions_of(name).any(|it| it.kind == MentionKind::Narrowed && comes_first(it.at))
@@ -131,9 +134,13 @@ fn is_tested(used: &Member<'_, '_>, name: &str) -> bool {
 }
 
 fn function_of<'s>(used: &Member<'_, 's>, call: CallId) -> Option<Definition<'s>> {
-    let facts = used.source.facts;
-    let called = used.tree.definition(used.source.file, facts.called(&facts[call])?);
+    let facts = used.facts;
+    let called = (used.definition)(facts.called(&facts[call])?);
     called.filter(|it| it.kind().is_callable())
+}
+
+fn sounds_like_guard(name: &str) -> bool {
+    name == "every" || GUARD_PREFIXES.iter().any(|it| name.starts_with(it))
 }
 
 fn is_guard(function: Definition<'_>) -> bool {
@@ -146,7 +153,7 @@ fn is_surely_no_guard(function: Definition<'_>) -> bool {
 }
 
 fn may_be_guard(used: &Member<'_, '_>, call: CallId) -> bool {
-    let facts = used.source.facts;
+    let facts = used.facts;
     let is_result = |value| match value {
         Expr::Reference(id) if let Origin::Bound(it) = facts[id].origin => {
             facts[it].value == Expr::Call(call)
@@ -158,7 +165,7 @@ fn may_be_guard(used: &Member<'_, '_>, call: CallId) -> bool {
         Some(function) if is_guard(function) => true,
         Some(function) if is_surely_no_guard(function) => false,
         _ => {
-            GUARD_PREFIXES.iter().any(|it| name.starts_with(it))
+            sounds_like_guard(name)
                 || facts
                     .demands
                     .iter()
@@ -169,13 +176,11 @@ fn may_be_guard(used: &Member<'_, '_>, call: CallId) -> bool {
 
 /// `items.filter(isGift)`.
 fn filters_by_guard(used: &Member<'_, '_>, call: CallId) -> bool {
-    let facts = used.source.facts;
+    let facts = used.facts;
     let may_guard = |test: &Expr| match *test {
         Expr::Symbol(closure) => facts[closure].flags.contains(Flags::GUARD),
         Expr::Reference(id) if &facts[facts[id].name] == "Boolean" => false,
-        Expr::Reference(id) => {
-            !used.tree.definition(used.source.file, id).is_some_and(is_surely_no_guard)
-        }
+        Expr::Reference(id) => !(used.definition)(id).is_some_and(is_surely_no_guard),
         _ => true,
     };
     let name = facts.called(&facts[call]).map_or("", |it| &facts[facts[it].name]);
