@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use sextant_index::tree::ancestors;
 
 use crate::consent::Invocation;
 use crate::diagnostic::Reading;
@@ -90,7 +91,7 @@ pub(crate) fn typed(
     args: &[impl AsRef<str>],
 ) -> String {
     let path = program.and_then(|program| {
-        let (up, rest) = (paths::upwards(folder).enumerate())
+        let (up, rest) = (ancestors(folder).enumerate())
             .find_map(|(up, it)| Some((up, paths::below(&root.join(it), program)?)))?;
         let start = if up == 0 && !rest.contains('/') { "./" } else { "" };
         Some(format!("{start}{}{rest}", "../".repeat(up)))
@@ -100,7 +101,7 @@ pub(crate) fn typed(
 }
 
 fn quoted(word: &str) -> String {
-    match word.chars().all(|c| c.is_alphanumeric() || "./_-=:@+,".contains(c)) {
+    match word.chars().all(|c| c.is_alphanumeric() || "./_-=:@+,*".contains(c)) {
         true => word.to_owned(),
         false => format!("'{}'", word.replace('\'', r"'\''")),
     }

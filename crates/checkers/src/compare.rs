@@ -14,7 +14,7 @@ const USUAL_ERROR_LIMIT: usize = 100;
 #[derive(Default)]
 pub(crate) struct Unmatched<'d> {
     pub(crate) new: Vec<&'d Diagnostic>,
-    /// The checker did not get this far at the baseline.
+    /// The checker did not get this far at the baseline, or said the like of other names.
     pub(crate) maybe_old: Vec<&'d Diagnostic>,
 }
 
@@ -111,6 +111,17 @@ impl<'d> Lines<'d> {
             let is_error = *level == Level::Error;
             is_left_alone(it).then_some((it.path, it.anchor, code, column, is_error))
         });
+        // A rename on its line changes a message, but so does a second wrong guess at a name.
+        let reworded = cancel(old, new, |it| {
+            let (text, Diagnostic { code, message, .. }) = (it.text?, it.diagnostic);
+            Some((
+                it.path,
+                it.anchor,
+                code,
+                without_words(text, text),
+                without_words(message, text),
+            ))
+        });
         // What is said once for a file moves to the next use when the first goes.
         let (mut left_alone, written): (Vec<_>, _) = new.drain(..).partition(is_left_alone);
         cancel(old, &mut left_alone, |it| Some((it.path, said(it))));
@@ -118,18 +129,30 @@ impl<'d> Lines<'d> {
         let is_error = |it: &&Diagnostic| it.level == Level::Error;
         let gone: Vec<_> = old.iter().map(|it| it.diagnostic).filter(is_error).collect();
         let unmatched = written.iter().chain(&left_alone).map(|it| it.diagnostic).filter(is_error);
-        let (new, maybe_old) =
+        let (new, mut maybe_old): (_, Vec<_>) =
             unmatched.partition(|it| self.wrote(it) || !may_have_hidden(before, &gone, it));
+        maybe_old.extend(reworded.iter().map(|it| it.diagnostic).filter(is_error));
         Unmatched { new, maybe_old }
     }
 }
 
-/// Takes out each pair of an old and a new diagnostic that have the same key.
+/// `text`, with a blank for each word that `line` has.
+fn without_words(text: &str, line: &str) -> String {
+    let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
+    let words: HashSet<_> = line.split(is_gap).collect();
+    let pieces = text.split_inclusive(is_gap).map(|piece| {
+        let word = piece.trim_end_matches(is_gap);
+        if words.contains(word) { &piece[word.len()..] } else { piece }
+    });
+    pieces.collect()
+}
+
+/// Takes out each pair of an old and a new diagnostic that have the same key, and gives the new ones.
 fn cancel<'d, K: Eq + Hash>(
     old: &mut Vec<Placed<'d>>,
     new: &mut Vec<Placed<'d>>,
     key: impl Fn(&Placed<'d>) -> Option<K>,
-) {
+) -> Vec<Placed<'d>> {
     let mut waiting: HashMap<K, Vec<usize>> = HashMap::new();
     for (at, placed) in old.iter().enumerate().rev() {
         if let Some(key) = key(placed) {
@@ -137,12 +160,14 @@ fn cancel<'d, K: Eq + Hash>(
         }
     }
     let mut is_paired = vec![false; old.len()];
-    new.retain(|placed| {
+    let paired = new.extract_if(.., |placed| {
         let partner = key(placed).and_then(|key| waiting.get_mut(&key)?.pop());
-        partner.inspect(|&at| is_paired[at] = true).is_none()
+        partner.inspect(|&at| is_paired[at] = true).is_some()
     });
+    let paired = paired.collect();
     let mut is_paired = is_paired.into_iter();
     old.retain(|_| is_paired.next() != Some(true));
+    paired
 }
 
 /// Whether one of the errors that are `gone` may have stopped the checker short of `error`. An

@@ -49,6 +49,8 @@ pub(crate) struct Reading {
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// The units that are known to have been checked without an error.
     pub(crate) passed: Vec<String>,
+    /// The files of the units that passed, if the checker tells them.
+    pub(crate) read: Option<Vec<String>>,
     /// Nothing tells where the checker stops, as with a build or a script.
     pub(crate) is_opaque: bool,
 }
@@ -62,6 +64,16 @@ impl Reading {
         self.diagnostics.iter().filter(|it| it.level == Level::Error)
     }
 
+    /// Whether the file is known to be in no unit, as when it is for another platform or feature.
+    pub(crate) fn leaves_out(&self, path: &str, holds: impl Fn(&str, &str) -> bool) -> bool {
+        self.read.as_ref().is_some_and(|read| !read.iter().any(|it| it == path))
+            && !self.errors().any(|it| it.stops_dependents && !self.passed_with(path, &holds))
+    }
+
+    fn passed_with(&self, path: &str, holds: impl Fn(&str, &str) -> bool) -> bool {
+        self.passed.iter().any(|it| holds(it, path))
+    }
+
     /// An error that may have kept the checker from the types of the file at `path`.
     pub(crate) fn obstacle_to(
         &self,
@@ -69,7 +81,7 @@ impl Reading {
         holds: impl Fn(&str, &str) -> bool,
     ) -> Option<&Diagnostic> {
         let own = || self.errors().filter(|it| holds(&it.unit, path));
-        if own().any(|it| it.pass >= Pass::Types) || self.passed.iter().any(|it| holds(it, path)) {
+        if own().any(|it| it.pass >= Pass::Types) || self.passed_with(path, &holds) {
             return None;
         }
         own().next().or_else(|| self.errors().find(|it| it.stops_dependents))

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use itertools::Itertools;
+use sextant_index::tree::split;
 use sextant_secrets::redact;
 use sextant_syntax::{counted, printable};
 use sextant_verify::checkers::{Difference, Fault, Outcome};
@@ -15,10 +17,12 @@ use crate::repeats::{Repeat, ShellRun};
 use crate::session::{Effort, Round};
 use crate::site::{Failure, Site};
 use crate::store::{Results, Store};
+use crate::{paths, upgrades};
 
 /// More errors than this that may be old are only counted, but for those on the change's lines.
 const MAX_LISTED_DOUBTS: usize = 10;
-const MAX_REASON_BYTES: usize = 200;
+/// For each line of what a checker that failed has said.
+const MAX_LINE_BYTES: usize = 200;
 
 pub(crate) struct Job<'j> {
     pub(crate) round: &'j Round<'j>,
@@ -51,13 +55,15 @@ impl Job<'_> {
         let (now, outcome) = match self.present(&results) {
             Ok(Some(present)) => present,
             Ok(None) => return Done::without_result(Outcome::Pending, None),
-            Err(failure) => return self.failed(&failure),
+            Err(failure) => {
+                return self.broken(&results, &failure).unwrap_or_else(|| self.failed(&failure));
+            }
         };
         let covered = self.difference.files.iter().map(|it| &it.diff.path);
-        let obstacle =
-            |path: &str| now.obstacle_to(path, |unit, path| checker.tool.holds(unit, path));
+        let holds = |unit: &str, path: &str| checker.tool.holds(unit, path);
+        let obstacle = |path: &str| now.obstacle_to(path, holds);
         let (covered, unreached): (Vec<_>, Vec<_>) = covered
-            .filter(|it| checker.tool.covers(it))
+            .filter(|it| checker.tool.covers(it) && !now.leaves_out(it, holds))
             .cloned()
             .partition(|it| obstacle(it).is_none());
         let mut done = Done { outcome, faults: Vec::new(), covered, notice: None };
@@ -73,7 +79,10 @@ impl Job<'_> {
             Err(failure) => Err(failure),
         };
         let lines = Lines::of(self.difference);
-        let Unmatched { new, maybe_old } = lines.compare(before.as_ref().ok(), &now);
+        let Unmatched { new, mut maybe_old } = lines.compare(before.as_ref().ok(), &now);
+        let suspects = upgrades::suspects(&now, self.difference, self.round.index.root().path());
+        let suspects = suspects.filter(|it| !new.contains(it) && !maybe_old.contains(it));
+        maybe_old.extend(suspects.collect::<Vec<_>>());
         let is_listed = |it: &&&Diagnostic| {
             lines.wrote(it) || before.is_ok() && maybe_old.len() <= MAX_LISTED_DOUBTS
         };
@@ -85,8 +94,8 @@ impl Job<'_> {
                 let why = self.reason(failure);
                 Some(format!("{title} has {doubts} that may be old: for the baseline, it {why}"))
             }
-            Ok(_) if maybe_old.len() > MAX_LISTED_DOUBTS => Some(format!(
-                "{title} has {doubts} that may be old: it stopped earlier at the baseline"
+            Ok(_) if !maybe_old.iter().all(|it| is_listed(&it)) => Some(format!(
+                "{title} has {doubts} that may be old: the baseline could not show them"
             )),
             _ if new.is_empty() => unreached.iter().find_map(|it| obstacle(it)).map(|it| {
                 let place = printable(&self.round.index.root().display(&it.path)).into_owned();
@@ -103,6 +112,31 @@ impl Job<'_> {
             done.outcome = Outcome::TimedOut;
         }
         done
+    }
+
+    /// A refusal of what the checker took at the baseline is an error of the change. It goes to the
+    /// file that it names, or else to a manifest.
+    fn broken(&self, results: &Results, failure: &Failure) -> Option<Done> {
+        let Failure::Refused(said) = failure else { return None };
+        let tool = &self.checker.tool;
+        let files = self.difference.files.iter().filter(|it| !it.new_text.is_empty());
+        let suspect = files.map(|it| &it.diff).filter(|it| tool.concerns(&it.path));
+        let suspect =
+            suspect.min_by_key(|it| (!said.contains(split(&it.path).1), tool.covers(&it.path)))?;
+        self.state(results, &self.difference.before, true, true).ok()??;
+        let first = suspect.hunks.iter().flatten().next();
+        let error = Diagnostic {
+            path: suspect.path.clone(),
+            line: first.map_or(0, |it| it.after.start) + 1,
+            message: format!(
+                "with this change, `{}` {}",
+                self.checker.command,
+                self.reason(failure)
+            ),
+            ..Diagnostic::default()
+        };
+        let faults = vec![self.fault(&error, true)];
+        Some(Done { faults, ..Done::without_result(Outcome::Ran, None) })
     }
 
     fn present(&self, results: &Results) -> Result<Option<(Reading, Outcome)>, Failure> {
@@ -156,6 +190,7 @@ impl Job<'_> {
             let copy = TreeCopy::make(&home, root, tree, family, &entries, round.patience())?;
             match copy.top.join(&checker.folder).is_dir() {
                 true => checker.tool.run(&self.site(&copy.top, "copy"))?,
+                false if self.has_moved() => return Err(Failure::Moved),
                 false => Reading::default(),
             }
         };
@@ -163,6 +198,12 @@ impl Job<'_> {
             results.put(fingerprint, &reading);
         }
         Ok(Some((reading, Outcome::Ran)))
+    }
+
+    /// Whether the change brought files to the checker's folder from another.
+    fn has_moved(&self) -> bool {
+        let mut diffs = self.difference.files.iter().map(|it| &it.diff);
+        diffs.any(|it| it.old_path.is_some() && paths::is_within(&it.path, &self.checker.folder))
     }
 
     fn site<'s>(&'s self, top: &'s std::path::Path, purpose: &str) -> Site<'s> {
@@ -187,7 +228,7 @@ impl Job<'_> {
         let outcome = match failure {
             Failure::Interrupted => return Done::without_result(Outcome::Pending, None),
             Failure::Missing => Outcome::Missing,
-            Failure::Crashed(_) => Outcome::Failed,
+            Failure::Crashed(_) | Failure::Refused(_) | Failure::Moved => Outcome::Failed,
             Failure::TimedOut => Outcome::TimedOut,
         };
         let notice =
@@ -198,17 +239,22 @@ impl Job<'_> {
     fn reason(&self, failure: &Failure) -> String {
         match failure {
             Failure::Missing => "is not installed".into(),
+            Failure::Moved => "was in another folder".into(),
             Failure::TimedOut | Failure::Interrupted => {
                 "did not finish within verifyTimeoutMs".into()
             }
             // What it said may quote any file.
-            Failure::Crashed(_) if !self.round.index.root().withheld().is_empty() => {
+            Failure::Crashed(_) | Failure::Refused(_)
+                if !self.round.index.root().withheld().is_empty() =>
+            {
                 "failed".into()
             }
-            Failure::Crashed(said) => {
-                let said = redact("", said);
-                let (shown, rest) = said.split_at(said.floor_char_boundary(MAX_REASON_BYTES));
-                format!("failed ({}{})", printable(shown), if rest.is_empty() { "" } else { "..." })
+            Failure::Crashed(said) | Failure::Refused(said) => {
+                let clipped = |line: &str| {
+                    let (shown, rest) = line.split_at(line.floor_char_boundary(MAX_LINE_BYTES));
+                    format!("{}{}", printable(shown), if rest.is_empty() { "" } else { "..." })
+                };
+                format!("failed ({})", redact("", said).lines().map(clipped).join(" "))
             }
         }
     }

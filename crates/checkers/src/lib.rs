@@ -14,12 +14,14 @@ mod inputs;
 mod job;
 mod output;
 mod paths;
+mod patterns;
 mod platform;
 mod repeats;
 mod session;
 mod site;
 mod store;
 mod tools;
+mod upgrades;
 
 pub use consent::{Consent, Invocation};
 pub use repeats::ShellResult;

@@ -16,11 +16,6 @@ pub(crate) fn is_within(path: &str, folder: &str) -> bool {
         || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// `folder` and each folder above it, the root last.
-pub(crate) fn upwards(folder: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| split(it).0))
-}
-
 pub(crate) fn extension(path: &str) -> &str {
     split(path).1.rsplit_once('.').map_or("", |(_, extension)| extension)
 }

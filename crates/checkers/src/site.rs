@@ -15,6 +15,10 @@ use crate::diagnostic::{Diagnostic, Reading};
 use crate::{output, paths};
 
 const MAX_OUTPUT_BYTES: usize = 128 << 20;
+/// How much of a refusal's explanation is kept.
+const MAX_REFUSAL_LINES: usize = 8;
+/// What a build tool says when the compiler under it dies.
+const CRASHES: [&str; 4] = ["signal: ", "internal compiler error", "OutOfMemory", "No space left"];
 
 /// Why a run has no result.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +26,10 @@ pub(crate) enum Failure {
     Missing,
     /// With what it said, if anything.
     Crashed(String),
+    /// It works, but would not take the project, and said why with no line to show for it.
+    Refused(String),
+    /// Its package had another folder at the baseline.
+    Moved,
     TimedOut,
     Interrupted,
 }
@@ -65,6 +73,22 @@ impl Printed {
         let error = lines.clone().find(|it| it.to_lowercase().contains("error"));
         let said = error.or(lines.clone().next_back()).map(str::to_owned);
         Err(Failure::Crashed(said.unwrap_or_else(|| format!("exit status {}", self.status))))
+    }
+
+    /// The same for a tool that starts to explain a refusal on a line that holds `sign`.
+    pub(crate) fn vouches_or_refuses(
+        &self,
+        reading: Reading,
+        sign: &str,
+    ) -> Result<Reading, Failure> {
+        self.vouches_for(reading).map_err(|crash| {
+            let text = output::without_escapes(&format!("{}\n{}", self.stderr, self.stdout));
+            let lines = text.lines().map(str::trim).filter(|it| !it.starts_with('{'));
+            let explanation = lines.skip_while(|it| !it.contains(sign)).filter(|it| !it.is_empty());
+            let said = explanation.take(MAX_REFUSAL_LINES).join("\n");
+            let has_crashed = said.is_empty() || CRASHES.iter().any(|it| text.contains(it));
+            if has_crashed { crash } else { Failure::Refused(said) }
+        })
     }
 }
 

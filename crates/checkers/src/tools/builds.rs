@@ -39,6 +39,8 @@ struct Kind {
     goals: &'static [&'static str],
     /// Plain output, and no server left running.
     flags: &'static [&'static str],
+    /// How it starts to say why a build failed.
+    refusal: &'static str,
 }
 
 const JVM_SOURCES: &[&str] = &["java", "kt", "scala", "groovy"];
@@ -52,6 +54,7 @@ static KINDS: [Kind; 3] = [
         sources: JVM_SOURCES,
         goals: &["test-compile", "test", "package", "verify", "install"],
         flags: &["--batch-mode", "--quiet", "--fail-at-end"],
+        refusal: "[ERROR]",
     },
     Kind {
         name: "gradle",
@@ -62,6 +65,7 @@ static KINDS: [Kind; 3] = [
         sources: JVM_SOURCES,
         goals: &["testClasses", "test", "check", "build"],
         flags: &["--console=plain", "--quiet", "--continue", "--no-daemon"],
+        refusal: "What went wrong",
     },
     Kind {
         name: "dotnet",
@@ -72,6 +76,7 @@ static KINDS: [Kind; 3] = [
         sources: &["cs", "fs", "vb", "razor", "cshtml"],
         goals: &["build", "test"],
         flags: &["--nologo", "-v:quiet", "-nodeReuse:false", "-p:UseSharedCompilation=false"],
+        refusal: ": error ",
     },
 ];
 
@@ -136,7 +141,8 @@ impl Tool for Build {
         let diagnostics = site.read(&output).into_iter().unique_by(|it| {
             (it.path.clone(), it.line, it.column, it.message.split(';').next().map(str::to_owned))
         });
-        printed.vouches_for(Reading { is_opaque: true, ..Reading::of(diagnostics.collect()) })
+        let reading = Reading { is_opaque: true, ..Reading::of(diagnostics.collect()) };
+        printed.vouches_or_refuses(reading, self.kind.refusal)
     }
 
     fn is_run_by(&self, program: &str, args: &[&str]) -> bool {

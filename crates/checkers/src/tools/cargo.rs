@@ -137,23 +137,28 @@ impl Tool for Cargo {
             self.share_dependencies(&mut command, site);
         }
         let printed = site.run(&mut command)?;
-        let mut reading = Reading::default();
+        let (mut reading, mut outputs) = (Reading::default(), Vec::new());
         for record in printed.stdout.lines().filter_map(|it| serde_json::from_str::<Value>(it).ok())
         {
             let first_file = record["target"]["src_path"].as_str().unwrap_or_default();
             let Some(unit) = paths::below(site.root, Path::new(first_file)) else { continue };
             match record["reason"].as_str() {
-                Some("compiler-artifact") => reading.passed.push(unit),
+                Some("compiler-artifact") => {
+                    reading.passed.push(unit);
+                    outputs.extend(strings(&record["filenames"]).take(1).map(PathBuf::from));
+                }
                 Some("compiler-message") => {
                     reading.diagnostics.extend(error(&record["message"], unit, site))
                 }
                 _ => {}
             }
         }
+        reading.read =
+            outputs.iter().map(|it| sources_of(it, site)).flatten_ok().try_collect().ok();
         reading.diagnostics = distinct(reading.diagnostics);
         // A crate is checked twice, with its tests and without, and may pass only once.
         reading.passed.retain(|unit| !reading.diagnostics.iter().any(|it| it.unit == *unit));
-        printed.vouches_for(reading)
+        printed.vouches_or_refuses(reading, "error")
     }
 
     fn is_run_by(&self, program: &str, args: &[&str]) -> bool {
@@ -185,6 +190,24 @@ impl Tool for Cargo {
             _ => path == first_file,
         }
     }
+}
+
+/// The files from which `output` was made, by the list that the compiler leaves beside it.
+fn sources_of(output: &Path, site: &Site<'_>) -> Result<Vec<String>, ()> {
+    let name = output.file_stem().and_then(|it| it.to_str()).ok_or(())?;
+    let folder = output.parent().ok_or(())?;
+    // A build script's list is named for its folder.
+    let hash = folder.file_name().and_then(|it| it.to_str()?.rsplit('-').next()).ok_or(())?;
+    let names = [
+        name.strip_prefix("lib").unwrap_or(name).to_owned(),
+        format!("{}-{hash}", name.replace('-', "_")),
+    ];
+    let list = names.iter().find_map(|it| paths::text(&folder.join(format!("{it}.d")))).ok_or(())?;
+    // Each source has a line to itself, as a target with no needs.
+    let sources = list.lines().filter_map(|it| it.strip_suffix(':'));
+    Ok(sources
+        .filter_map(|it| site.locate(&site.checker.folder, &it.replace("\\ ", " ")))
+        .collect())
 }
 
 fn error(message: &Value, unit: String, site: &Site<'_>) -> Option<Diagnostic> {

@@ -10,8 +10,8 @@ use sextant_index::tree::{join, split};
 use super::{Project, Scope, reachable};
 use crate::checker::{Checker, Family, Tool};
 use crate::diagnostic::{Diagnostic, Level, Pass, Reading};
-use crate::paths::{self, entries};
-use crate::site::{Failure, Site};
+use crate::paths::{self, entries, strings};
+use crate::site::{Failure, Printed, Site};
 
 static FAMILY: Family = Family {
     name: "go",
@@ -31,6 +31,9 @@ const COMPILE: [&str; 8] = [
     "{{with .Error}}{{.}}{{else}}{{if .Export}}built\t{{.ImportPath}}\t{{.Dir}}{{end}}{{end}}",
     "./...",
 ];
+/// The files that the platform and the build tags let in, without loading what they import.
+const LIST: [&str; 5] =
+    ["list", "-e", "-find", "-json=Dir,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles", "./..."];
 /// Ends the name of the unit of a package's tests.
 const TESTS: &str = "_test.go";
 
@@ -93,6 +96,7 @@ impl Tool for Vet {
     fn run(&self, site: &Site<'_>) -> Result<Reading, Failure> {
         let vetted = site.run(site.command()?.args(["vet", "-json", "./..."]))?;
         let mut reading = Reading::of(findings(&vetted.both(), site));
+        reading.read = files_in(&site.run(site.command()?.args(LIST))?, site);
         if vetted.status == 0 {
             return Ok(reading);
         }
@@ -123,7 +127,11 @@ impl Tool for Vet {
                 ..it
             }
         }));
-        vetted.vouches_for(reading)
+        // Status 1 is its own verdict, of which every line is part.
+        match vetted.status {
+            1 => vetted.vouches_or_refuses(reading, ""),
+            _ => vetted.vouches_for(reading),
+        }
     }
 
     fn is_run_by(&self, program: &str, args: &[&str]) -> bool {
@@ -133,6 +141,17 @@ impl Tool for Vet {
     fn holds(&self, unit: &str, path: &str) -> bool {
         unit == unit_of(path)
     }
+}
+
+fn files_in(listed: &Printed, site: &Site<'_>) -> Option<Vec<String>> {
+    let mut files = Vec::new();
+    for package in serde_json::Deserializer::from_str(&listed.stdout).into_iter::<Value>() {
+        let package = package.ok()?;
+        let folder = paths::below(site.root, Path::new(package["Dir"].as_str()?))?;
+        let lists = entries(&package).filter(|it| it.1.is_array());
+        files.extend(lists.flat_map(|it| strings(it.1)).map(|name| join(&folder, name)));
+    }
+    (listed.status == 0).then_some(files)
 }
 
 /// What the analyzers found: a JSON object for each package, among other lines.

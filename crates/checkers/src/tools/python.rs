@@ -5,15 +5,17 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use itertools::Itertools;
+use regex::Regex;
 use serde_json::Value;
-use sextant_index::Folder;
-use sextant_index::tree::{join, split};
+use sextant_index::tree::{ancestors, join, split};
+use sextant_index::{Folder, PYTHON_ENVIRONMENTS, PYTHON_VARIABLES};
 
-use super::{Project, Scope, is_in_any};
+use super::{Project, Scope};
 use crate::checker::{Checker, Family, Tool};
 use crate::diagnostic::{Pass, Reading};
 use crate::inputs::children;
 use crate::paths::{self, extension, strings};
+use crate::patterns::matcher;
 use crate::platform::{self, SCRIPTS};
 use crate::site::{Failure, Site};
 
@@ -37,6 +39,8 @@ struct Kind {
 }
 
 const MYPY: &str = "mypy";
+/// The modules beside the packages. Naming each would change the command that was agreed to.
+const MODULES: &str = "*.py";
 #[rustfmt::skip]
 static KINDS: [Kind; 5] = [
     Kind {
@@ -59,10 +63,48 @@ struct TypeChecker {
     kind: &'static Kind,
     args: Vec<String>,
     scope: Scope,
-    /// Where the files that it checks lie.
-    included: Vec<String>,
+    selection: Selection,
     environment: Option<PathBuf>,
     program: Option<PathBuf>,
+}
+
+/// The files that a checker's settings and arguments give it.
+struct Selection {
+    folder: String,
+    /// Patterns from the root. With none, it checks all.
+    included: Vec<String>,
+    excluded: Vec<String>,
+    /// Mypy's exclusions are regular expressions instead.
+    excluded_by_mypy: Vec<String>,
+}
+
+impl Selection {
+    fn of(kind: &Kind, folder: &str, settings: &Value, args: &[String]) -> Self {
+        let values = |key: &str| strings(&settings[key]).map(str::trim).collect_vec();
+        let listed =
+            |key: &str| values(key).into_iter().flat_map(|it| it.split(',')).map(str::trim);
+        let modules = listed("packages").chain(listed("modules")).map(|it| it.replace('.', "/"));
+        let modules = modules.flat_map(|it| [format!("**/{it}"), format!("**/{it}.py")]);
+        let included = listed(kind.included).map(str::to_owned).chain(modules).chain(args.to_vec());
+        let excluded = ["exclude", "ignore", "project-excludes"].into_iter().flat_map(values);
+        let (excluded_by_mypy, excluded): (_, Vec<_>) =
+            excluded.map(str::to_owned).partition(|_| kind.name == MYPY);
+        let from_root = |it: String| paths::follow(folder, &it);
+        Self {
+            folder: folder.to_owned(),
+            included: included.filter_map(from_root).collect(),
+            excluded: excluded.into_iter().filter_map(from_root).collect(),
+            excluded_by_mypy,
+        }
+    }
+
+    fn holds(&self, path: &str) -> bool {
+        let within = path[self.folder.len()..].trim_start_matches('/');
+        let excludes = |it: &String| Regex::new(it).is_ok_and(|it| it.is_match(within));
+        (self.included.is_empty() || matcher(&self.included).is_match(path))
+            && !matcher(&self.excluded).is_match(path)
+            && !self.excluded_by_mypy.iter().any(excludes)
+    }
 }
 
 pub(super) fn detect(project: &Project<'_>) -> Vec<Checker> {
@@ -82,35 +124,24 @@ pub(super) fn detect(project: &Project<'_>) -> Vec<Checker> {
         let mut found = Vec::new();
         for (kind, settings) in kinds {
             // The fork reads pyright's settings.
-            let is_forked = kind.name == "pyright"
-                && find(kind.name).is_none()
-                && find(KINDS[1].name).is_some();
-            let kind = if is_forked { &KINDS[1] } else { *kind };
-            let listed = strings(
-                settings.get("src").unwrap_or(settings).get(kind.included).unwrap_or(&Value::Null),
-            );
-            let mut included = listed.flat_map(|it| it.split(',')).map(str::to_owned).collect_vec();
+            let fork = KINDS.iter().find(|it| it.name.strip_prefix("based") == Some(kind.name));
+            let fork = fork.filter(|it| find(kind.name).is_none() && find(it.name).is_some());
+            let kind = fork.unwrap_or(kind);
+            let settings = settings.get("src").unwrap_or(settings);
             let mut args = Vec::from_iter(kind.verb.map(str::to_owned));
             if kind.name == MYPY
                 && ["files", "packages", "modules"].iter().all(|it| settings.get(it).is_none())
             {
                 args = packages(folder);
-                included.clone_from(&args);
             }
-            let stem = |it: &String| {
-                paths::follow(
-                    at,
-                    &it.trim().split('/').take_while(|part| !part.contains('*')).join("/"),
-                )
-            };
-            let included = included.iter().filter_map(stem).collect();
+            let selection = Selection::of(kind, at, settings, &args[kind.verb.iter().len()..]);
             let (program, scope, environment) =
                 (find(kind.name), scope.clone(), environment.clone());
             let tool = TypeChecker {
                 kind,
                 args: args.clone(),
                 scope,
-                included,
+                selection,
                 environment,
                 program: program.clone(),
             };
@@ -170,16 +201,37 @@ fn packages(folder: &Folder) -> Vec<String> {
         }
     };
     let names = folder.folders().filter(is_package).map(|it| it.name().to_owned()).collect_vec();
-    if names.iter().all(|it| it.starts_with("test")) { vec![".".into()] } else { names }
+    if names.iter().all(|it| it.starts_with("test")) {
+        return vec![".".into()];
+    }
+    let has_modules = folder.files().any(|it| extension(it.name()) == "py");
+    names.into_iter().chain(has_modules.then(|| MODULES.to_owned())).collect()
+}
+
+/// What [`packages`] stand for in one state of the tree, where some may not be yet.
+fn present(packages: &[String], folder: &Path) -> Vec<PathBuf> {
+    let is_module = |it: &PathBuf| {
+        let Some(name) = it.file_stem().filter(|_| it.extension() == Some("py".as_ref())) else {
+            return false;
+        };
+        let inner = folder.join("src").join(name);
+        ![folder.join(name), inner.with_extension("py"), inner].iter().any(|it| it.exists())
+    };
+    let expanded = packages.iter().flat_map(|it| match &**it {
+        MODULES => children(folder).into_iter().filter(is_module).collect(),
+        name => vec![folder.join(name)],
+    });
+    let relative = |it: PathBuf| Some(Path::new(".").join(it.strip_prefix(folder).ok()?));
+    expanded.filter(|it| it.exists()).filter_map(relative).collect()
 }
 
 /// The virtual environment in or above `folder`, or else the one that is active.
 fn environment(root: &Path, folder: &str) -> Option<PathBuf> {
-    let named = paths::upwards(folder).cartesian_product([".venv", "venv", "env"]);
+    let named = ancestors(folder).cartesian_product(PYTHON_ENVIRONMENTS);
     let mut own = named.map(|(folder, name)| root.join(join(folder, name)));
-    let active =
-        || ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().find_map(env::var_os).map(PathBuf::from);
-    own.find(|it| it.join("pyvenv.cfg").is_file()).or_else(active)
+    let active = || PYTHON_VARIABLES.into_iter().find_map(env::var_os).map(PathBuf::from);
+    own.find(|it| ["pyvenv.cfg", "conda-meta"].iter().any(|sign| it.join(sign).exists()))
+        .or_else(active)
 }
 
 fn site_packages(environment: &Path) -> Vec<PathBuf> {
@@ -229,14 +281,16 @@ impl Tool for TypeChecker {
     }
 
     fn covers(&self, path: &str) -> bool {
-        is_source(path)
-            && self.scope.owns(path)
-            && (self.included.is_empty() || is_in_any(path, &self.included))
+        is_source(path) && self.scope.owns(path) && self.selection.holds(path)
     }
 
     fn run(&self, site: &Site<'_>) -> Result<Reading, Failure> {
         let mut command = site.command()?;
-        command.args(&self.args).args(self.kind.format);
+        match self.kind.name {
+            MYPY => command.args(present(&self.args, &site.folder())),
+            _ => command.args(&self.args),
+        };
+        command.args(self.kind.format);
         if let Some(environment) = &self.environment {
             let (programs, others) =
                 (environment.join(SCRIPTS), env::var_os("PATH").unwrap_or_default());

@@ -4,15 +4,16 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use globset::GlobSet;
 use itertools::Itertools;
 use serde_json::Value;
-use sextant_index::tree::{join, split};
+use sextant_index::tree::{ancestors, join, split};
 
 use super::{Project, Scope, is_in_any, reachable};
 use crate::checker::{Checker, Family, Tool, typed};
 use crate::diagnostic::{Diagnostic, Pass, Reading};
 use crate::paths::{self, entries, extension, strings};
+use crate::patterns::{matcher, stem};
 use crate::site::{Failure, Site};
 
 static FAMILY: Family = Family {
@@ -116,32 +117,6 @@ impl Config {
     }
 }
 
-/// The files that `patterns` name, or that lie in the folders which they name.
-fn matcher(patterns: &[String]) -> GlobSet {
-    let mut all = GlobSetBuilder::new();
-    for pattern in patterns {
-        // Only `*` and `?` are special.
-        let pattern = pattern.split_inclusive(['*', '?']).map(|part| {
-            let literal = part.trim_end_matches(['*', '?']);
-            globset::escape(literal) + &part[literal.len()..]
-        });
-        let pattern: String = pattern.collect();
-        for glob in [join(&pattern, "**"), pattern] {
-            GlobBuilder::new(&glob)
-                .literal_separator(true)
-                .build()
-                .into_iter()
-                .for_each(|it| _ = all.add(it));
-        }
-    }
-    all.build().unwrap_or_default()
-}
-
-/// The folder in which all that a pattern names lies.
-fn stem(pattern: &str) -> String {
-    pattern.split('/').take_while(|it| !it.contains(['*', '?'])).join("/")
-}
-
 struct Tsc {
     name: &'static str,
     config: Config,
@@ -184,8 +159,8 @@ pub(super) fn detect(project: &Project<'_>) -> Vec<Checker> {
         .collect_vec();
     let checker = |(at, (config, solution)): (usize, (Config, String))| {
         let folder = config.folder().to_owned();
-        let package = paths::upwards(&folder)
-            .find(|it| project.tree.file(&join(it, "package.json")).is_some());
+        let package =
+            ancestors(&folder).find(|it| project.tree.file(&join(it, "package.json")).is_some());
         let linked = [Some(&*folder), package].into_iter().flatten().filter_map(|it| uses.get(it));
         let mut used = reachable(linked.flatten().cloned().collect(), &uses);
         used.extend(
@@ -208,7 +183,7 @@ fn packages_used(project: &Project<'_>) -> HashMap<String, Vec<String>> {
     let used = |folder: &str, manifest: &Value| {
         let linked = |name: &String| {
             let mut places =
-                paths::upwards(folder).map(|it| project.place(it).join("node_modules").join(name));
+                ancestors(folder).map(|it| project.place(it).join("node_modules").join(name));
             let real = places.find_map(|it| dunce::canonicalize(it).ok())?;
             paths::below(project.root, &real).filter(|it| !it.contains("node_modules/"))
         };
@@ -359,7 +334,7 @@ impl Tool for Tsc {
             }
         }
         let printed = site.run(&mut command)?;
-        printed.vouches_for(self.reading(&printed.both(), site))
+        printed.vouches_or_refuses(self.reading(&printed.both(), site), "error TS")
     }
 
     fn is_run_by(&self, program: &str, args: &[&str]) -> bool {

@@ -61,3 +61,33 @@ fn errors_that_a_failing_crate_or_an_earlier_pass_hid_are_not_blamed_on_its_repa
     replace(&project, "bill/src/lib.rs", "''", "1");
     assert_eq!(check(&project).findings(), ["bill/src/lib.rs:3 cargo/E0382?"]);
 }
+
+#[test]
+fn a_change_that_makes_cargo_refuse_the_project_is_an_error_once() {
+    let project = Project::committed(WORKSPACE);
+    replace(&project, "bill/src/lib.rs", "tax::rate()", "tax::rate() + 1");
+    replace(&project, "bill/Cargo.toml", "\"../tax\"", "\"../tax\", features = [\"fast\"]");
+    let checked = check(&project);
+    assert_eq!(
+        (checked.findings(), checked.typed()),
+        (vec!["bill/Cargo.toml:5 cargo".into()], vec![])
+    );
+    assert!(checked.report.findings[0].message.contains("`fast`") && checked.notices.is_empty());
+
+    project.commit("Ask for a feature that is not there");
+    replace(&project, "bill/src/lib.rs", "+ 1", "+ 2");
+    let checked = check(&project);
+    assert_eq!((checked.findings().len(), checked.notices.len()), (0, 1));
+}
+
+#[test]
+fn a_file_that_no_crate_compiles_was_not_checked() {
+    let project = Project::committed(WORKSPACE);
+    project.write("tax/build.rs", "fn main() {}\n");
+    project
+        .write("tax/src/lib.rs", "#[cfg(any())]\nmod off;\nmod on;\npub fn rate() -> u32 { 20 }\n");
+    for name in ["off", "on", "orphan"] {
+        project.write(&format!("tax/src/{name}.rs"), "const _: u8 = 1;\n");
+    }
+    assert_eq!(check(&project).typed(), ["tax/build.rs", "tax/src/lib.rs", "tax/src/on.rs"]);
+}

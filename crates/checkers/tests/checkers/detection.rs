@@ -11,6 +11,7 @@ node_modules
 === api/pyproject.toml
 [tool.mypy]
 strict = true
+=== api/manage.py
 === api/shop/__init__.py
 === api/tests/__init__.py
 === api/tests/fixtures/mypy.ini
@@ -54,7 +55,7 @@ fn each_package_has_the_checker_that_it_is_set_up_for() {
             .unwrap();
     }
     for (path, expected) in [
-        ("api/tests/fixtures/a.py", &["../.venv/bin/mypy shop tests  (in api)"][..]),
+        ("api/tests/fixtures/a.py", &["../.venv/bin/mypy shop tests *.py  (in api)"][..]),
         ("jobs/jobs/a.py", &["../.venv/bin/mypy  (in jobs)"]),
         ("etl/a.py", &["../.venv/bin/pyright  (in etl)", "../.venv/bin/ty check  (in etl)"]),
         ("site/src/a.ts", &["node_modules/.bin/vue-tsc --noEmit  (in site)"]),
@@ -85,4 +86,21 @@ fn consent_is_for_one_command_in_one_folder_of_one_project() {
         [Some(true), Some(false), None, None]
     );
     assert!(!Consent::read(Some(&state), other.index.root()).allows_any());
+}
+
+#[test]
+fn mypy_is_given_the_modules_beside_the_packages_and_covers_what_it_does_not_exclude() {
+    let project = Project::committed(
+        "=== .gitignore\n.venv\ngiven\n=== mypy.ini\n[mypy]\nexclude = ^shop/old_.*\n=== shop/__init__.py\n",
+    );
+    project.write(".venv/pyvenv.cfg", "");
+    project.write(".venv/bin/mypy", "#!/bin/sh\necho \"$1 $2 $3\" > given\n");
+    fs::set_permissions(project.path().join(".venv/bin/mypy"), fs::Permissions::from_mode(0o755))
+        .unwrap();
+    for path in ["main.py", "scripts/seed.py", "shop/cart.py", "shop/old_cart.py"] {
+        project.write(path, "print(1)\n");
+    }
+    assert_eq!(check(&project).typed(), ["main.py", "shop/cart.py"]);
+    let given = fs::read_to_string(project.path().join("given")).unwrap();
+    assert!(given.starts_with("./shop ./main.py --"), "{given}");
 }

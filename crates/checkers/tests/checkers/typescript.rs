@@ -230,3 +230,41 @@ fn a_check_that_the_model_has_just_run_is_not_run_again() {
         assert_eq!(runs_after(script, passed, output), runs, "{script}");
     }
 }
+
+#[test]
+fn an_old_error_on_a_renamed_name_is_only_a_warning() {
+    let project = installed(SHOP);
+    project.write("src/name.ts", "export const upper = (x) => x.toUpperCase();\n");
+    project.commit("Leave a type out");
+    project.write("src/name.ts", "export const upper = (text) => text.toUpperCase();\n");
+    assert_eq!(check(&project).findings(), ["src/name.ts:1 tsc/TS7006?"]);
+}
+
+#[test]
+fn a_setting_that_tsc_cannot_follow_is_an_error() {
+    let project = installed(SHOP);
+    replace(&project, "tsconfig.json", "\"strict\"", "\"types\": [\"absent\"], \"strict\"");
+    assert_eq!(check(&project).findings(), ["tsconfig.json:1 tsc"]);
+}
+
+#[test]
+fn an_error_in_a_user_of_an_upgraded_package_is_a_warning() {
+    let project = installed(SHOP);
+    project.write("package.json", r#"{ "dependencies": { "post": "1" } }"#);
+    project.write("src/mail.ts", "import { send } from \"post\";\nsend();\n");
+    project.commit("Use the first release");
+    replace(&project, "package.json", "1", "2");
+    project
+        .write("node_modules/post/index.d.ts", "export declare function send(to: string): void;");
+    assert_eq!(check(&project).findings(), ["src/mail.ts:2 tsc/TS2554?"]);
+}
+
+#[test]
+fn a_package_that_moves_does_not_make_its_errors_new() {
+    let project =
+        installed(&SHOP.replace("=== src/", "=== web/src/").replace("=== ts", "=== web/ts"));
+    fs::rename(project.path().join("web"), project.path().join("site")).unwrap();
+    let checked = check(&project);
+    assert_eq!(checked.findings(), [""; 0]);
+    assert!(checked.notices[0].ends_with("was in another folder"), "{:?}", checked.notices);
+}
