@@ -418,7 +418,7 @@ impl<'s> Walk<'_, 's> {
 
 /// The name that instances of a library's type bear.
 fn name_of<'s>(source: SourceFile<'s>, of: Foreign<'s>) -> &'s str {
-    source.semantics().nominal.map_or("", |language| (language.canonical)(of.name))
+    source.semantics().nominal.map_or("", |language| (language.canonical)(of))
 }
 
 /// An instance of a type.

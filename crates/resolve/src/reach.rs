@@ -29,6 +29,8 @@ pub enum Via<'s> {
     Construction(Definition<'s>),
     /// It uses this member or variable, which was given the definition.
     Alias(Definition<'s>),
+    /// It calls a method that a generator writes for this field, which is the definition.
+    Accessor(Definition<'s>),
 }
 
 impl<'s> Via<'s> {
@@ -38,12 +40,16 @@ impl<'s> Via<'s> {
             Self::Base(_) => "base",
             Self::Construction(_) => "construction",
             Self::Alias(_) => "alias",
+            Self::Accessor(_) => "accessor",
         }
     }
 
     /// What the use names.
     pub fn named(self) -> Definition<'s> {
-        let (Self::Base(named) | Self::Construction(named) | Self::Alias(named)) = self;
+        let (Self::Base(named)
+        | Self::Construction(named)
+        | Self::Alias(named)
+        | Self::Accessor(named)) = self;
         named
     }
 }

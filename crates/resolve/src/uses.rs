@@ -110,6 +110,7 @@ impl<'s> Use<'s> {
         let likely = (!self.is_exact()).then(|| "likely".to_owned());
         let via = self.via.map(|via| match via {
             Via::Construction(class) => format!("constructs {}", class.title()),
+            Via::Accessor(_) => "through an accessor".to_owned(),
             _ => format!("through {}", via.named().title()),
         });
         likely.into_iter().chain(via).reduce(|a, b| format!("{a}, {b}"))
@@ -327,7 +328,17 @@ impl<'s> Walk<'_, 's> {
                 let found_as = |target, confidence| Use::new(source, reference, target, confidence);
                 if let Some(target) = wanted.among(&meaning) {
                     is_imported |= used.role != Role::Call;
-                    found.uses.push(found_as(target, Confidence::Exact));
+                    let (exact, is_plain_field) = (
+                        found_as(target, Confidence::Exact),
+                        target.kind() == Kind::Field && !target.has(Flags::PROPERTY),
+                    );
+                    found.uses.push(
+                        if is_plain_field && wanted.spellings.contains(&exact.name()) {
+                            exact.leading_to(target, Via::Accessor(target), Confidence::Likely)
+                        } else {
+                            exact
+                        },
+                    );
                 } else if is_own_name {
                     let mut candidates = wanted.candidates(source, &meaning).iter().copied();
                     let guess =

@@ -95,6 +95,11 @@ impl<'c, 's> TreeFacts<'c, 's> {
         FileFacts { file, facts: self.facts(file) }
     }
 
+    /// A name that lives as long as the tree.
+    pub(crate) fn keep(self, name: &str) -> &'s str {
+        self.0.resolver.keep(name)
+    }
+
     /// The files that may define `name`, in order of path.
     pub fn files_defining(self, name: &str) -> Vec<&'s File> {
         self.0.snapshot.files_defining(name)

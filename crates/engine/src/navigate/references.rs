@@ -46,8 +46,8 @@ pub struct ReferenceSite {
     pub kind: &'static str,
     /// `exact` if resolved through scopes, imports or types; `likely` if it only may be a use.
     pub confidence: &'static str,
-    /// How it gets there, unless it is a plain use: `base`, `construction`, `alias`, `string` or
-    /// `injection`.
+    /// How it gets there, unless it is a plain use: `base`, `construction`, `alias`, `accessor`,
+    /// `string` or `injection`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub via: Option<&'static str>,
     /// The base's member, the class or the alias that it names.

@@ -1,6 +1,7 @@
 //! What each language adds to verify's name rules.
 
 mod go;
+mod java;
 mod libraries;
 mod markup;
 mod php;

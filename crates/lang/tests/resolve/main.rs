@@ -11,6 +11,7 @@ mod c;
 mod conventions;
 mod edits;
 mod go;
+mod java;
 mod libraries;
 mod markup;
 mod modules;

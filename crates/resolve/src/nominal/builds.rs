@@ -1,11 +1,11 @@
-//! What a language's project files say about which code sees which.
+//! Which code sees which, as a language's projects are built.
 
 use sextant_index::File;
 
 use super::Nominal;
 use crate::Resolver;
 
-/// For a language whose project files are read.
+/// What a language's project files say, or failing that its customs.
 pub trait Builds: Sync {
     /// Whether two files are compiled as one unit.
     fn are_together(&self, resolver: &Resolver<'_>, one: &File, other: &File) -> bool;
@@ -13,12 +13,23 @@ pub trait Builds: Sync {
     /// Whether code in `from` may use what `to` declares.
     fn sees(&self, resolver: &Resolver<'_>, from: &File, to: &File) -> bool;
 
+    /// Whether, of two types of one name that a file sees, it is built with the one whose path is
+    /// more like its own.
+    fn prefers_nearest(&self) -> bool;
+
     /// What a file's project imports into it.
     fn imports<'s>(&self, resolver: &Resolver<'s>, file: &File) -> Vec<SetImport<'s>>;
 
-    /// Whether a library that a file is built with may have a type of this name in a package, be
-    /// that one of the project's or not.
-    fn may_declare(&self, resolver: &Resolver<'_>, file: &File, package: &str, name: &str) -> bool;
+    /// Whether a library that a file is built with may have a type of this name in a package.
+    /// If that `is_ours`, files of the project declare it too.
+    fn may_declare(
+        &self,
+        resolver: &Resolver<'_>,
+        file: &File,
+        package: &str,
+        is_ours: bool,
+        name: &str,
+    ) -> bool;
 }
 
 /// An import that is a setting of a project.
@@ -33,19 +44,7 @@ pub enum SetImport<'s> {
 }
 
 impl Nominal {
-    pub(super) fn are_together<'s>(
-        &self,
-        resolver: &Resolver<'s>,
-        one: &'s File,
-        other: &'s File,
-    ) -> bool {
-        match self.builds {
-            Some(builds) => builds.are_together(resolver, one, other),
-            None => (self.project_of)(resolver, one) == (self.project_of)(resolver, other),
-        }
-    }
-
     pub(super) fn sees(&self, resolver: &Resolver<'_>, from: &File, to: &File) -> bool {
-        from == to || self.builds.is_none_or(|it| it.sees(resolver, from, to))
+        from == to || self.builds.sees(resolver, from, to)
     }
 }

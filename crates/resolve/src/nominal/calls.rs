@@ -30,6 +30,14 @@ impl<'s> Site<'s> {
         Some(Self { query: Query { call: Some(call), ..Query::new(source, language, id) }, call })
     }
 
+    /// Whether an argument is a closure or a function's name, which depends on what is wanted of it.
+    fn is_function(self, argument: Expr) -> bool {
+        match argument {
+            Expr::Reference(id) => self.query.source.facts[id].receiver == ReceiverForm::Path,
+            _ => matches!(argument, Expr::Symbol(_)),
+        }
+    }
+
     fn arguments(self) -> &'s [Expr] {
         &self.query.source.facts[self.call.arguments]
     }
@@ -317,8 +325,7 @@ impl<'s> Walk<'_, 's> {
     fn wanted_by_library(&mut self, site: Site<'s>, receiver: &Value<'s>, name: &str) -> Value<'s> {
         let (source, library) = (site.query.source, site.query.source.library());
         // The closure itself must not be asked, for it is waiting on this answer.
-        let is_closure = |it: &Expr| matches!(it, Expr::Symbol(_));
-        let earlier = site.arguments().split(is_closure).next().unwrap_or_default();
+        let earlier = site.arguments().split(|&it| site.is_function(it)).next().unwrap_or_default();
         if let Some(shape) = (site.query.language.gives_receiver)(name) {
             let parts = [
                 self.shape(source, shape, receiver, earlier),
@@ -389,7 +396,7 @@ impl<'s> Walk<'_, 's> {
         }
         for (index, (parameter, &argument)) in parameters.zip(site.arguments()).enumerate() {
             let mut wanted = self.declared_type(parameter, function, receiver);
-            let waits = index == asking || (index > asking && matches!(argument, Expr::Symbol(_)));
+            let waits = index == asking || (index > asking && site.is_function(argument));
             if wanted.is_generic() && !waits {
                 let given = self.evaluate(source, argument);
                 if parameter.has(Flags::VARIADIC)

@@ -83,6 +83,13 @@ impl<'s> Walk<'_, 's> {
                 if is_unknown { Meaning::Unknown } else { Meaning::External(None) },
             );
         };
+        // A type's own nested types may be named among its bases, and must be found without them.
+        if query.space == Space::Type {
+            let nested = first.members(name).filter(|it| it.kind().is_type() && is_member(*it));
+            if let Some(reached) = self.pick(query, &nested.collect_vec(), Some(receiver)) {
+                return reached;
+            }
+        }
         let mut members = self.members_of(instance, name);
         // An extension is a plain member only where its receiver is passed as an argument.
         members.retain(|it| {
@@ -254,6 +261,9 @@ impl<'s> Walk<'_, 's> {
                 _ => values.push(it),
             }
         }
+        if functions.len() > 1 && query.is_function_reference() {
+            functions = self.referable(query, &functions, receiver);
+        }
         let on = |meaning| Reached { receiver: receiver.cloned(), ..Reached::from(meaning) };
         let a_value = |values: &[Definition<'s>]| match values {
             [_, _, ..] if receiver.is_none() => Some(on(nearest(query, values))),
@@ -393,7 +403,7 @@ fn nearest<'s>(query: Query<'s>, twins: &[Definition<'s>]) -> Meaning<'s> {
     match twins {
         [one] => Meaning::Found(*one),
         _ => match twins.iter().max_set_by_key(shared)[..] {
-            [one] if query.language.builds.is_none() && are_twins() => Meaning::Found(*one),
+            [one] if query.language.builds.prefers_nearest() && are_twins() => Meaning::Found(*one),
             _ => Meaning::OneOf(twins.into()),
         },
     }

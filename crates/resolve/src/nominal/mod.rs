@@ -14,15 +14,14 @@ mod values;
 use sextant_facts::{
     Call, Expr, Flags, Kind, Node, Origin, Primitive, ReceiverForm, Reference, ReferenceId, Role,
 };
-use sextant_index::File;
 
+use crate::Definition;
 use crate::definition::SourceFile;
-use crate::library::Shape;
+use crate::library::{Foreign, Shape};
 use crate::meaning::{Meaning, Space};
 use crate::rules::Fit;
 use crate::value::Value;
 use crate::walk::Walk;
-use crate::{Definition, Resolver};
 
 pub(crate) use packages::{Packages, are_parts};
 
@@ -52,26 +51,24 @@ pub struct Nominal {
     /// What the name of a decorator may leave off: `Attribute`.
     pub decorator_suffix: Option<&'static str>,
 
-    /// The folder of the files that are compiled together with this one.
-    pub project_of: for<'s> fn(&Resolver<'s>, &'s File) -> &'s str,
-    /// The packages that the project's settings import into a file.
-    pub implied_imports: for<'s> fn(&Resolver<'s>, &'s File) -> Vec<&'s str>,
-    /// What its project files say, if they are read. It then takes the place of `project_of`.
-    pub builds: Option<&'static dyn builds::Builds>,
+    /// Which of its files see each other, and which libraries they have.
+    pub builds: &'static dyn builds::Builds,
     /// Whether every file has this name without an import.
     pub is_builtin: fn(&str) -> bool,
     /// Whether an import of all of a library's package may bring this name.
     pub may_be_in_package: fn(&str, Space) -> bool,
 
-    /// The one name for a library's type that has several: `int` for `Int32`.
-    pub canonical: for<'s> fn(&'s str) -> &'s str,
+    /// The name by which the tables below know a library's type: `int` for `Int32`. It is empty
+    /// for a type that is only a namesake of one that they know.
+    pub canonical: for<'s> fn(Foreign<'s>) -> &'s str,
     /// Whether a value of one of the library's types can be passed as another.
     pub converts: fn(&str, &str) -> Fit,
     /// The parameters and then the result of a library's function type, given its type arguments.
     pub function_type: for<'s> fn(&str, &[Value<'s>]) -> Option<Vec<Value<'s>>>,
     /// The receiver that a library's function of this name gives to its closure.
     pub gives_receiver: fn(&str) -> Option<Shape>,
-    /// Whether a library's type has a member of this name; none if the type is not known.
+    /// Whether a library's type has a member of this name; none if the type is not known. For an
+    /// import of all its members, the type has its qualified name.
     pub has_member: fn(&str, &str) -> Option<bool>,
     /// Whether many of the libraries' types have a member of this name.
     pub is_common_member: fn(&str) -> bool,
@@ -127,6 +124,8 @@ struct Query<'s> {
     name: &'s str,
     space: Space,
     call: Option<&'s Call>,
+    /// It names a type in the header of another.
+    is_in_header: bool,
 }
 
 impl<'s> Query<'s> {
@@ -140,7 +139,7 @@ impl<'s> Query<'s> {
         };
         let call = (space == Space::Call).then(|| facts.call_of(id)).flatten();
         let (name, call) = (&facts[used.name], call.map(|it| &facts[it]));
-        Self { source, language, id, used, name, space, call }
+        Self { source, language, id, used, name, space, call, is_in_header: false }
     }
 
     /// Whether it names a function without calling it: `Cart::total`.

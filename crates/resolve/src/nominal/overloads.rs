@@ -1,6 +1,6 @@
 //! Chooses among overloads: by the number of arguments, and then by their types.
 
-use sextant_facts::{Call, Expr, Flags, Kind, Node, Primitive, ReceiverForm};
+use sextant_facts::{Call, CallId, Expr, Flags, Kind, Node, Primitive, ReceiverForm};
 use smallvec::SmallVec;
 
 use super::{FUNCTION, Overloading, Query, Reached};
@@ -9,7 +9,7 @@ use crate::meaning::{Meaning, Space};
 use crate::members::Definitions;
 use crate::rules::Fit;
 use crate::value::Value;
-use crate::walk::Walk;
+use crate::walk::{Question, Walk};
 
 /// More overloads than this that all fit are not compared with each other.
 const MAX_COMPARED: usize = 64;
@@ -69,6 +69,7 @@ impl<'s> Walk<'_, 's> {
             let instance = receiver.as_instance();
             match self.has_unseen(query.language, instance, query.name) {
                 Some(has) => has,
+                None if self.inherits_only_interfaces(query, instance) => false,
                 None => {
                     (query.language.is_common_member)(query.name)
                         || functions
@@ -99,6 +100,62 @@ impl<'s> Walk<'_, 's> {
         let is_certain =
             fit == Fit::Surely || !may_have_rival || self.has_no_rival(query, &meaning);
         on(meaning).doubted_if(!is_certain)
+    }
+
+    /// Whether an instance is of a class that has to define whatever its library's bases declare.
+    fn inherits_only_interfaces(&mut self, query: Query<'s>, instance: &Value<'s>) -> bool {
+        let (Value::Object(of, _) | Value::Generic(of)) = *instance else { return false };
+        let has_own_superclass = |walk: &mut Self, class: Definition<'s>| {
+            !class.has(Flags::EXTENDS | Flags::IMPLICIT)
+                || matches!(walk.written_bases(class).first(), Some(Value::Object(..)))
+        };
+        query.language.overloading == Overloading::Phased
+            && of.kind() == Kind::Class
+            && !of.has(Flags::ABSTRACT)
+            && self.lineage(instance).iter().all(|it| match it {
+                Value::Object(class, _) => {
+                    class.kind() != Kind::Class || has_own_superclass(self, *class)
+                }
+                _ => true,
+            })
+    }
+
+    /// Those of the functions that `Cart::add` may mean, going by the type that is wanted of it.
+    pub(super) fn referable(
+        &mut self,
+        query: Query<'s>,
+        functions: &[Definition<'s>],
+        receiver: Option<&Value<'s>>,
+    ) -> Definitions<'s> {
+        let (source, language, own) = (query.source, query.language, Expr::Reference(query.id));
+        let wanted = self.remember_value(Question::Expression(source, own), |walk| {
+            let mut calls = source.facts.calls.iter().enumerate();
+            let place = calls.find_map(|(index, call)| {
+                Some((
+                    CallId::new(index),
+                    source.facts[call.arguments].iter().position(|it| *it == own)?,
+                ))
+            });
+            place
+                .map(|(call, at)| walk.nominal_expected(source, language, call, at))
+                .unwrap_or_default()
+        });
+        let Some(parts) = self.function_type(language, &wanted) else { return functions.into() };
+        let is_on_type = matches!(receiver, Some(Value::Type(of)) if !matches!(**of, Value::Object(of, _) if of.has(Flags::SINGLETON)));
+        let may_be_meant = |function: &Definition<'s>| {
+            let parameters: Definitions<'s> = function.children_of_kind(Kind::Parameter).collect();
+            // Taken from its type, a method is passed its receiver first.
+            let first = usize::from(is_on_type && !function.has(Flags::STATIC));
+            let Some(passed) = parts.get(first..parts.len() - 1) else { return false };
+            let suits = |(given, &parameter): (&Value<'s>, &Definition<'s>)| {
+                let declared = self.declared_type(parameter, *function, receiver);
+                self.converts(language, given, &declared) != Fit::No
+            };
+            parameters.iter().any(|it| it.has(Flags::VARIADIC | Flags::OPTIONAL))
+                || (parameters.len() == passed.len() && passed.iter().zip(&parameters).all(suits))
+        };
+        let meant: Definitions<'s> = functions.iter().copied().filter(may_be_meant).collect();
+        if meant.is_empty() { functions.into() } else { meant }
     }
 
     /// Whether the only namesake that a library can have is the one that this overrides.

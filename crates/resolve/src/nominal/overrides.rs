@@ -113,6 +113,7 @@ impl<'s> Walk<'_, 's> {
                 .map(|(it, function)| self.declared_type(it, function, Some(&instance)));
             let is_translated = member.file.language() != base.file.language();
             fit = fit.min(match self.same_erasure(language, &ours, &theirs) {
+                Fit::No if lacks_argument(of, &theirs) || lacks_argument(of, &ours) => Fit::Maybe,
                 // Each language has its own names for the library's types.
                 Fit::No
                     if is_translated
@@ -150,6 +151,18 @@ impl<'s> Walk<'_, 's> {
             })
         });
         self.same_type(language, &one, &other)
+    }
+}
+
+/// Whether a type, as seen from inside `of`, still holds a type parameter of one of its bases. The
+/// argument for that is inferred, or could not be resolved.
+fn lacks_argument<'s>(of: Definition<'s>, seen: &Value<'s>) -> bool {
+    let is_around = |holder: Definition<'s>| {
+        std::iter::successors(Some(of), |it| it.parent()).any(|it| it.is_same(holder))
+    };
+    match seen {
+        Value::Generic(it) => it.parent().is_some_and(|it| it.kind().is_type() && !is_around(it)),
+        _ => seen.parts().iter().any(|it| lacks_argument(of, it)),
     }
 }
 

@@ -98,7 +98,10 @@ impl<'s> Resolver<'s> {
             return all;
         }
         self.packages.global_imports.get_or((file.language(), file.path()), || {
-            all.iter().copied().filter(|it| query.language.are_together(self, file, it)).collect()
+            all.iter()
+                .copied()
+                .filter(|it| query.language.builds.are_together(self, file, it))
+                .collect()
         })
     }
 }
@@ -168,7 +171,8 @@ impl<'s> Walk<'_, 's> {
         let mut found: Definitions<'s> = all.iter().copied().collect();
         found.retain(|it| query.language.sees(resolver, file, it.file));
         if !found.iter().map(|it| it.file).all_equal() {
-            let is_own = |it: &Definition<'s>| query.language.are_together(resolver, file, it.file);
+            let is_own =
+                |it: &Definition<'s>| query.language.builds.are_together(resolver, file, it.file);
             let is_hidden = |it: &Definition<'s>| {
                 let hides = |own: &Definition<'s>| {
                     is_own(own)
@@ -198,7 +202,9 @@ impl<'s> Walk<'_, 's> {
                 }
             };
             parts.retain(|it| {
-                *it != of && are_parts(*it, of) && language.are_together(resolver, of.file, it.file)
+                *it != of
+                    && are_parts(*it, of)
+                    && language.builds.are_together(resolver, of.file, it.file)
             });
             Meaning::all(&parts)
         })

@@ -78,7 +78,7 @@ impl<'s> Walk<'_, 's> {
             })
             .into()
         } else {
-            self.in_levels(query, scope)
+            self.in_levels(Query { is_in_header, ..query }, scope)
         };
         match reached.meaning {
             Meaning::Missing if may_be_package(query) => Meaning::builtin(query.name).into(),
@@ -123,7 +123,10 @@ impl<'s> Walk<'_, 's> {
             let is_possible = match (&reached.meaning, &reached.receiver) {
                 (_, None) => Some(true),
                 (_, Some(receiver)) => match self.has_unseen(query.language, receiver, name) {
-                    Some(true) if query.space != Space::Type => {
+                    Some(true)
+                        if query.space == Space::Call
+                            || (query.space != Space::Type && language.calls_values) =>
+                    {
                         return Reached::on(receiver, Meaning::External(None));
                     }
                     None => {
@@ -334,11 +337,7 @@ impl<'s> Walk<'_, 's> {
                     }
                 }
                 if scope == ScopeId::FILE {
-                    for package in (query.language.implied_imports)(resolver, source.file) {
-                        self.add_package(query, scope, package, &mut offer);
-                    }
-                    let builds = query.language.builds.into_iter();
-                    for import in builds.flat_map(|it| it.imports(resolver, source.file)) {
+                    for import in query.language.builds.imports(resolver, source.file) {
                         self.add_set_import(query, import, &mut offer);
                     }
                 }
@@ -382,6 +381,13 @@ impl<'s> Walk<'_, 's> {
     }
 
     fn add_statics(&mut self, query: Query<'s>, holder: Value<'s>, to: &mut Offer<'s>) {
+        // What the holder inherits may depend on the very base that is being looked up.
+        if let Value::Object(of, _) = holder.as_instance()
+            && query.is_in_header
+        {
+            let nested = of.members(query.name).filter(|it| it.kind().is_type());
+            return to.add(nested);
+        }
         let is_static = |it: &Definition<'_>| {
             it.has(Flags::STATIC)
                 || it.kind().is_type()
@@ -389,7 +395,14 @@ impl<'s> Walk<'_, 's> {
         };
         to.add(self.members_of(holder.as_instance(), query.name).into_iter().filter(is_static));
         let module = match holder {
-            Value::Foreign(holder) => holder.name,
+            Value::Foreign(Foreign { module, name }) => {
+                if (query.language.has_member)(&format!("{module}.{name}"), query.name)
+                    == Some(false)
+                {
+                    return;
+                }
+                name
+            }
             _ if self.has_unseen(query.language, holder.as_instance(), query.name)
                 == Some(false) =>
             {
@@ -415,22 +428,22 @@ impl<'s> Walk<'_, 's> {
             to.add(self.in_package(query, package));
         }
         if self.library_may_declare(query, package, is_ours) {
-            to.unseen.get_or_insert(Meaning::builtin(query.name));
+            let module = if query.space == Space::Type { package } else { "" };
+            to.unseen.get_or_insert(Meaning::External(Some(Foreign { module, name: query.name })));
         }
     }
 
     /// Whether a library may have the query's name in a package.
     fn library_may_declare(&self, query: Query<'s>, package: &str, is_ours: bool) -> bool {
         let Query { source, language, name, .. } = query;
+        // Outside a pattern, a type is a value only in front of a dot.
+        let may_be_type = query.space != Space::Value
+            || query.used.receiver == ReceiverForm::Pattern
+            || query.used.type_arguments > 0
+            || query.steps().next().is_some();
         (language.may_be_in_package)(name, query.space)
-            && language.builds.map_or(!is_ours, |builds| {
-                // Outside a pattern, a type is a value only in front of a dot.
-                let may_be_type = query.space != Space::Value
-                    || query.used.receiver == ReceiverForm::Pattern
-                    || query.used.type_arguments > 0
-                    || query.steps().next().is_some();
-                may_be_type && builds.may_declare(self.resolver, source.file, package, name)
-            })
+            && (may_be_type || language.calls_types)
+            && language.builds.may_declare(self.resolver, source.file, package, is_ours, name)
     }
 
     /// In `Color.Red`, a property that bears the name of its type means the type.

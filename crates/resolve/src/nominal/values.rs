@@ -7,7 +7,7 @@ use sextant_facts::{Flags, Kind, Node, Primitive, ReferenceId};
 use super::calls::is_extended;
 use super::{ARRAY, NULLABLE, Nominal, Overloading, Query, RECEIVING, Reached};
 use crate::definition::SourceFile;
-use crate::library::{Family, Shape};
+use crate::library::{Family, Foreign, Shape};
 use crate::meaning::{Meaning, Space};
 use crate::value::{Bindings, Value, Values};
 use crate::walk::Walk;
@@ -171,7 +171,7 @@ impl<'s> Walk<'_, 's> {
             Node::ClassOf(of) => Value::Library(
                 Family::Other,
                 [self.instance_of(source, of)].into(),
-                (language.canonical)("Class"),
+                (language.canonical)(Foreign::builtin("Class")),
             ),
             Node::Computed(left, right) => {
                 let [left, right] = [left, right].map(|it| self.evaluate(source, it));

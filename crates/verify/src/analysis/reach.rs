@@ -130,9 +130,12 @@ impl<'c, 's> Search<'c, 's> {
     }
 
     fn add_users(&mut self, of: Definition<'s>) {
-        self.names.insert(of.name());
-        let users = self.change.now().files_using(of.name()).into_iter();
-        self.files.extend(users.filter(|file| file.family() == of.file.family()));
+        let now = self.change.now();
+        for name in of.spellings().iter().map(|it| now.keep(it)).chain([of.name()]) {
+            self.names.insert(name);
+            let users = now.files_using(name).into_iter();
+            self.files.extend(users.filter(|file| file.family() == of.file.family()));
+        }
     }
 
     /// A class is called by its own name, with what its constructor or its fields ask for.

@@ -53,6 +53,10 @@ fn module_member<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Result<P
         used.checks.rule_out_global(used)?;
     }
     if let Some(proof) = used.proof() {
+        // A package, unlike a module, may go on in a library or in generated code.
+        if is_nominal(used.source.file) {
+            used.checks.rule_out_global(used)?;
+        }
         return Ok(proof);
     }
     let was_renamed = removal.is_rename()

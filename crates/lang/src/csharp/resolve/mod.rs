@@ -26,12 +26,10 @@ pub(super) static NOMINAL: Nominal = Nominal {
     calls_types: false,
     has_implicit_receivers: false,
     decorator_suffix: Some("Attribute"),
-    project_of: |_, _| "",
-    implied_imports: |_, _| Vec::new(),
-    builds: Some(&CSharp),
+    builds: &CSharp,
     is_builtin: |name| matches!(name, "nint" | "nuint") || name.starts_with("__"),
     may_be_in_package: |_, space| space != Space::Call,
-    canonical: types::canonical,
+    canonical: |of| types::canonical(of.name),
     converts: types::converts,
     function_type: types::function_type,
     gives_receiver: |_| None,
@@ -53,6 +51,10 @@ impl Builds for CSharp {
         Projects::of(resolver.snapshot).sees(from, to)
     }
 
+    fn prefers_nearest(&self) -> bool {
+        false
+    }
+
     fn imports<'s>(&self, resolver: &Resolver<'s>, file: &File) -> Vec<SetImport<'s>> {
         let projects = Projects::of(resolver.snapshot);
         let usings = projects.compiling(file).flat_map(|project| &project.usings);
@@ -67,7 +69,14 @@ impl Builds for CSharp {
         usings.map(import).collect()
     }
 
-    fn may_declare(&self, resolver: &Resolver<'_>, file: &File, package: &str, name: &str) -> bool {
+    fn may_declare(
+        &self,
+        resolver: &Resolver<'_>,
+        file: &File,
+        package: &str,
+        _: bool,
+        name: &str,
+    ) -> bool {
         !Projects::of(resolver.snapshot).is_self_contained(file)
             || packages::standard_library_has(package, name) != Some(false)
     }

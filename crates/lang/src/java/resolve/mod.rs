@@ -1,15 +1,19 @@
 //! Java: packages, `java.lang`, and the members that the compiler and Lombok write.
 
+mod builds;
 mod conventions;
 mod library;
 mod lombok;
+mod packages;
 pub(crate) mod standard;
 
 use sextant_facts::{Flags, Kind};
-use sextant_index::File;
-use sextant_resolve::language::{Generated, Nominal, Overloading, SourceFile, Space, Value};
-use sextant_resolve::{Definition, Resolver};
+use sextant_resolve::Definition;
+use sextant_resolve::language::{
+    Foreign, Generated, Nominal, Overloading, SourceFile, Space, Value,
+};
 
+pub(crate) use builds::Modules;
 pub(super) use conventions::CONVENTIONS;
 pub(super) use library::LIBRARY;
 
@@ -20,14 +24,12 @@ pub(super) static NOMINAL: Nominal = Nominal {
     calls_types: false,
     has_implicit_receivers: false,
     decorator_suffix: None,
-    project_of,
-    implied_imports: |_, _| Vec::new(),
-    builds: None,
+    builds: &Modules { implied_imports: &[] },
     is_builtin: |name| standard::LANG.contains(name),
     may_be_in_package: |name, space| {
         space == Space::Type || (space != Space::Call && name.starts_with(char::is_uppercase))
     },
-    canonical: |name| name,
+    canonical,
     converts: standard::converts,
     function_type: library::function_type,
     gives_receiver: |_| None,
@@ -41,10 +43,14 @@ pub(super) static NOMINAL: Nominal = Nominal {
     may_gain: lombok::may_gain,
 };
 
-/// Maven and Gradle keep a module's sources under its `src`.
-pub(crate) fn project_of<'s>(_: &Resolver<'s>, file: &'s File) -> &'s str {
-    let path = file.path();
-    path.find("/src/").filter(|_| !path.starts_with("src/")).map_or("", |end| &path[..end])
+/// Other libraries have a `Function` and a `List` too, of which the JDK's tables say nothing.
+pub(crate) fn canonical(of: Foreign<'_>) -> &str {
+    // In a qualified name, only the step before the type's is known.
+    let is_standard = of.module.is_empty()
+        || of.module.starts_with("java.")
+        || of.module == "Map"
+        || packages::may_end_with(of.module);
+    if is_standard || !packages::is_standard_name(of.name) { of.name } else { "" }
 }
 
 fn generated<'s>(
