@@ -78,7 +78,9 @@ pub(crate) fn row(definition: Definition<'_>) -> Row<'_> {
     Row::within(
         definition.file,
         definition.line(),
-        definition.parent().map(|owner| owner.name().to_owned()),
+        definition
+            .parent()
+            .map(|it| if it.has_own_name() { it.name().to_owned() } else { it.title() }),
     )
 }
 

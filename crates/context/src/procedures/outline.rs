@@ -36,7 +36,7 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>, file: &'s File
     if whole.size(facts) + path.len() + 100 < draft.room(room) {
         return draft.code("the whole file", &whole, room);
     }
-    if symbols.is_empty() {
+    if symbols.is_empty() || file.dialect().is_prose() {
         let headings = headings(file, text)
             .map(|line| format!("{line}\t{}", draft.source_line(file, line)))
             .collect_vec();
@@ -224,7 +224,7 @@ fn headings(file: &File, text: &str) -> impl Iterator<Item = u32> {
             && next.chars().all(|c| "=-~".contains(c))
             && line.starts_with(char::is_alphanumeric);
         let is_heading = match dialect {
-            Dialect::Prose => !is_fenced && (line.starts_with('#') || is_underlined),
+            dialect if dialect.is_prose() => !is_fenced && (line.starts_with('#') || is_underlined),
             Dialect::Toml => line.starts_with('['),
             Dialect::Yaml => line.ends_with(':') && !line.starts_with("   "),
             Dialect::Json => {

@@ -93,9 +93,7 @@ fn is_called_only_by_name(file: &File, facts: &Facts, id: SymbolId) -> bool {
 fn is_mentioned(snapshot: &Snapshot<'_>, name: &str) -> bool {
     let Some(&whole) = terms::words_of(name).last() else { return true };
     let mut holders = snapshot.postings(whole);
-    holders.retain(|(file, counts)| {
-        file.dialect() != sextant_facts::Dialect::Prose && counts.body > counts.docs
-    });
+    holders.retain(|(file, counts)| !file.dialect().is_prose() && counts.body > counts.docs);
     let in_code: usize =
         holders.iter().map(|(_, counts)| usize::from(counts.body - counts.docs)).sum();
     let times = |file: &File| snapshot.text(file).map_or(0, |text| text.matches(name).count());

@@ -66,6 +66,25 @@ fn branched() -> Project {
 }
 
 #[test]
+fn a_notebooks_outputs_are_never_quoted() {
+    let notebook = |rate: u32| {
+        format!(
+            "{{\"cells\": [{{\n\"outputs\": [{{\"text\": \"salary {rate}\"}}],\n\"source\": [\n\
+             \"def vat_rate():\\n\",\n\"    return {rate}\"], \"metadata\": \"salary\"}}]}}\n"
+        )
+    };
+    let mut project = Project::committed(&format!("=== study.ipynb\n{}", notebook(20)));
+    project.write("study.ipynb", notebook(21));
+    let prompts = ["fix vat_rate in study.ipynb", "explain study.ipynb", "where is vat_rate?"];
+    let mut answers = Vec::from(prompts.map(|it| super::ask(&mut project, it)));
+    answers.push(ask(&project, "review my changes"));
+    for answer in answers {
+        assert_holds(&answer, "return 21");
+        assert_lacks(&answer, "salary");
+    }
+}
+
+#[test]
 fn the_working_tree_is_reviewed_by_definition() {
     let shop = shop();
     let tax = TAX.replace("    extra = 1\n", "    extra = 2\n");

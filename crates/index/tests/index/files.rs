@@ -22,6 +22,15 @@ fn ordinary_ways_of_saving_give_the_same_facts() {
 }
 
 #[test]
+fn a_script_is_source_for_as_long_as_its_first_line_says_so() {
+    let project = Project::new("");
+    for (first, found) in [("#!/usr/bin/env python3", 1), ("#!/usr/bin/perl", 0), ("#!python", 1)] {
+        project.write("bin/tool", format!("{first}\n{}", function("main")));
+        assert_eq!(homes(&project.index, "main").len(), found, "{first}");
+    }
+}
+
+#[test]
 fn a_bad_file_costs_only_itself() {
     let project = Project::new("=== app.py\ndef fine(): ...\n");
     project.write(

@@ -149,6 +149,28 @@ import Tabs from "./Star.vue";
 }
 
 #[test]
+fn a_renamed_export_is_lost_to_those_that_had_it_with_no_import() {
+    check_change(
+        r#"
+=== package.json
+{"dependencies": {"nuxt": "3"}}
+=== nuxt.config.ts
+export default {};
+=== composables/cart.ts (before)
+export function useCart() { return 1; }
+=== composables/cart.ts (after)
+export function useBasket() { return 1; }
+=== composables/order.ts
+export const useOrder = () => useCart();
+//^ error removed-name: renamed it to `useBasket`
+=== app.vue
+<template>{{ useCart() }}</template>
+//^ error removed-name: renamed it to `useBasket`
+"#,
+    );
+}
+
+#[test]
 fn an_angular_template_is_left_with_a_member_that_its_class_lost() {
     check_change(
         r#"
@@ -179,6 +201,19 @@ export class Badge {
 //^ error removed-name: renamed it to `clear`
 {{ total }}
 //^ error removed-name: `Cart.total`
+"#,
+    );
+}
+
+#[test]
+fn erb_is_judged_by_its_tags_alone() {
+    check_change(
+        r#"
+=== a.html.erb (after)
+<p>It's the end :)</p><% items.each do |it| %><%= it %><% end %>
+=== b.html.erb (after)
+<p><%= total </p>
+#^ error syntax: never closed
 "#,
     );
 }

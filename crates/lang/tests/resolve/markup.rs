@@ -1,5 +1,8 @@
 //! Templates, and the aliases and imports that their frameworks supply.
 
+use sextant_fixture::Project;
+use sextant_resolve::Resolver;
+
 use super::check;
 
 #[test]
@@ -177,6 +180,22 @@ import "@/gone"; // -> !@/gone
 import "~/unknown";
 "##,
     );
+}
+
+#[test]
+fn an_alias_follows_its_settings_as_they_change() {
+    let project = Project::new("=== a/x.js\n=== b/x.js\n=== main.js\nimport '@/x';\n");
+    for folder in ["a", "b"] {
+        project.write(
+            "vite.config.js",
+            format!("export default {{ alias: {{ '@': './{folder}' }} }}"),
+        );
+        let imported = project.query(|snapshot| {
+            let imports = Resolver::new(snapshot).imports(snapshot.file("main.js").unwrap());
+            imports[0].to.folder().to_owned()
+        });
+        assert_eq!(imported, folder);
+    }
 }
 
 #[test]

@@ -459,16 +459,17 @@ COLUMNS = ["placed_on"]
     }
 
     #[test]
-    fn a_components_markup_is_held_to_its_script() {
+    fn markup_that_may_get_a_lost_name_from_a_tool_draws_a_warning() {
         check_change(
             r#"
+=== package.json
+{"dependencies": {"nuxt": "4"}}
 === Cart.vue (before)
 <script setup>
 function save() {}
 </script>
 === Cart.vue (after)
 <script setup>
-function store() {}
 </script>
 <template><p class="save">{{ t("save") }} {{ form.save }} save</p>
 <button @click="save()" /></template>

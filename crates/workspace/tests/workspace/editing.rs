@@ -3,6 +3,7 @@ use std::fs;
 use insta::assert_snapshot;
 use proptest::prelude::*;
 use serde_json::json;
+use sextant_syntax::Utf16;
 
 use crate::{Bench, seeded};
 
@@ -14,13 +15,15 @@ fn latin1(text: &str) -> Vec<u8> {
 
 #[test]
 fn each_ordinary_way_of_saving_is_read_searched_and_edited_without_loss() {
-    let ways: [fn(&str) -> Vec<u8>; 6] = [
+    let ways: [fn(&str) -> Vec<u8>; 8] = [
         |text| text.into(),
         |text| text.replace('\n', "\r\n").into(),
         |text| format!("\u{feff}{text}").into(),
         |text| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n")).into(),
         |text| text.trim_end().into(),
         latin1,
+        |text| Utf16::Little.encode(&text.replace('\n', "\r\n")),
+        |text| Utf16::Big.encode(text.trim_end()),
     ];
     let look = "read 'my café.py' 2; search '^# caf'; search 'tax$' -C 1; map 'my café.py'";
     let clean = Bench::new(&format!("=== my café.py\n{SOURCE}")).ok(look);
@@ -37,6 +40,15 @@ fn each_ordinary_way_of_saving_is_read_searched_and_edited_without_loss() {
         bench.ok(r#"edit 'my café.py' "7\n    return" "8\n    tax += 1\n    return""#);
         assert_eq!(bench.bytes("my café.py"), saved(&SOURCE.replace("7\n", "8\n    tax += 1\n")));
     }
+}
+
+#[test]
+fn damaged_utf16_is_left_alone() {
+    let bench = Bench::new("");
+    let saved = [Utf16::Little.encode("a = 1\n"), vec![0, 0xd8]].concat();
+    bench.project.write("a.ps1", &saved);
+    bench.fails("edit a.ps1 1 2", "damaged UTF-16");
+    assert_eq!(bench.bytes("a.ps1"), saved);
 }
 
 #[test]
