@@ -82,6 +82,8 @@ fn show(facts: &Facts, expr: Expr) -> String {
             Node::Sequence(ty) => format!("[{}]", show(facts, ty)),
             Node::Nth(whole, n) => format!("({}).{n}", show(facts, whole)),
             Node::Element(all) => format!("each {}", show(facts, all)),
+            Node::Index(all) => format!("({})[]", show(facts, all)),
+            Node::TypeOf(value) => show(facts, value).trim_start_matches("a ").to_owned(),
             Node::Unwrapped(option) => format!("{}?", show(facts, option)),
             Node::Apply(base, list) => {
                 let arguments: Vec<_> = facts[list].iter().map(|&a| show(facts, a)).collect();

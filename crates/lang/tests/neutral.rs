@@ -93,7 +93,8 @@ fn names_a_language(line: &str) -> bool {
 }
 
 fn is_source_ending(text: &str) -> bool {
-    dialect_of(&format!("a.{text}")).is_source()
+    // `m` is also a flag, and the end of a terminal's escape.
+    text != "m" && dialect_of(&format!("a.{text}")).is_source()
 }
 
 fn has_variant(code: &str) -> bool {

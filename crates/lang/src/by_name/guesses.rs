@@ -4,7 +4,7 @@ use sextant_facts::{Expr, Flags, Kind, Origin, Reference, Role};
 use sextant_resolve::language::{Meaning, SourceFile};
 use sextant_resolve::{Definition, Resolver};
 
-use super::lookup::extended;
+use super::lookup::{around, extended};
 
 /// What stands before the name, unless it is imported from there.
 pub(crate) fn base_of(used: &Reference) -> Option<Expr> {
@@ -53,11 +53,29 @@ pub(crate) fn by_type<'s>(
                 || kind == Kind::Macro,
         ),
         // A namespace may pass on another's names, and a class those of its enumerations.
-        Meaning::Absent(of) if of.kind() == Kind::Module || kind == Kind::Variant => Some(true),
+        Meaning::Absent(_) if kind == Kind::Variant => Some(true),
+        Meaning::Absent(of) if of.kind() == Kind::Module => {
+            Some(owner.is_none_or(|it| it.kind() == Kind::Impl && it.name() == of.name()))
+        }
         // It extends a library's type, which may be among the ancestors.
         Meaning::Absent(_) if owner.is_some_and(|it| extended(resolver, it).is_none()) => {
             Some(true)
         }
         _ => None,
     }
+}
+
+/// Whether a bare name that no type around it has is asked to mean a member of some class that its
+/// file never names, nor a module around that.
+pub(crate) fn is_stranger<'s>(
+    from: SourceFile<'s>,
+    used: &Reference,
+    candidate: Definition<'s>,
+) -> bool {
+    let is_concrete =
+        |it: Definition<'_>| matches!(it.kind(), Kind::Class | Kind::Struct | Kind::Enum);
+    matches!(used.origin, Origin::Free(_))
+        && !from.facts.has_syntax_errors
+        && candidate.owner().is_some_and(is_concrete)
+        && around(candidate).all(|it| from.facts.names.find(it.name()).is_none())
 }

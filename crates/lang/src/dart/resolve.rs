@@ -101,6 +101,9 @@ impl Spelling for super::Dart {
         meaning: &Meaning<'s>,
         candidate: Definition<'s>,
     ) -> Option<bool> {
+        if guesses::is_stranger(from, used, candidate) {
+            return Some(false);
+        }
         // The parts of a library share its private names.
         let has_parts =
             |it: SourceFile<'_>| it.facts.imports.iter().any(|it| it.kind != ImportKind::Static);

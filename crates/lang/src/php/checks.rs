@@ -14,7 +14,7 @@ use sextant_verify::names::{
 use sextant_verify::view::{EditFacts, TreeFacts};
 
 use super::Php;
-use super::resolve::{is_global, is_namespace, namespace_of};
+use super::resolve::{is_class_name, is_global, is_namespace, namespace_of};
 
 /// Whether the use is the name of a class, function or constant, and not of a member.
 fn names_global(used: &Candidate<'_, '_>) -> bool {
@@ -65,7 +65,11 @@ impl NameChecks for Php {
     /// Any name that the project lacks passes for a library's, so it is looked at if it was ours.
     fn examine_member(&self, used: &Candidate<'_, '_>) -> Option<Evidence> {
         let is_outside = || used.tree.reference(used.source.file, used.id) == Resolution::External;
-        (names_global(used) && is_outside()).then_some(Suspicion::Disturbed.into())
+        // A class that leaves its namespace loses sight of its neighbours, which have not changed.
+        let is_neighbour =
+            !used.is_member() && used.source.facts.package.is_some() && is_class_name(used.name());
+        let suspicion = if is_neighbour { Suspicion::Unbound } else { Suspicion::Disturbed };
+        (names_global(used) && is_outside()).then_some(suspicion.into())
     }
 
     fn examine_resolved<'s>(&self, _: &Candidate<'_, 's>, _: Definition<'s>) -> Option<Evidence> {
@@ -254,7 +258,11 @@ impl RemovalChecks for Php {
                     || (is_method && it.name().eq_ignore_ascii_case(used.name())))
         };
         doubt_if(removal.was.has(Flags::IMPLICIT), "only a comment declared it")?;
-        let (lineage, _) = lineage(used.tree, receiver);
+        let (lineage, is_whole) = lineage(used.tree, receiver);
+        doubt_if(
+            removal.was.has(Flags::ABSTRACT) && !is_whole,
+            "a base from a library may have been its body",
+        )?;
         doubt_if(
             lineage.iter().any(|it| it.children().any(stands_in)),
             "its class answers for it in another way",

@@ -87,7 +87,7 @@ fn home<'s>(from: &File, found: &[Definition<'s>]) -> Option<&'s File> {
 }
 
 /// Constants are written in capitals alone, and functions start without one.
-fn is_class_name(name: &str) -> bool {
+pub(super) fn is_class_name(name: &str) -> bool {
     name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
 }
 

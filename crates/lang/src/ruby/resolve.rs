@@ -1,13 +1,13 @@
 //! Ruby's constants, whose classes and modules any file may reopen.
 
 use sextant_facts::{
-    Flags, Import, ImportKind, Kind, Language, ReceiverForm, Reference, Role, ScopeId,
+    Dialect, Flags, Import, ImportKind, Kind, Language, ReceiverForm, Reference, Role, ScopeId,
 };
 use sextant_index::File;
 use sextant_resolve::language::{Located, Meaning, Semantics, SourceFile, Space, Walk, file_names};
 use sextant_resolve::{Conventions, Definition, Frameworks, Module, Resolver};
 
-use crate::by_name::{PLAIN_CONVENTIONS, REOPENED, Spelling, by_path, lookup};
+use crate::by_name::{PLAIN_CONVENTIONS, REOPENED, Spelling, by_path, guesses, lookup};
 use crate::test_paths;
 
 static SEMANTICS: Semantics = Semantics { constructor: Some("initialize"), ..REOPENED };
@@ -140,10 +140,16 @@ impl Spelling for super::Ruby {
         match meaning {
             _ if candidate.has(Flags::LOCAL) && candidate.file != from.file => Some(false),
             Meaning::OneOf(options) => Some(options.contains(&candidate)),
+            _ if is_universal => Some(true),
+            // A template is run by a class that it does not name.
+            _ if from.file.dialect() == Dialect::Ruby
+                && guesses::is_stranger(from, used, candidate) =>
+            {
+                Some(false)
+            }
             Meaning::Unknown => {
                 Some(is_bare || candidate.parent().is_some() || used.role == Role::Tentative)
             }
-            _ if is_universal => Some(true),
             // A module may be mixed in from afar, and knows nothing of the classes that take it.
             Meaning::Absent(of)
                 if is_mixin || (is_bare && (of.kind() == Kind::Module || owner.is_none())) =>

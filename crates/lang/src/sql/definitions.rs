@@ -9,6 +9,7 @@ use crate::skim::Tok;
 
 /// How many words may stand between `CREATE` and the kind of thing: `OR REPLACE DEFINER = a@b`.
 const MAX_MODIFIERS: usize = 16;
+const MAX_HEADER_TOKENS: usize = 1000;
 const CONDITION: &[&str] = &["concurrently", "if", "not", "exists", "only"];
 /// What starts an item of a table that is no column.
 const CONSTRAINTS: &[&str] = &[
@@ -61,6 +62,7 @@ impl Reader<'_> {
             let is_separator =
                 (text == "/" || self.is(at, &["go"])) && self.tokens.starts_line(at + 1);
             let starts_another = self.is(at, &["create"])
+                || self.alters_routine(at)
                 || (self.is(at, &["alter"]) && self.is(at + 1, &["table"]));
             if at > run.start
                 && starts_line
@@ -72,6 +74,11 @@ impl Reader<'_> {
         run.end
     }
 
+    fn alters_routine(&self, at: usize) -> bool {
+        self.is(at, &["alter"])
+            && self.is(at + 1, &["procedure", "proc", "function", "view", "trigger"])
+    }
+
     fn is_at_margin(&self, at: usize) -> bool {
         let (lines, start) = (&self.out.facts.lines, self.tokens.span_at(at).start);
         lines.span(lines.line_of(start)).is_some_and(|line| line.start == start)
@@ -79,7 +86,14 @@ impl Reader<'_> {
 
     /// The kind of thing that a statement creates, and the position of its name.
     fn created(&self, run: Range<usize>) -> Option<(Kind, usize)> {
-        if !self.is(run.start, &["create"]) {
+        // SQL Server alters a routine by defining it anew.
+        let has_body = || {
+            let mut header = self.tokens.level(run.clone()).take(MAX_HEADER_TOKENS);
+            let end =
+                header.find(|&at| self.is(at, &["as"]) || self.tokens.kind(at) == Tok::Semicolon);
+            end.is_some_and(|at| self.tokens.kind(at) == Tok::Word)
+        };
+        if !(self.is(run.start, &["create"]) || (self.alters_routine(run.start) && has_body())) {
             return None;
         }
         let kind_at = |at: usize| match at {

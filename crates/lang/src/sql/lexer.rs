@@ -10,11 +10,12 @@ pub(super) fn tokens(text: &str) -> Tokens<'_> {
     let (mut lexer, mut strings) = (Lexer::new(text), Vec::new());
     // MySQL's dumps quote names with backticks, and escape with backslashes.
     let escapes = text.contains("\\'") && text.contains('`');
-    code(&mut lexer, escapes, &mut strings);
+    code(&mut lexer, escapes, false, &mut strings);
     Tokens::new(lexer, &strings)
 }
 
-fn code(lexer: &mut Lexer<'_>, escapes: bool, strings: &mut Vec<Span>) {
+/// `is_quoted` says that this is the body of a routine, in which dollars quote only text.
+fn code(lexer: &mut Lexer<'_>, escapes: bool, is_quoted: bool, strings: &mut Vec<Span>) {
     // After `DELIMITER $$`, dollars end statements and quote nothing.
     let mut delimiter: &[u8] = b"";
     // One tag without a partner shows that they are no quotes here, and spares further searches.
@@ -45,11 +46,15 @@ fn code(lexer: &mut Lexer<'_>, escapes: bool, strings: &mut Vec<Span>) {
                     has_dollar_quotes = false;
                     continue;
                 };
+                if is_quoted {
+                    lexer.push(Tok::Text, tag + body + tag);
+                    continue;
+                }
                 // What it holds is code as a rule, but can reach no further than the quote.
                 let (whole, errors) = (lexer.text, lexer.lexed.errors.len());
                 lexer.push(Tok::OpenBrace, tag);
                 lexer.text = &whole[..lexer.at + body];
-                code(lexer, escapes, strings);
+                code(lexer, escapes, true, strings);
                 lexer.text = whole;
                 lexer.lexed.errors.truncate(errors);
                 lexer.push(Tok::CloseBrace, tag);

@@ -18,6 +18,8 @@ use sextant_syntax::{Extractor, SyntaxError};
 
 use crate::skim::{Tok, Tokens};
 
+const MAX_PLACEHOLDER_TOKENS: usize = 6;
+
 pub(crate) struct Sql;
 
 impl Extractor for Sql {
@@ -63,10 +65,19 @@ impl Reader<'_> {
         matches!(self.tokens.kind(at), Tok::Word | Tok::QuotedName)
     }
 
+    /// The position after `@schema@.`, `${schema}.` or the like, which a tool fills in.
+    fn past_placeholder(&self, start: usize) -> usize {
+        let pieces = (start..start + MAX_PLACEHOLDER_TOKENS).take_while(|&at| {
+            at == start || self.tokens.span_at(at - 1).end == self.tokens.span_at(at).start
+        });
+        let mut pieces = pieces.filter(|_| self.tokens.kind(start) == Tok::Other);
+        pieces.find(|&at| self.tokens.kind(at) == Tok::Dot).map_or(start, |dot| dot + 1)
+    }
+
     /// The last name of the dotted path that starts a run.
     fn last_name(&self, run: Range<usize>) -> Option<usize> {
         let next = |&at: &usize| (self.tokens.kind(at + 1) == Tok::Dot).then_some(at + 2);
-        let names = std::iter::successors(Some(run.start), next);
+        let names = std::iter::successors(Some(self.past_placeholder(run.start)), next);
         names.take_while(|&at| at < run.end && self.is_word(at)).last()
     }
 }

@@ -138,6 +138,15 @@ impl<'t> Reader<'t> {
             {
                 list = (self.tokens.after(at), table);
             }
+            // `users.id` names its table too, where `u.id` names only an alias.
+            if self.tokens.kind(at + 1) == Tok::Dot
+                && !tables.places.contains(&at)
+                && let Some(&Expr::Reference(table)) = tables.named.get(self.tokens.name(at))
+                && self.out.facts[self.out.facts[table].name] == *self.tokens.name(at)
+            {
+                let word = self.word(at);
+                self.out.bare(word, Role::Read);
+            }
             let is_qualified = self.tokens.kind_before(at) == Tok::Dot;
             if !self.is_word(at)
                 || !(is_qualified || self.is_name(at))

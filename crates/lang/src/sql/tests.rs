@@ -13,15 +13,16 @@ CREATE TABLE IF NOT EXISTS shop.orders (
 alter table orders add column note text, rename column note to remark;
 CREATE UNIQUE INDEX by_key ON orders (key);
 CREATE OR REPLACE VIEW recent AS WITH few AS (SELECT o.id FROM orders o) SELECT * FROM few;
-CREATE FUNCTION total(n int) RETURNS int AS $body$
+CREATE FUNCTION @schema@.total(n int) RETURNS int AS $body$
 BEGIN
-  RETURN (SELECT sum(id) FROM orders WHERE key = E'\'');
+  RETURN (SELECT sum(id) FROM orders WHERE key = E'\'' || $re$ )$re$);
 END
 $body$ LANGUAGE plpgsql;
 COPY orders (id) FROM stdin;
 1	O'Neil (
 \.
-CREATE PROCEDURE [dbo].[Purge] @age int AS
+ALTER FUNCTION total(int) OWNER TO shop;
+ALTER PROCEDURE [dbo].[Purge] @age int AS
 BEGIN
   DELETE FROM orders; EXEC total
 END

@@ -130,6 +130,7 @@ impl Spelling for super::Swift {
             owner.kind() == Kind::Impl && extended.is_some_and(|it| it.kind() == Kind::Interface)
         });
         match meaning {
+            _ if guesses::is_stranger(from, used, candidate) => Some(false),
             Meaning::External(_) if is_of_protocol && used.receiver.is_dotted() => Some(true),
             _ => guesses::by_type(resolver, from, used, meaning, candidate, false),
         }

@@ -12,10 +12,14 @@ class Sender {}
 class Postman {}
 === src/Mail/Queue.php (before)
 <?php namespace App\Mail;
-class Queue {}
+class Queue extends Pile {}
 === src/Mail/Queue.php (after)
 <?php namespace App\Jobs;
-class Queue {}
+class Queue extends Pile {}
+#^ error removed-name
+=== src/Mail/Pile.php
+<?php namespace App\Mail;
+class Pile {}
 === src/Mail/Digest.php
 <?php namespace App\Mail;
 new Sender();

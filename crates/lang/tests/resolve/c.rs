@@ -54,6 +54,8 @@ void Till::ring(Quote *quote) {
   (*quote).reset();
   static_cast<Cart *>(other())->reset(); // -> Cart.reset
 }
+struct CartTest { Cart cart; };
+TEST_F(CartTest, Resets) { cart.reset(); } // -> Cart.reset
 template <class Quote> void any(Quote one) { one.reset(); } // -> Cart.reset?
 "#,
     );
@@ -102,6 +104,7 @@ fn a_message_goes_to_its_receivers_class() {
     [self reload:YES];
     [table reload:YES];
     [self.feed reload:YES after:1]; // -> Feed.m:3
+    [_feed reload:YES after:1]; // -> Feed.m:3
     [[Feed shared] reload:NO after:2]; // -> Feed.m:3
     Feed *made = [[Feed alloc] init];
     [made reload:NO after:3]; // -> Feed.m:3

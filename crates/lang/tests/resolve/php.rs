@@ -95,6 +95,10 @@ Route::controller(Orders::class)->prefix('e')->group(function () {
     Route::post('/cancel', 'cancel'); // -> Orders.cancel
 });
 Route::post('/f', 'cancel');
+=== order.blade.php
+@if ($order->cancel()) <b>cancel</b> @endif // -> Orders.cancel?
+{{ App\Http\Orders::cancel() }} // -> Orders.cancel
+{{ App\Http\Trips::cancel() }} {{-- $order->cancel() --}}
 "#,
     );
 }

@@ -53,7 +53,7 @@ module "net" {
 }
 output "a" { value = module.net[0].name } # -> net/main.tf:2
 === prod.tfvars
-name = "shop" # -> ./variables.tf:1 net/main.tf:1?
+name = "shop" # -> ./variables.tf:1
 === net/main.tf
 variable "name" {}
 output "name" {

@@ -400,7 +400,7 @@ impl Reader<'_> {
         let span = self.span(so_far.start..end.max(function.name_end));
         let mut flags = self.linkage(so_far);
         flags.set(Flags::OVERLOAD, !has_body);
-        let path = self.path_start(function.name)..function.name;
+        let mut path = self.path_start(function.name)..function.name;
         let is_named =
             function.has_type || !path.is_empty() || self.is_constructor(function.name_end - 1);
         let name = if is_named {
@@ -409,6 +409,11 @@ impl Reader<'_> {
             self.name_in_macro(function, &mut flags)
         };
         let result = self.declared_value(so_far.unread..path.start);
+        // `TEST_F(Fixture, Case)` makes a method of a class that derives from the fixture.
+        let has_fixture = ["_F", "_P"].iter().any(|it| self.text(function.name).ends_with(it));
+        if has_fixture && self.flavour.is_cpp && name.start == function.parameters + 3 {
+            (path, flags) = (function.parameters + 1..name.start, flags | Flags::UNSCOPED);
+        }
         self.tokens[name.end - 1].kind = Tok::Declared;
         let written = self.span(name);
         let word = self.out.word(written.of(self.text), written.start);
@@ -416,7 +421,9 @@ impl Reader<'_> {
             let is_method = this.this != Expr::Unknown && !so_far.is_friend;
             let kind = if is_method { Kind::Method } else { Kind::Function };
             // A constructor bears its class's name, and must not hide it.
-            flags.set(Flags::UNSCOPED, this.is_constructor(function.name));
+            if this.is_constructor(function.name) {
+                flags |= Flags::UNSCOPED;
+            }
             let symbol = this.out.define(word, kind, span, flags);
             this.out.facts[symbol].value = result;
             this.out.enter(ScopeKind::Function, Some(symbol));

@@ -237,6 +237,14 @@ impl Reader<'_> {
         }
     }
 
+    /// In a method, `_name` is the variable that the compiler makes for the property `name`.
+    pub(super) fn backed_property(&mut self, at: usize) -> Option<Expr> {
+        let name = self.text(at).strip_prefix('_').filter(|_| self.flavour.is_objc)?;
+        let this = self.locals.get("self").filter(|_| name.starts_with(char::is_lowercase))?;
+        let word = self.out.word(name, self.tokens[at].span.start + 1);
+        Some(self.out.member(this, word, Role::Key))
+    }
+
     /// Reads an `@` in code, and gives the position at which that goes on.
     pub(super) fn objc_keyword(&mut self, sign: usize) -> usize {
         if self.text(sign + 1) == "selector" && self.is_selector(sign + 3) {

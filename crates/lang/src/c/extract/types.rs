@@ -60,7 +60,8 @@ impl Reader<'_> {
                 (Tok::Pointer, "*") if !self.flavour.is_objc => {
                     of = self.out.derive(of, Node::Sequence)
                 }
-                (Tok::Pointer | Tok::Scope | Tok::Specifier | Tok::Static | Tok::Access, _) => {}
+                (Tok::Pointer | Tok::Scope | Tok::Specifier | Tok::Static, _) => {}
+                (Tok::Access | Tok::Semicolon, _) => {}
                 (Tok::OpenParen | Tok::OpenSquare, _) => {
                     self.code(at + 1..next);
                     for inside in at..next {

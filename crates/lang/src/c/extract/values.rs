@@ -133,7 +133,10 @@ impl Reader<'_> {
                 self.out.member_after(ReceiverForm::Path, chain.unwrap_or_default(), word, role)
             }
             (Some(word), Tok::Dot) => self.out.member(chain.unwrap_or_default(), word, role),
-            (Some(word), _) => self.out.bare(word, role),
+            (Some(word), _) => {
+                let named = self.out.bare(word, role);
+                self.backed_property(at).unwrap_or(named)
+            }
         };
         // A name after a cast does not have its own type.
         let is_cast = chain.is_some() && !matches!(before, Tok::Dot | Tok::Scope);

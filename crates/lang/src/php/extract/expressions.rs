@@ -67,6 +67,12 @@ pub(super) fn call(walker: &mut Walker<'_>, node: Ast<'_>, _: Role) -> Expr {
         "is_callable" | "defined" => Some(MentionKind::Probed),
         _ => Some(MentionKind::Probed).filter(|_| name.ends_with("_exists")),
     };
+    if matches!(name, "isset" | "empty") {
+        let members = arguments.descendants().filter(|it| it.is("member_access_expression"));
+        for member in members.filter_map(|it| it.field("name")) {
+            walker.out.mention(MentionKind::Probed, walker.text(member), member.start());
+        }
+    }
     if let Some(kind) = mention {
         for word in arguments.descendants().filter(|it| it.is("name") || it.is("string_content")) {
             let last = walker.text(word).rsplit(['\\', ':']).next().unwrap_or_default();

@@ -1,5 +1,6 @@
 //! What the nodes of PHP's grammar mean.
 
+mod blade;
 mod callables;
 mod declarations;
 mod docs;
@@ -71,6 +72,7 @@ const RULES: &[(&str, Rule)] = &[
     ("while_statement for_statement default_statement", Custom(|w, node, _| w.branch(node))),
     ("array_creation_expression", Custom(callables::array)),
     ("string encapsed_string", Custom(callables::string)),
+    ("text", Custom(blade::text)),
     ("null", Custom(|_, _, _| Expr::Nothing)),
     ("named_label_statement goto_statement declare_directive", Ignore),
 ];

@@ -30,6 +30,8 @@ enum Size { case Small; }
 
 namespace Other;
 function rate() {}
+?>
+@if (is($a->b)) <x-é :c="\A\B::d()"> {{ e($f) }} {{-- g() --}} @php h() @endphp
 "##;
 
 #[test]

@@ -11,9 +11,6 @@ impl Walker<'_> {
     /// Defines `name`, which may be a path, and walks the rest of `node` inside it.
     pub(crate) fn definition(&mut self, node: Ast<'_>, kind: Kind, name: Option<Ast<'_>>) {
         let Some(name) = name else { return self.block(|this| this.all_but(node, None)) };
-        let said =
-            |child: Ast<'_>| if let Rule::Says(kind) = child.rule() { Some(kind) } else { None };
-        let kind = node.children().find_map(said).unwrap_or(kind);
         self.named(node, kind, name, |this| this.all_but(node, Some(name)));
     }
 
@@ -182,12 +179,14 @@ fn header_end(node: Ast<'_>, text: &str) -> Option<u32> {
 /// What the modifiers and annotations before a name say.
 fn flags_of(before_name: &str) -> Flags {
     let near = &before_name[..before_name.floor_char_boundary(400)];
-    let words = near.split(|c: char| !c.is_alphanumeric() && c != '@' && c != '[');
+    // `private(set)` hides only the setter.
+    let near = near.split("private(set)");
+    let words =
+        near.flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '@' && c != '['));
     words.fold(Flags::EXPORTED, |flags, word| match word {
         "private" | "fileprivate" | "local" | "defp" | "defmacrop" => flags - Flags::EXPORTED,
         "static" => flags | Flags::STATIC,
-        "@Test" | "@ParameterizedTest" | "[Test" | "[TestMethod" | "[TestCase" | "[Fact"
-        | "[Theory" => flags | Flags::TEST,
+        "@Test" | "@ParameterizedTest" | "[Test" => flags | Flags::TEST,
         _ => flags,
     })
 }

@@ -31,10 +31,6 @@ pub(crate) enum Rule {
     This,
     /// Each name in it is a member of what comes before: `a.b`, `A::B`, `f().g`.
     Path,
-    /// A path whose last name is called.
-    Invocation,
-    /// One name of a path, with more inside: `.name`, `Name<T>`.
-    Segment,
     /// The child at this place has this role.
     Gives(Place, Role),
     /// All of its children have this role.

@@ -71,8 +71,7 @@ impl<'t> Walker<'t> {
             Rule::TypeName => return self.used(None, node.span(), role),
             Rule::This => return self.out.derive(self.this, Node::Instance),
             Rule::Path => return self.path(None, node, role),
-            Rule::Invocation => _ = self.path(None, node, Role::Call),
-            Rule::Walk | Rule::Segment | Rule::Says(_) => return self.children(node, role),
+            Rule::Walk | Rule::Says(_) => return self.children(node, role),
             Rule::Custom(custom) => return custom(self, node, role),
             Rule::Ignore => {}
             Rule::Gives(place, given) => {
@@ -185,7 +184,7 @@ impl<'t> Walker<'t> {
     }
 
     pub(crate) fn path(&mut self, mut base: Option<Expr>, node: Ast<'_>, role: Role) -> Expr {
-        let Some(last) = node.children().filter_map(name_in_path).last() else {
+        let Some(last) = node.children().filter(|it| it.is_name()).last() else {
             self.children(node, Role::Read);
             return Expr::Unknown;
         };
@@ -194,12 +193,9 @@ impl<'t> Walker<'t> {
         let role = if is_type && role == Role::Read { Role::Type } else { role };
         let before = if is_type { Role::Qualifier } else { Role::Read };
         for child in node.children() {
-            if let Some(name) = name_in_path(child) {
-                let role = if name.span() == last.span() { role } else { before };
-                base = Some(self.used(base, name.span(), role));
-                if !child.is_name() {
-                    self.all_but(child, Some(name));
-                }
+            if child.is_name() {
+                let role = if child.span() == last.span() { role } else { before };
+                base = Some(self.used(base, child.span(), role));
             } else {
                 let value = self.walk(child, Role::Read);
                 base = base.or(Some(value));
@@ -207,11 +203,6 @@ impl<'t> Walker<'t> {
         }
         base.unwrap_or_default()
     }
-}
-
-fn name_in_path(part: Ast<'_>) -> Option<Ast<'_>> {
-    let name = if matches!(part.rule(), Rule::Segment) { part.first()? } else { part };
-    name.is_name().then_some(name)
 }
 
 fn role_of(child: Ast<'_>) -> Role {

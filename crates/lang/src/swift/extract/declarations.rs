@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use sextant_facts::{Expr, Flags, Kind, Role, ScopeKind, Span, SymbolId};
+use sextant_facts::{Expr, Flags, ImportKind, Kind, Role, ScopeKind, Span, SymbolId};
 
 use super::{patterns, types};
 use crate::shallow::extract::{Ast, Rule, Walker};
@@ -11,7 +11,9 @@ pub(super) fn type_declaration(walker: &mut Walker<'_>, node: Ast<'_>, _: Role) 
     let Some(name) = node.field("name") else {
         return super::expressions::opaque(walker, node, Role::Read);
     };
-    let said = |part: Ast<'_>| if let Rule::Says(kind) = part.rule() { Some(kind) } else { None };
+    let said = |part: Ast<'_>| {
+        if let Rule::Says(kind) = part.rule() { Some(kind) } else { None }
+    };
     let usual = if node.is("protocol_declaration") { Kind::Interface } else { Kind::Class };
     let (kind, outside) =
         (node.children().find_map(said).unwrap_or(usual), walker.locals.checkpoint());
@@ -37,6 +39,14 @@ pub(super) fn type_declaration(walker: &mut Walker<'_>, node: Ast<'_>, _: Role) 
         walker.bases = bases;
     });
     walker.locals.restore(outside);
+    Expr::Unknown
+}
+
+/// An import names a module, and perhaps one thing in it.
+pub(super) fn import(walker: &mut Walker<'_>, node: Ast<'_>, _: Role) -> Expr {
+    if let Some(module) = node.at("identifier").and_then(Ast::first) {
+        walker.out.import(walker.text(module), ImportKind::Static, module.span(), false);
+    }
     Expr::Unknown
 }
 

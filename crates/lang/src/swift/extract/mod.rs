@@ -29,7 +29,7 @@ const RULES: &[(&str, Rule)] = &[
         "value_argument_label try_operator as_operator bang directive 'init 'deinit 'subscript",
         Ignore,
     ),
-    ("import_declaration", Import),
+    ("import_declaration", Custom(declarations::import)),
     ("class_declaration protocol_declaration", Custom(declarations::type_declaration)),
     ("'struct", Says(Kind::Struct)),
     ("'enum", Says(Kind::Enum)),
