@@ -133,7 +133,10 @@ impl Facts {
             Some(owner) if self[symbol].flags.contains(Flags::CONSTRUCTOR) => {
                 self[owner.name].to_owned()
             }
-            Some(owner) if owner.kind.has_members() => format!("{}.{name}", &self[owner.name]),
+            // Only its file's name would tell a component from the others.
+            Some(owner) if owner.kind.has_members() && owner.kind != Kind::Component => {
+                format!("{}.{name}", &self[owner.name])
+            }
             _ => name.to_owned(),
         }
     }

@@ -21,10 +21,6 @@ impl<R: Extractor> Extractor for WithErb<R> {
             return self.0.syntax_errors(dialect, text);
         }
         let (code, unclosed) = ruby_in(text);
-        let unclosed = unclosed.map(|at| SyntaxError {
-            span: (at..at + 2).into(),
-            message: "this `<%` is never closed".to_owned(),
-        });
         unclosed.into_iter().chain(self.0.syntax_errors(Dialect::Ruby, &code)).collect()
     }
 
@@ -33,8 +29,17 @@ impl<R: Extractor> Extractor for WithErb<R> {
     }
 }
 
-/// The code of a template with every offset kept, and where a tag opens that never closes.
-pub(crate) fn ruby_in(text: &str) -> (String, Option<usize>) {
+/// A tag that never closes, or else what `scan` finds in the code.
+pub(crate) fn fault(
+    text: &str,
+    scan: impl FnOnce(&str) -> Option<SyntaxError>,
+) -> Option<SyntaxError> {
+    let (code, unclosed) = ruby_in(text);
+    unclosed.or_else(|| scan(&code))
+}
+
+/// The code of a template with every offset kept, and any tag that never closes.
+fn ruby_in(text: &str) -> (String, Option<SyntaxError>) {
     let mut code = String::with_capacity(text.len());
     let blank_to = |code: &mut String, end: usize| {
         let markup = text[code.len()..end].bytes();
@@ -47,7 +52,8 @@ pub(crate) fn ruby_in(text: &str) -> (String, Option<usize>) {
             continue;
         }
         let Some(close) = text[next..].find("%>").map(|it| next + it) else {
-            unclosed = Some(open);
+            let message = "this `<%` is never closed".to_owned();
+            unclosed = Some(SyntaxError { span: (open..next).into(), message });
             break;
         };
         let inside = text[next..close].trim_start_matches(['=', '-']);

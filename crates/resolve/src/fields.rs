@@ -12,6 +12,7 @@ use sextant_index::File;
 use super::definition::SourceFile;
 use super::library::Family;
 use super::meaning::{Meaning, Space};
+use super::semantics::Extension;
 use super::value::Value;
 use super::walk::Walk;
 use super::{Definition, Resolver};
@@ -199,9 +200,19 @@ impl<'w, 'r, 's> Survey<'w, 'r, 's> {
         let is_open = self.walk.resolver.snapshot.is_partial()
             || holders.iter().any(is_callable)
             || !holders.iter().all(|it| it.kind() == Kind::Module || it.shows_all_members());
+        // What a class only implements gives it nothing, so a library's interface hides no member.
+        let only_implements = |index: usize| {
+            of.kind() == Kind::Class
+                && of.semantics().extension == Extension::ByMerging
+                && (index > 0 || !of.has(Flags::EXTENDS))
+        };
+        let is_merged = holders.len() > 1;
         let mut cases = vec![Fields { holders, known, is_open }];
         let bindings = self.walk.bind_arguments(of, arguments);
-        for base in self.walk.bases(of) {
+        for (index, base) in self.walk.bases(of).into_iter().enumerate() {
+            if !is_merged && only_implements(index) && !matches!(base, Value::Object(..)) {
+                continue;
+            }
             let inherited = self.cases(&base.bind(&bindings));
             if cases.len() * inherited.len() > MAX_CASES {
                 return vec![Fields::open()];

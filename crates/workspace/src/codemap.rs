@@ -79,7 +79,9 @@ fn render(facts: &Facts, text: &str) -> String {
 
 /// The line that names a module, made to read as a statement if it is only part of one.
 fn import_row(line: &str) -> String {
-    let line = one_line(line);
+    // A notebook's line is a string of JSON.
+    let code = serde_json::from_str::<String>(line.trim().trim_end_matches(',')).ok();
+    let line = one_line(code.as_deref().filter(|it| it.contains("import ")).unwrap_or(line));
     match line.as_bytes() {
         [b'}', ..] => format!("import {{…{line}"),
         [b'"', ..] => format!("import {line}"),

@@ -8,12 +8,21 @@ use crate::view::TreeFacts;
 
 /// Whether any code assigns to a member of this name.
 pub fn is_assigned_anywhere(tree: TreeFacts<'_, '_>, name: &str) -> bool {
+    is_assigned_where(tree, name, |_, _| true)
+}
+
+/// Whether any code assigns to a member of this name, in a way that `counts`.
+pub(super) fn is_assigned_where(
+    tree: TreeFacts<'_, '_>,
+    name: &str,
+    counts: impl Fn(&File, &Reference) -> bool,
+) -> bool {
     tree.files_using(name).into_iter().any(|file| {
         let facts = tree.facts(file);
         let name = facts.names.find(name);
         let assigns =
-            |it: &Reference| Some(it.name) == name && it.role == Role::Write && is_member(it);
-        facts.references.iter().any(assigns)
+            |it: &&Reference| Some(it.name) == name && it.role == Role::Write && is_member(it);
+        facts.references.iter().filter(assigns).any(|it| counts(file, it))
     })
 }
 

@@ -34,11 +34,8 @@ pub enum Outcome<'s> {
 }
 
 impl<'s> Removal<'s> {
-    pub(crate) fn of(
-        change: ChangeFacts<'_, 's>,
-        checks: &dyn NameChecks,
-        was: Definition<'s>,
-    ) -> Self {
+    /// What the change did to a definition.
+    pub fn of(change: ChangeFacts<'_, 's>, checks: &dyn NameChecks, was: Definition<'s>) -> Self {
         Self { was, outcome: outcome(change, checks, was) }
     }
 

@@ -1,10 +1,11 @@
 //! Whether a use fails once the definition that it meant is gone, or something stands in for that.
 
 use sextant_facts::{Flags, Kind, ReceiverForm, Reference, Role, Symbol};
+use sextant_index::File;
 use sextant_resolve::{Definition, is_deep, is_nominal};
 
 use super::classes::{base_names, is_named_as_mixin};
-use super::members::is_assigned_anywhere;
+use super::members::is_assigned_where;
 use super::{Dangling, Doubt, Evidence, Proof, Removal, Suspicion, doubt_if, is_member};
 use crate::checks::Members;
 
@@ -141,14 +142,19 @@ fn rule_out_replacement<'s>(
     // Where a declared field has a new name, assignments to the old one in other files are stale too.
     let facts = used.source.facts;
     let assigns = |it: &Reference| it.role == Role::Write && facts[it.name] == *was.name();
+    // A component follows only the state that it declares, and others' `this` is not its own.
+    let is_state = was.parent().is_some_and(|it| it.kind() == Kind::Component);
     let is_stale = removal.is_rename()
         && !was.has(Flags::ASSIGNED_MEMBER)
-        && !facts.references.iter().any(assigns);
+        && (is_state || !facts.references.iter().any(assigns));
+    let may_reach = |file: &File, write: &Reference| {
+        !is_state || file == was.file || write.receiver != ReceiverForm::Own
+    };
     doubt_if(
         !is_checked
             && was.kind() == Kind::Field
             && !is_stale
-            && is_assigned_anywhere(used.tree, was.name()),
+            && is_assigned_where(used.tree, was.name(), may_reach),
         "other code assigns to a member of this name",
     )
 }

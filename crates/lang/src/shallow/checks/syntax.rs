@@ -1,11 +1,12 @@
 //! How far the parser can be believed.
 
-use sextant_facts::Language;
+use sextant_facts::{Dialect, Language};
 use sextant_index::File;
 use sextant_resolve::Resolver;
 use sextant_verify::checks::{Refusal, SyntaxChecks};
 
 use super::tokens;
+use crate::erb;
 
 use super::BasicChecks;
 
@@ -22,6 +23,10 @@ impl SyntaxChecks for BasicChecks {
             }
             // Blade's directives open and close blocks too.
             Some(Language::Php) if file.name().ends_with(".blade.php") => Refusal::Unproven,
+            Some(language) if file.dialect() == Dialect::Erb => {
+                erb::fault(text, |code| tokens::fault(language, code))
+                    .map_or(Refusal::Unproven, Refusal::Tokens)
+            }
             language => language
                 .and_then(|it| tokens::fault(it, text))
                 .map_or(Refusal::Unproven, Refusal::Tokens),

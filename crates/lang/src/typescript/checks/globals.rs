@@ -7,7 +7,7 @@ use sextant_facts::{
 };
 use sextant_index::{File, Folder};
 use sextant_resolve::language::ancestors;
-use sextant_verify::names::{Dangling, Doubt, Was, doubt_if};
+use sextant_verify::names::{Dangling, Doubt, Removal, Was, doubt_if};
 use sextant_verify::view::{FileFacts, TreeFacts};
 
 use super::type_packages::{Global, look_up};
@@ -28,10 +28,13 @@ pub(super) fn rule_out_global(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
         file.language() == source.file.language()
             && !(was_imported && file.dialect() == Dialect::JavaScript)
     };
+    // Other users of an export that was imported for them have lost it too.
+    let was_supplied = matches!(used.was, Was::Definition(was) if was.file != source.file && was.has(Flags::EXPORTED) && was.parent().is_none());
     let declares = |file| declares_global(tree.source(file), name);
     let assumes = |file: &File| {
-        let is_established =
-            used.change.edit(file.path()).is_none() && !file.dialect().is_component();
+        let is_established = used.change.edit(file.path()).is_none()
+            && !file.dialect().is_component()
+            && !was_supplied;
         assumes_global(file, tree.facts(file), name, is_established)
     };
     if source.file.dialect().is_component() {
@@ -55,6 +58,13 @@ pub(super) fn rule_out_global(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
         "the project's test runner supplies it",
     )?;
     doubt_if(is_configured(tree, source.file, name), "a page or a tool's settings name it")?;
+    // Whatever a tool might import under the old name, it is not the code that was meant.
+    let is_renamed = || matches!(used.was, Was::Definition(was) if Removal::of(used.change, used.checks, was).is_rename());
+    let imports_for_it = |text: &str| AUTO_IMPORTERS.iter().any(|tool| text.contains(tool));
+    doubt_if(
+        manifests(tree, source.file).any(imports_for_it) && !is_renamed(),
+        "a tool may import it by itself",
+    )?;
     doubt_if(
         look_up(tree, source.file, name) == Global::Declared,
         "a package of types declares it",
@@ -161,8 +171,7 @@ fn is_configured(tree: TreeFacts<'_, '_>, file: &File, name: &str) -> bool {
                 && (facts.names.find(name).is_some() || facts.mentions_of(name).next().is_some())
         }
     };
-    manifests(tree, file).any(|text| AUTO_IMPORTERS.iter().any(|tool| text.contains(tool)))
-        || folders_above(tree, file).flat_map(Folder::files).filter(may_define).any(names_it)
+    folders_above(tree, file).flat_map(Folder::files).filter(may_define).any(names_it)
 }
 
 /// Whether a manifest asks for `@types/gtag.js` or `@types/google.maps`, installed or not.

@@ -14,7 +14,7 @@ use crate::typescript::resolve::is_module;
 impl RemovalChecks for TypeScript {
     fn members(&self, file: &File) -> Members {
         match file.dialect() {
-            Dialect::TypeScript | Dialect::Tsx => Members::Declared,
+            Dialect::TypeScript | Dialect::Tsx | Dialect::Angular => Members::Declared,
             _ => Members::Assignable,
         }
     }

@@ -37,7 +37,8 @@ impl<'a> Extractor<'a> {
         });
         let options = export.and_then(|it| options_of(&it.declaration)).filter(|_| is_vue);
         if export.is_none() || options.is_some() {
-            self.define_component(export.map(span).unwrap_or_default());
+            let body = options.map_or(0, |(options, _)| options.span.start);
+            self.define_component(export.map(span).unwrap_or_default(), body);
         }
         let mut registered = Vec::new();
         for statement in body {
@@ -78,11 +79,11 @@ impl<'a> Extractor<'a> {
         self.b.leave();
     }
 
-    fn define_component(&mut self, whole: Span) {
+    fn define_component(&mut self, whole: Span, body: u32) {
         let word = self.b.word("default", whole.start);
         let flags = Flags::UNSCOPED | Flags::EXPORTED;
         let component = self.b.define(word, Kind::Component, whole, flags);
-        self.b.facts[component].header_end = whole.start;
+        self.b.facts[component].header_end = body;
         // Its framework and any plugin give it more members.
         self.within(Some(component), |this| this.open(this.b.scope()));
         self.component = Some(component);

@@ -70,7 +70,7 @@ fn a_component_is_read_through_its_scripts() {
                 <script setup lang=\"ts\" generic=\"T extends A<B>\">\nfunction save(): void {}\n</script>\n";
     let facts = facts(Dialect::Vue, text);
     assert_eq!(definitions(&facts), "function save");
-    assert_eq!(facts.lines.line_of(facts.symbols[0].at), 5);
+    assert_eq!(facts.lines.line_of(facts.symbols[1].at), 5);
     assert_eq!(crate::testing::syntax_errors(Dialect::Vue, text), []);
 }
 

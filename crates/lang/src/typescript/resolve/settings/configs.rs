@@ -116,6 +116,12 @@ impl Config {
         let references = layers.0.first().map_or(&[][..], |(_, own)| own.get("references").items());
         let references =
             references.iter().filter_map(|it| layers.path(folder, it.get("path").text()?));
+        // What SvelteKit's generated base lists, where it has yet to be generated.
+        let mut bases = layers.0.iter().flat_map(|(_, json)| json.get("extends").texts());
+        let by_default = match bases.any(|it| it.contains(".svelte-kit/")) {
+            true => ["src", "test", "tests", "vite.config.*"].map(|it| join(folder, it)).to_vec(),
+            false => vec![folder.to_owned()],
+        };
         Self {
             path: file.path().to_owned(),
             paths: Json::Table(paths.collect()),
@@ -133,7 +139,7 @@ impl Config {
             takes_javascript: file.name().starts_with("jsconfig")
                 || ["allowJs", "checkJs"].iter().any(|it| *layers.option(it) == Json::Flag(true)),
             files: layers.paths(&["files"]),
-            include: if lists_files { layers.paths(&["include"]) } else { vec![folder.to_owned()] },
+            include: if lists_files { layers.paths(&["include"]) } else { by_default },
             exclude: layers.paths(&["exclude"]),
             references: references
                 .map(|it| if it.ends_with(".json") { it } else { join(&it, "tsconfig.json") })
