@@ -43,7 +43,10 @@ pub(super) const NAMES: Names = Names {
     rule_out_extension: |used| {
         let facts = used.source.facts;
         let has_extensions = facts.decorators.iter().any(|it| &facts[it.name] == "ExtensionMethod");
-        doubt_if(has_extensions, "Lombok may lend it the method")
+        doubt_if(has_extensions, "Lombok may lend it the method")?;
+        let renames = |it: &File| used.tree.may_name_package(it, "prefix");
+        let mut settings = used.tree.files().filter(|it| it.name() == "lombok.config");
+        doubt_if(settings.any(renames), "Lombok is set to name accessors in its own way")
     },
 };
 
@@ -67,6 +70,7 @@ fn is_build_file(file: &File) -> bool {
 fn rule_out_generated_type(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
     let (tree, name) = (used.tree, used.name());
     doubt_if(is_made_from_annotated_type(used), "an annotation processor may write it")?;
+    doubt_if(is_in_library_package(used), "its file seems to be added to a library's package")?;
     let is_other_source = |file: &&File| OTHER_SOURCES.iter().any(|it| file.name().ends_with(it));
     let first = parts(name).next().unwrap_or(name);
     doubt_if(
@@ -85,6 +89,18 @@ fn rule_out_generated_type(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
         used.similar_name().is_none() && tree.files().filter(|it| is_build_file(it)).any(generates),
         "the build generates sources",
     )
+}
+
+/// Whether a file starts a package, and imports from a library whose packages begin in the same way.
+fn is_in_library_package(used: &Dangling<'_, '_>) -> bool {
+    let (file, facts) = (used.source.file, used.source.facts);
+    let Some(package) = facts.package.map(|it| &facts[it]) else { return false };
+    let is_foreign_kin = |other: &str| {
+        other.split('.').take(2).eq(package.split('.').take(2))
+            && !used.tree.has_package(file, other)
+    };
+    !used.change.before().has_package(file, package)
+        && facts.imports.iter().any(|it| is_foreign_kin(&facts[it.specifier]))
 }
 
 /// Processors name their output after its input: `QCart`, `Cart_`, `CartImpl`, `AutoValue_Cart`.

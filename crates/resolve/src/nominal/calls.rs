@@ -194,14 +194,15 @@ impl<'s> Walk<'_, 's> {
             callee => {
                 let reached = self.look_up(query);
                 match reached.candidates() {
-                    [field]
-                        if has_accessor(*field)
-                            || (field.kind() == Kind::Field && field.name() != query.name) =>
-                    {
+                    _ if let Some(given) = &reached.given => {
+                        Value::Signature([given.clone()].into())
+                    }
+                    [field] if is_accessed(query, *field) => {
+                        // A setter that returns anything returns its receiver.
                         let value = if site.arguments().is_empty() {
                             self.value_reached(query, &reached)
                         } else {
-                            Value::Unknown
+                            reached.receiver.clone().unwrap_or_default()
                         };
                         Value::Signature([value].into())
                     }
@@ -211,10 +212,7 @@ impl<'s> Walk<'_, 's> {
                     all if !all.is_empty() && all.iter().all(|it| it.kind().is_callable()) => {
                         return functions(&reached);
                     }
-                    _ => match &reached.given {
-                        Some(given) => Value::Signature([given.clone()].into()),
-                        None => self.value_reached(query, &reached),
-                    },
+                    _ => self.value_reached(query, &reached),
                 }
             }
         };
@@ -446,6 +444,13 @@ impl<'s> Walk<'_, 's> {
             }
         }
     }
+}
+
+/// Whether a call that has reached a field is one of its getter or setter.
+fn is_accessed(query: Query<'_>, field: Definition<'_>) -> bool {
+    has_accessor(field)
+        || (field.kind() == Kind::Field
+            && (field.name() != query.name || !query.language.calls_values))
 }
 
 fn functions<'s>(reached: &Reached<'s>) -> Vec<Value<'s>> {

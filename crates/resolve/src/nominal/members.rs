@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use sextant_facts::{Flags, Kind, Origin, ReceiverForm, ScopeKind};
 
-use super::{Generated, Nominal, Overloading, Query, Reached};
+use super::{BUILDER, Generated, Nominal, Overloading, Query, Reached};
 use crate::Definition;
 use crate::library::Foreign;
 use crate::meaning::{Meaning, Space};
@@ -30,6 +30,7 @@ impl<'s> Walk<'_, 's> {
         let own = match receiver {
             Value::Unknown | Value::Nothing => return Reached::on(receiver, Meaning::Unknown),
             Value::Either(options) => return self.on_either(query, options, tries_extensions),
+            Value::Library(.., BUILDER) => return self.on_builder(query, receiver),
             Value::Module(_) => {
                 return self.member(query.source, receiver, query.name, query.space).into();
             }
@@ -232,6 +233,7 @@ impl<'s> Walk<'_, 's> {
                     };
                     (!self.parts(of).any(may_gain)).then_some(false)
                 }
+                Value::Library(.., BUILDER) => self.has_unseen(language, &holder.item(0), name),
                 Value::Library(.., of) => (language.has_member)(of, name),
                 _ => None,
             };

@@ -1,6 +1,7 @@
 //! Resolution for languages of packages, classes and overloads, in which every value has a
 //! declared type. Their extractors bind only locals, and every other name is found here.
 
+mod builders;
 pub(crate) mod builds;
 mod calls;
 mod conversions;
@@ -29,6 +30,8 @@ pub(crate) use packages::{Packages, are_parts};
 pub const ARRAY: &str = "[]";
 /// The name that a closure or a function's name goes by, where it is converted to a library's type.
 pub const FUNCTION: &str = "()";
+/// A generated type that has a member for each field of its argument.
+const BUILDER: &str = "{}";
 /// A primitive type, its argument, that admits null too.
 const NULLABLE: &str = "?";
 /// A function type, its second argument, whose body has the first as its receiver.

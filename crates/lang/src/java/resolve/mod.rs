@@ -40,7 +40,10 @@ pub(super) static NOMINAL: Nominal = Nominal {
     },
     generated,
     spellings: lombok::spellings,
-    may_gain: lombok::may_gain,
+    // An annotation's type is recorded as an interface, and derives from `Annotation`.
+    may_gain: |of, name| {
+        (name == "annotationType" && of.kind() == Kind::Interface) || lombok::may_gain(of, name)
+    },
 };
 
 /// Other libraries have a `Function` and a `List` too, of which the JDK's tables say nothing.
@@ -64,7 +67,6 @@ fn generated<'s>(
             Some(Generated::Giving(Value::object(of).into_array()))
         }
         (Kind::Enum, "valueOf", Space::Call) => Some(Generated::Giving(Value::object(of))),
-        (_, _, Space::Type) => None,
-        _ => lombok::accessed(of, name).map(Generated::For),
+        _ => lombok::generated(of, name, space),
     }
 }

@@ -19,8 +19,8 @@ pub(crate) static LANG: Words = Words::new(
     NumberFormatException Object OutOfMemoryError Override Package Process ProcessBuilder \
     ProcessHandle Readable Record ReflectiveOperationException Runnable Runtime RuntimeException \
     RuntimePermission SafeVarargs ScopedValue SecurityException SecurityManager Short \
-    StableValue StackOverflowError StackTraceElement StackWalker StrictMath String StringBuilder \
-    StringIndexOutOfBoundsException SuppressWarnings System Thread ThreadDeath ThreadGroup \
+    StableValue StackOverflowError StackTraceElement StackWalker StrictMath String StringBuffer \
+    StringBuilder StringIndexOutOfBoundsException SuppressWarnings System Thread ThreadDeath ThreadGroup \
     ThreadLocal Throwable TypeNotPresentException UnknownError UnsatisfiedLinkError \
     UnsupportedClassVersionError UnsupportedOperationException VerifyError VirtualMachineError \
     Void WrongThreadException",

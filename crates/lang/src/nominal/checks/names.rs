@@ -1,6 +1,6 @@
 //! How a name can exist that no file declares.
 
-use sextant_facts::{Expr, Flags, Import, Origin, Reference, Role};
+use sextant_facts::{Expr, Flags, Import, Kind, Origin, ReceiverForm, Reference, Role};
 use sextant_index::File;
 use sextant_resolve::{Definition, Resolution};
 use sextant_verify::checks::NameChecks;
@@ -38,7 +38,11 @@ impl NameChecks for Names {
         used: &Candidate<'_, 's>,
         found: Definition<'s>,
     ) -> Option<Evidence> {
+        // A generated accessor may bear the very name of its field.
+        let is_accessor = found.kind() == Kind::Field
+            && (used.role() == Role::Call || used.reference().receiver == ReceiverForm::Path);
         let is_hidden = found.has(Flags::PRIVATE)
+            && !is_accessor
             && found.name() == used.name()
             && found.file.language() == used.source.file.language()
             && !used.role().is_tentative()
