@@ -15,17 +15,23 @@ import chart
 import crashes
 import growth
 import kernel
+import languages
 import libraries
 import soak
 import speed
 from harness import CHECKOUT, SEXTANT, Figure, table
 
-PARTS = ["speed", "growth", "kernel", "libraries", "soak", "crashes", "pi"]
+PARTS = ["speed", "growth", "kernel", "libraries", "java", "csharp", "soak", "crashes", "pi"]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("django", type=Path, help="Django 5.2's source distribution, unpacked")
+    parser.add_argument(
+        "django",
+        type=Path,
+        nargs="?",
+        help="Django 5.2's source distribution, unpacked; else its two parts are left out",
+    )
     parser.add_argument(
         "--kernel", type=Path, help="a Linux source tree; else that part is left out"
     )
@@ -34,6 +40,8 @@ def main() -> int:
         type=Path,
         help="a TypeScript application with `src` and `node_modules`; else that part is left out",
     )
+    parser.add_argument("--java", type=Path, help="a Java project; else that part is left out")
+    parser.add_argument("--csharp", type=Path, help="a C# project; else that part is left out")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--seed", type=int, default=0, help="picks the names and prompts")
     parser.add_argument("--chart", type=Path, metavar="SVG", help="draw the Django figures here")
@@ -44,10 +52,19 @@ def main() -> int:
         "growth": ("Ten times Django", lambda: growth.run(args.django, args.seed)),
         "kernel": ("The Linux kernel", lambda: kernel.run(args.kernel.resolve(), args.seed)),
         "libraries": ("Installed libraries", lambda: libraries.run(args.application.resolve())),
+        "java": ("Java", lambda: languages.run(languages.JAVA, args.java, args.seed)),
+        "csharp": ("C#", lambda: languages.run(languages.CSHARP, args.csharp, args.seed)),
         "soak": ("Soak", lambda: soak.run(args.seed)),
         "crashes": ("Crashes", lambda: crashes.run(args.seed)),
     }
-    inputs = {"kernel": args.kernel, "libraries": args.application}
+    inputs = {
+        "speed": args.django,
+        "growth": args.django,
+        "kernel": args.kernel,
+        "libraries": args.application,
+        "java": args.java,
+        "csharp": args.csharp,
+    }
     results = {
         name: table(title, measure())
         for name, (title, measure) in parts.items()

@@ -68,7 +68,7 @@ def run(django: Path, seed: int) -> Iterator[Figure]:
         shutil.copytree(django, root, ignore=shutil.ignore_patterns(".git"))
         commit_all(root)
         functions, reports = sample_functions(root / "django", rng), sample_reports(root, rng)
-        yield from cold(root)
+        yield from cold(root, CTAGS, times_ctags=3.5, memory=230, disk=60)
         floor = rg_seconds(root, (function.name for function in functions))
         yield Figure("rg -nw NAME", floor * 1000, "ms")
         yield from command_line(root, functions, floor)
@@ -78,18 +78,26 @@ def run(django: Path, seed: int) -> Iterator[Figure]:
         yield from reuse(root, functions)
 
 
-def cold(root: Path) -> Iterator[Figure]:
+def cold(
+    root: Path,
+    ctags: list[str],
+    times_ctags: float,
+    memory: float | None = None,
+    disk: float | None = None,
+) -> Iterator[Figure]:
+    """The last three are targets."""
     floors, runs = [], []
     for _ in range(5):
-        floors.append(cost(root, *CTAGS).cpu)
+        floors.append(cost(root, *ctags).cpu)
         clear_cache()
         runs.append(cost(root, SEXTANT, "index"))
     cpu = median(each.cpu for each in runs)
     yield Figure("ctags -R, CPU", median(floors) * 1000, "ms")
-    yield Figure("Cold index, CPU", cpu / median(floors), "x ctags", 3.5, f"{cpu * 1000:.0f} ms")
+    raw = f"{cpu * 1000:.0f} ms"
+    yield Figure("Cold index, CPU", cpu / median(floors), "x ctags", times_ctags, raw)
     yield Figure("Cold index, wall", median(each.wall for each in runs) * 1000, "ms")
-    yield Figure("Cold index, peak memory", max(each.megabytes for each in runs), "MB", 230)
-    yield Figure("Index on disk", cache_megabytes(), "MB", 60)
+    yield Figure("Cold index, peak memory", max(each.megabytes for each in runs), "MB", memory)
+    yield Figure("Index on disk", cache_megabytes(), "MB", disk)
 
 
 def command_line(root: Path, functions: list[Function], floor: float) -> Iterator[Figure]:
