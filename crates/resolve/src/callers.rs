@@ -58,7 +58,10 @@ impl<'s> Resolver<'s> {
         if let Some(base) = foreign_base(&mut walk, heir).filter(|_| !member.has(Flags::PRIVATE)) {
             return Some(format!("`{base}` is not the project's, and may use it"));
         }
-        if member.has(Flags::OVERRIDE) && self.overridden(member).is_empty() {
+        if let Some(base) = self.overridden(member).first() {
+            return Some(format!("it stands in for `{}`", base.title()));
+        }
+        if member.has(Flags::OVERRIDE) {
             return Some("it overrides a member of a library's type".to_owned());
         }
         // Such a decorator reads a type's data. In a block of methods it has its own.

@@ -156,10 +156,10 @@ impl<'s> Resolver<'s> {
                 if home.is_some_and(|it| !is_declared || !walk.derives(it, owner))
                     && self.can_serve_as(own, member)
                 {
-                    let is_by_shape = descent == Descent::ByShape;
+                    let is_inherited = descent != Descent::ByShape && home != Some(heir);
                     found.push(Heir::new(
                         own,
-                        if is_by_shape { descent } else { Descent::Through(heir) },
+                        if is_inherited { Descent::Through(heir) } else { descent },
                     ));
                 }
             }

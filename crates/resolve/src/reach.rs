@@ -4,7 +4,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sextant_facts::{Flags, Kind, Origin, Role};
+use sextant_facts::{Flags, Kind, Origin, ReceiverForm, Role};
 use smallvec::SmallVec;
 
 use super::meaning::Space;
@@ -70,9 +70,7 @@ impl<'s> Resolver<'s> {
 
     /// The uses of a base's member on a value that may be of a type with one of the `wanted`.
     fn through_bases(&self, wanted: &[Definition<'s>], rivals: &[Use<'s>]) -> Vec<Use<'s>> {
-        let can_replace = |it: &&Definition<'s>| {
-            it.owner().is_some() && !it.is_constructor() && !it.has(Flags::PRIVATE)
-        };
+        let can_replace = |it: &&Definition<'s>| it.owner().is_some() && !it.is_constructor();
         let wanted = wanted.iter().filter(can_replace).copied().collect_vec();
         let is_replaceable = |used: &&Use<'s>| {
             !wanted.is_empty()
@@ -162,12 +160,19 @@ impl<'s> Walk<'_, 's> {
             let has_receiver = source.semantics().members_are_in_scope;
             return around.or(owner).filter(|_| has_receiver).into_iter().collect();
         };
+        // `Base::run` as a value is run on whatever it is given.
+        let is_unbound =
+            used.role() == Role::Read && used.facts[used.reference].receiver == ReceiverForm::Path;
         let mut found = Types::new();
         for value in self.evaluate(source, base).alternatives() {
             let declared = match (value, value.as_instance()) {
                 (_, Value::Generic(parameter)) => self.bounds(*parameter),
                 // `Base.run(self)` runs the base's own, and `Trait::run(value)` that of the value.
-                (Value::Type(_), Value::Object(of, _)) if of.kind() == Kind::Class => continue,
+                (Value::Type(_), Value::Object(of, _))
+                    if of.kind() == Kind::Class && !is_unbound =>
+                {
+                    continue;
+                }
                 (_, instance) => instance.clone(),
             };
             found.extend(declared.alternatives().iter().filter_map(|it| match it {
@@ -201,6 +206,8 @@ impl<'s> Walk<'_, 's> {
             return false;
         };
         replaced.iter().any(|it| it.is_same(declared))
-            || (!self.derives(own, base) && self.resolver.can_serve_as(member, declared))
+            || (!member.has(Flags::PRIVATE)
+                && !self.derives(own, base)
+                && self.resolver.can_serve_as(member, declared))
     }
 }

@@ -344,10 +344,14 @@ impl<'s> Walk<'_, 's> {
                     let guess =
                         candidates.find(|&it| self.may_mean(source, reference, &meaning, it));
                     found.uses.extend(guess.map(|it| found_as(it, Confidence::Likely)));
-                    let rivals = meaning
-                        .definitions()
-                        .iter()
-                        .filter(|it| wanted.keeps_rivals && it.owner().is_some());
+                    let meant = if let Meaning::OneOf(options) = &meaning {
+                        options
+                    } else {
+                        meaning.definitions()
+                    };
+                    let rivals = meant.iter().filter(|it| {
+                        wanted.keeps_rivals && guess.is_none() && it.owner().is_some()
+                    });
                     found.rivals.extend(rivals.map(|&it| found_as(it, Confidence::Exact)));
                 }
             }

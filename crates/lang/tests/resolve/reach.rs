@@ -126,8 +126,15 @@ class Main {
   void run(Store store) {
     store.save(String.valueOf(1)); // -> Store.java:3:56?base
     store.save(1); // -> Base.save?base
+    java.util.function.Consumer<Task> start = Task::start; // -> Backup.start?base
   }
 }
+abstract class Task { abstract void start(); }
+class Backup extends Task { void start() {} }
+=== Repo.cs
+interface IRepo { void Put(); }
+class Sql : IRepo { void IRepo.Put() {} }
+class Job { void Run(IRepo repo) => repo.Put(); } // -> Sql.Put?base
 ",
     );
 }
@@ -333,7 +340,7 @@ export function useDialog() {
 export const useAuth = create((set) => ({ signOut: () => set({}) }));
 === page.tsx
 import { useAuth, useDialog } from './dialog';
-export function Page({ close: other }) {
+export function Page(other) {
   const { close } = useDialog(); // -> close?alias
   useAuth.getState().signOut(); // -> useAuth.signOut?
   const signOut = useAuth((state) => state.signOut); // -> useAuth.signOut?

@@ -118,6 +118,9 @@ impl<'s> Walk<'_, 's> {
     ) -> Option<Callee<'s>> {
         let site = Site::new(source, language, &source.facts[id])?;
         let mut reached = self.look_up(site.query);
+        if let Expr::Symbol(class) = site.call.callee {
+            reached.meaning = Meaning::Found(source.definition(class));
+        }
         if let Meaning::Found(of) = reached.meaning
             && of.kind().is_type()
         {
