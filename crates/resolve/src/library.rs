@@ -121,6 +121,8 @@ pub enum Shape {
     Of(Family, &'static [Self]),
     /// The library's type of this name, with these type arguments.
     Named(&'static str, &'static [Self]),
+    /// The first of these if the call is passed one closure, the second if two.
+    ByClosures(&'static [Self]),
     /// A tuple of these.
     Tuple(&'static [Self]),
     /// Any one of these.
@@ -211,6 +213,14 @@ impl<'s> Walk<'_, 's> {
             Shape::Named(name, items) => {
                 let family = (source.library().family)(Foreign::builtin(name));
                 family.apply(items.iter().map(part).collect()).named(name)
+            }
+            Shape::ByClosures(options) => {
+                let count = arguments.iter().filter(|it| matches!(it, Expr::Symbol(_))).count();
+                count
+                    .checked_sub(1)
+                    .and_then(|index| options.get(index))
+                    .map(part)
+                    .unwrap_or_default()
             }
             Shape::Tuple(items) => Value::Tuple(items.iter().map(part).collect()),
             Shape::Either(options) => Value::either(options.iter().map(part)),

@@ -139,7 +139,7 @@ impl<'s> Value<'s> {
         }
     }
 
-    fn any(&self, passes: &impl Fn(&Self) -> bool) -> bool {
+    pub(crate) fn any(&self, passes: &impl Fn(&Self) -> bool) -> bool {
         passes(self) || self.parts().iter().any(|part| part.any(passes))
     }
 

@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use sextant_facts::{Expr, Facts, ImportKind, Kind, Role};
+use sextant_facts::{Expr, Facts, Flags, ImportKind, Kind, ReceiverForm, Role};
 use sextant_index::File;
-use sextant_resolve::language::{Value, Words};
+use sextant_resolve::language::Value;
 use sextant_resolve::{Definition, Resolution};
 use sextant_verify::checks::Refusal;
-use sextant_verify::names::{Dangling, Doubt, Was, doubt_if};
-use sextant_verify::view::TreeFacts;
+use sextant_verify::names::{Candidate, Dangling, Doubt, Was, doubt_if};
+use sextant_verify::view::{EditFacts, TreeFacts};
 
-use super::resolve::INERT_ATTRIBUTES;
-use super::resolve::packages::{is_platform_namespace, is_standard_type, standard_library_has};
+use super::resolve::packages::{
+    is_platform_namespace, is_standard_type, is_system_namespace, standard_library_has,
+};
 use super::resolve::projects::Projects;
+use super::resolve::{INERT_ATTRIBUTES, NOMINAL};
 use crate::nominal::Names;
 
 /// How many files are searched for a sign that a library has a name too.
@@ -23,6 +25,7 @@ pub(super) const NAMES: Names = Names {
     is_build_file,
     rule_out_generated_type,
     rule_out_extension,
+    may_lack_import,
     rule_out_library_type,
 };
 
@@ -61,19 +64,6 @@ fn rule_out_generated_type(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
     )
 }
 
-/// The extension methods of the namespaces whose types are known, less an ending of `Async`.
-static STANDARD_EXTENSIONS: Words = Words::new(
-    "Aggregate AggregateBy All Any Append AsEnumerable AsParallel AsQueryable AsReadOnly Average Cast \
-    Chunk Concat ConfigureAwait Contains Count CountBy DefaultIfEmpty Distinct DistinctBy ElementAt \
-    ElementAtOrDefault Except ExceptBy First FirstOrDefault GroupBy GroupJoin Index Intersect \
-    IntersectBy Join Last LastOrDefault LeftJoin LongCount Max MaxBy Min MinBy OfType Order OrderBy \
-    OrderByDescending OrderDescending Prepend Reverse RightJoin Select SelectMany SequenceEqual \
-    Shuffle Single SingleOrDefault Skip SkipLast SkipWhile Sum Take TakeLast TakeWhile ToArray \
-    ToAsyncEnumerable ToDictionary ToFrozenDictionary ToFrozenSet ToHashSet ToImmutableArray \
-    ToImmutableDictionary ToImmutableHashSet ToImmutableList ToImmutableSortedDictionary \
-    ToImmutableSortedSet ToList ToLookup TryGetNonEnumeratedCount Union UnionBy Where Zip",
-);
-
 /// A library or a generator may lend a method to any instance.
 fn rule_out_extension(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
     let Some(owner) = used.receiver() else { return Ok(()) };
@@ -99,10 +89,6 @@ fn rule_out_extension(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
     // The platform extends only its own types, where a package may extend `object`.
     let has_library_base =
         used.tree.ancestors_of(owner).iter().any(|it| !matches!(it, Value::Object(..)));
-    doubt_if(
-        has_library_base && STANDARD_EXTENSIONS.contains(used.name().trim_end_matches("Async")),
-        "LINQ has a method of this name",
-    )?;
     let may_lend = |namespace: &String| {
         if is_platform_namespace(namespace) {
             has_library_base && standard_library_has(namespace, "").is_none()
@@ -126,8 +112,7 @@ fn rule_out_extension(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
 
 /// Whether an extension was passed over only for lying in a project that seems out of reach.
 fn may_apply<'s>(used: &Dangling<'_, 's>, extension: Definition<'s>) -> bool {
-    extension.has(sextant_facts::Flags::EXTENSION)
-        && !projects(used.tree).sees(used.source.file, extension.file)
+    extension.has(Flags::EXTENSION) && !projects(used.tree).sees(used.source.file, extension.file)
 }
 
 /// The namespaces that a file imports, by itself or through its project.
@@ -155,11 +140,12 @@ fn namespaces(facts: &Facts, only_global: bool) -> impl Iterator<Item = &str> {
 fn rule_out_library_type(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
     let Was::Definition(was) = used.was else { return Err(Doubt("a library may have it")) };
     let (name, namespace) = (used.name(), was.facts.package_parts(Some(was.id)).join("."));
-    doubt_if(
-        is_platform_namespace(&namespace) || is_standard_type(name),
-        "it stood in for a type of the platform",
-    )?;
-    let adds_using = |edit: sextant_verify::view::EditFacts<'_, '_>| {
+    let is_of_platform = match was.kind().is_type() {
+        true => is_platform_namespace(&namespace) || is_standard_type(name),
+        false => is_system_namespace(&namespace) || (NOMINAL.is_common_member)(name),
+    };
+    doubt_if(is_of_platform, "it stood in for what the platform has")?;
+    let adds_using = |edit: EditFacts<'_, '_>| {
         let (now, is_other) = (edit.now(), edit.now().file != used.source.file);
         let is_new = |it: &&str| {
             edit.before().is_none_or(|old| !namespaces(old.facts, is_other).any(|was| was == *it))
@@ -172,16 +158,8 @@ fn rule_out_library_type(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
         used.change.edits().any(adds_using),
         "a namespace that is newly imported may have it",
     )?;
-    let before = used.change.before();
-    let means_library = |file| {
-        let facts = before.facts(file);
-        let mut uses = facts.references().filter(|(_, it)| {
-            facts[it.name] == *name && !it.receiver.is_dotted() && !it.role.is_tentative()
-        });
-        uses.any(|(id, _)| before.reference(file, id) == Resolution::External)
-    };
     doubt_if(
-        before.files_using(name).into_iter().take(MAX_WITNESSES).any(means_library),
+        is_from_library(used.change.before(), name, used.is_member(), None),
         "other files get this name from a library",
     )?;
     doubt_if(
@@ -193,4 +171,46 @@ fn rule_out_library_type(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
         "a generator may now write it from another file of the change",
     )?;
     rule_out_generated_type(used)
+}
+
+/// Whether some file, but for one, uses a name of a library's.
+fn is_from_library(
+    tree: TreeFacts<'_, '_>,
+    name: &str,
+    is_member: bool,
+    but: Option<&File>,
+) -> bool {
+    let means_library = |file| {
+        let facts = tree.facts(file);
+        let mut uses = facts.references().filter(|(_, it)| {
+            facts[it.name] == *name
+                && it.receiver.is_dotted() == is_member
+                && !it.role.is_tentative()
+        });
+        uses.any(|(id, _)| tree.reference(file, id) == Resolution::External)
+    };
+    let others = tree.files_using(name).into_iter().filter(|&it| Some(it) != but);
+    others.take(MAX_WITNESSES).any(means_library)
+}
+
+fn may_lack_import(used: &Candidate<'_, '_>) -> bool {
+    let (tree, name, file) = (used.tree, used.name(), used.source.file);
+    let is_in_sight = |it: &Definition<'_>| {
+        it.kind().is_type()
+            && it.owner().is_none()
+            && it.has(Flags::EXPORTED)
+            && it.file.language() == file.language()
+            && it.children_of_kind(Kind::TypeParameter).count()
+                == usize::from(used.reference().type_arguments)
+            && projects(tree).sees(file, it.file)
+    };
+    // A value may be a property of a library's base.
+    let is_type = matches!(used.role(), Role::Type | Role::Inherit)
+        || used.reference().receiver == ReceiverForm::New;
+    is_type
+        && used.is_written()
+        && !is_standard_type(name)
+        && tree.named(name).iter().any(is_in_sight)
+        && !used.source.facts.symbols_named(name).any(|(_, it)| it.kind == Kind::Import)
+        && !is_from_library(tree, name, false, Some(file))
 }

@@ -39,6 +39,7 @@ pub(super) const NAMES: Names = Names {
     is_compiled: |_, file| !is_template(file),
     is_build_file,
     rule_out_generated_type,
+    may_lack_import: |_| false,
     rule_out_library_type: |_| Err(Doubt("a library may have a namesake")),
     rule_out_extension: |used| {
         let facts = used.source.facts;

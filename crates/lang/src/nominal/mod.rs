@@ -8,7 +8,7 @@ use sextant_index::File;
 use sextant_resolve::Conventions;
 use sextant_resolve::language::{Conformance, Extension, Library, Nominal, Semantics};
 use sextant_verify::checks::Refusal;
-use sextant_verify::names::{Dangling, Doubt};
+use sextant_verify::names::{Candidate, Dangling, Doubt};
 use sextant_verify::view::TreeFacts;
 
 /// All that sets one such language apart.
@@ -37,7 +37,9 @@ pub(crate) struct Names {
     pub(crate) rule_out_generated_type: fn(&Dangling<'_, '_>) -> Result<(), Doubt>,
     /// A library may lend any type a member of the use's name.
     pub(crate) rule_out_extension: fn(&Dangling<'_, '_>) -> Result<(), Doubt>,
-    /// A bare name that meant a type of the project now seems a library's, and may be one.
+    /// Whether a bare name that seems a library's is likelier a type of the project, not imported.
+    pub(crate) may_lack_import: fn(&Candidate<'_, '_>) -> bool,
+    /// A name that meant a type or an extension of the project now seems a library's, and may be.
     pub(crate) rule_out_library_type: fn(&Dangling<'_, '_>) -> Result<(), Doubt>,
 }
 

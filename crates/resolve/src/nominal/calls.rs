@@ -212,6 +212,17 @@ impl<'s> Walk<'_, 's> {
                     [of] if of.kind().is_type() && !of.has(Flags::SINGLETON) => {
                         self.evaluate(query.source, callee)
                     }
+                    // The library's own method is as likely as an extension that is in doubt.
+                    [first, ..]
+                        if let (
+                            Meaning::OneOf(_),
+                            Some(of @ (Value::Library(..) | Value::Foreign(_))),
+                        ) = (&reached.meaning, &reached.receiver)
+                            && first.has(Flags::EXTENSION)
+                            && (query.language.is_common_member)(query.name) =>
+                    {
+                        Value::LibraryMember(of.clone().into(), query.name)
+                    }
                     all if !all.is_empty() && all.iter().all(|it| it.kind().is_callable()) => {
                         return functions(&reached);
                     }

@@ -227,7 +227,10 @@ impl<'s> Walk<'_, 's> {
             Value::Signature(parts) if !parts.is_empty() => Some(parts.to_vec()),
             Value::Library(.., RECEIVING) => self.function_type(language, &of.item(1)),
             Value::Library(_, arguments, name) => (language.function_type)(name, arguments),
-            Value::Object(interface, _) if interface.kind() == Kind::Interface => {
+            Value::Object(interface, _)
+                if interface.kind() == Kind::Interface
+                    && language.overloading != Overloading::ByConversion =>
+            {
                 let lineage = self.lineage(of);
                 let mut seen: Vec<Definition<'s>> = Vec::new();
                 for holder in &lineage {

@@ -39,6 +39,17 @@ impl<'s> Walk<'_, 's> {
             }
             _ => self.own_member(query, receiver),
         };
+        // Where a method is only named, the type that is wanted of it may pick an extension.
+        let is_group = query.space == Space::Value
+            && query.language.overloading == Overloading::ByConversion
+            && own.candidates().iter().any(|it| it.kind().is_callable());
+        if is_group
+            && tries_extensions
+            && let Some(rival) = self.extension(query, receiver)
+        {
+            let all = own.candidates().iter().chain(rival.candidates()).copied();
+            return Reached::on(receiver, Meaning::OneOf(all.collect()));
+        }
         if own.is_settled() || !tries_extensions {
             return own;
         }
@@ -46,7 +57,13 @@ impl<'s> Walk<'_, 's> {
         let may_be_member =
             match self.has_unseen(query.language, receiver.as_instance(), query.name) {
                 Some(has) => has,
-                None => (query.language.is_common_member)(query.name),
+                None => {
+                    (query.language.is_common_member)(query.name)
+                        || extension
+                            .candidates()
+                            .iter()
+                            .any(|it| super::overloads::wraps_namesake(*it))
+                }
             };
         extension.doubted_if(may_be_member)
     }

@@ -1,6 +1,6 @@
 //! Chooses among overloads: by the number of arguments, and then by their types.
 
-use sextant_facts::{Call, CallId, Expr, Flags, Kind, Node, Primitive, ReceiverForm};
+use sextant_facts::{Call, CallId, Expr, Flags, Kind, Node, Primitive, ReceiverForm, Reference};
 use smallvec::SmallVec;
 
 use super::{FUNCTION, Overloading, Query, Reached};
@@ -8,7 +8,7 @@ use crate::Definition;
 use crate::meaning::{Meaning, Space};
 use crate::members::Definitions;
 use crate::rules::Fit;
-use crate::value::Value;
+use crate::value::{Bindings, Value};
 use crate::walk::{Question, Walk};
 
 /// More overloads than this that all fit are not compared with each other.
@@ -181,8 +181,15 @@ impl<'s> Walk<'_, 's> {
             suits && self.can_reach(query, *it)
         });
         let call = query.call.filter(|_| extensions.iter().any(|it| it.kind().is_callable()));
+        // Some are members of a type, and not of its instances. A library's name may be either.
+        let is_on_type = matches!(receiver, Value::Type(_));
+        let has_static_ones = query.language.overloading == Overloading::ByConversion;
+        if has_static_ones && !matches!(receiver, Value::Foreign(_)) {
+            let is_static = |it: Definition<'s>| it.has(Flags::RECEIVER) && it.has(Flags::STATIC);
+            extensions.retain(|it| it.children().any(is_static) == is_on_type);
+        }
         let receiver = match receiver {
-            Value::Type(instance) if query.is_function_reference() => instance,
+            Value::Type(instance) if query.is_function_reference() || has_static_ones => instance,
             _ => receiver,
         };
         let (arranged, arguments) = match call {
@@ -214,7 +221,14 @@ impl<'s> Walk<'_, 's> {
         let applies =
             candidates.iter().any(|it| it.wanted.first().is_some_and(|it| it.1 == Fit::Surely));
         // A library has no reason to give one of its own types a rare name that the project uses too.
-        let is_certain = applies || !(query.language.is_common_member)(query.name);
+        let is_rare = !(query.language.is_common_member)(query.name);
+        let is_certain =
+            applies || (is_rare && !candidates.iter().any(|it| wraps_namesake(it.function)));
+        // A method that is only named is less likely than a property of a library's type.
+        let is_named = call.is_none()
+            && !query.is_function_reference()
+            && extensions.iter().any(|it| it.kind().is_callable());
+        let is_certain = is_certain && !(is_named && !matches!(receiver, Value::Object(..)));
         (!candidates.is_empty()).then(|| {
             Reached::on(receiver, self.best(query, &mut candidates, &arguments).0)
                 .doubted_if(!is_certain)
@@ -278,11 +292,32 @@ impl<'s> Walk<'_, 's> {
                 || self.type_parameters(function).len() == written;
             if takes_type_arguments
                 && let Some(places) = self.arrange(query, call, function, is_extended)
+                && (written > 0 || self.can_infer(query, function, &places))
             {
                 found.push((function, places));
             }
         }
         found
+    }
+
+    /// Whether each type parameter of a function shows in an argument, where nothing else tells it.
+    fn can_infer(
+        &mut self,
+        query: Query<'s>,
+        function: Definition<'s>,
+        places: &Arrangement<'s>,
+    ) -> bool {
+        let mut own = function.children_of_kind(Kind::TypeParameter).peekable();
+        if query.language.overloading != Overloading::ByConversion || own.peek().is_none() {
+            return true;
+        }
+        let declared: SmallVec<[_; 4]> =
+            places.parameters.iter().map(|&it| self.value(it)).collect();
+        own.all(|wanted| {
+            declared
+                .iter()
+                .any(|it| it.any(&|part| [Value::Unknown, Value::Generic(wanted)].contains(part)))
+        })
     }
 
     /// With `is_extended`, the receiver is the first argument.
@@ -469,7 +504,12 @@ impl<'s> Walk<'_, 's> {
                 (None, Value::Library(.., name)) if !name.is_empty() => {
                     (language.converts)(FUNCTION, name)
                 }
-                (None, Value::Object(of, _)) if of.kind() != Kind::Interface => Fit::No,
+                (None, Value::Object(of, _))
+                    if of.kind() != Kind::Interface
+                        || language.overloading == Overloading::ByConversion =>
+                {
+                    Fit::No
+                }
                 (None, _) => Fit::Maybe,
             },
         }
@@ -522,23 +562,33 @@ impl<'s> Walk<'_, 's> {
         arguments: &[Argument<'s>],
     ) -> bool {
         let language = query.language;
-        let mut is_better = false;
+        let (mut is_better, mut is_more_specific) = (false, false);
         for &index in telling {
             let given = match &arguments[index] {
                 Argument::Value(given) | Argument::Borrowed(given) => given.clone(),
                 Argument::Function(..) => Value::Unknown,
             };
-            let [ours, theirs] = [one, other].map(|it| match &it.wanted[index].0 {
-                // Its type parameter is whatever it is given.
-                Value::Generic(parameter)
-                    if language.overloading == Overloading::ByConversion
-                        && parameter.parent() == Some(it.function) =>
-                {
-                    given.clone()
+            let written = [one, other].map(|it| &it.wanted[index].0);
+            let [ours, theirs] = [one, other].map(|it| {
+                // Its type parameters are whatever it is given.
+                let (wanted, mut bindings) = (&it.wanted[index].0, Bindings::new());
+                if language.overloading == Overloading::ByConversion && wanted.is_generic() {
+                    self.learn(language, wanted, &given, &mut bindings);
+                    bindings.retain(|(parameter, _)| parameter.parent() == Some(it.function));
                 }
-                wanted => wanted.clone(),
+                match wanted {
+                    Value::Generic(parameter)
+                        if language.overloading == Overloading::ByConversion
+                            && parameter.parent() == Some(it.function) =>
+                    {
+                        given.clone()
+                    }
+                    _ => wanted.bind(&bindings),
+                }
             });
             if self.same_type(language, &ours, &theirs) == Fit::Surely {
+                let [is_bare, is_rival_bare] = written.map(|it| matches!(it, Value::Generic(_)));
+                is_more_specific |= is_rival_bare && !is_bare;
                 continue;
             }
             let is_exact =
@@ -551,8 +601,17 @@ impl<'s> Walk<'_, 's> {
             }
             is_better |= is_exact(self, &ours) || !is_narrower(self, &theirs, &ours);
         }
-        is_better || one.drawbacks < other.drawbacks
+        is_better
+            || one.drawbacks < other.drawbacks
+            || (one.drawbacks == other.drawbacks && is_more_specific)
     }
+}
+
+/// Whether an extension calls a member of its own name, which its receiver then probably has.
+pub(super) fn wraps_namesake(extension: Definition<'_>) -> bool {
+    let (facts, symbol) = (extension.facts, extension.symbol());
+    let is_namesake = |it: &&Reference| it.name == symbol.name && it.receiver.is_dotted();
+    facts.references.iter().filter(is_namesake).any(|it| symbol.span.contains(it.at))
 }
 
 fn is_in_scope(query: Query<'_>, parameter: Definition<'_>) -> bool {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
-use sextant_facts::{Expr, Flags, Import, Kind, Language, Origin, Role, ScopeId, Term};
+use sextant_facts::{Expr, Flags, Import, Kind, Language, MarkKind, Origin, Role, ScopeId, Term};
 use sextant_index::File;
 
 use super::{Query, Reached};
@@ -224,12 +224,33 @@ pub(crate) fn are_parts(one: Definition<'_>, other: Definition<'_>) -> bool {
         std::iter::successors(of.owner(), |it| it.owner()).map(Definition::name)
     }
     let package = |it: Definition<'_>| it.facts.package_parts(Some(it.id)).join(".");
-    one.has(Flags::PARTIAL)
-        && other.has(Flags::PARTIAL)
+    ((one.has(Flags::PARTIAL) && other.has(Flags::PARTIAL)) || are_alternatives(one, other))
         && one.file.family() == other.file.family()
         && look_alike(one, other)
         && owners(one).eq(owners(other))
         && package(one) == package(other)
+}
+
+/// Whether they are all that a scope has of their name, and each is for other builds.
+fn are_alternatives<'s>(one: Definition<'s>, other: Definition<'_>) -> bool {
+    let branch = |it: Definition<'_>| {
+        it.facts
+            .marked(MarkKind::ConditionalCode)
+            .filter(|code| code.contains(it.symbol().at))
+            .last()
+    };
+    one.has(Flags::CONDITIONAL)
+        && other.has(Flags::CONDITIONAL)
+        && one.file == other.file
+        && one.symbol().scope == other.symbol().scope
+        && (!one.kind().is_callable()
+            || one
+                .source()
+                .named(one.name())
+                .filter(|it| it.symbol().scope == one.symbol().scope)
+                .count()
+                == 2)
+        && branch(one) != branch(other)
 }
 
 /// Whether they are of one kind, and take as many type arguments and arguments.

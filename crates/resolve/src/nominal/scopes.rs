@@ -46,7 +46,8 @@ impl<'s> Walk<'_, 's> {
     /// A name that its file binds. A variable that cannot be called hides no function.
     pub(super) fn local(&mut self, query: Query<'s>, binding: Definition<'s>) -> Reached<'s> {
         if query.space != Space::Call {
-            let is_value = query.space == Space::Value && binding.kind() == Kind::Parameter;
+            let is_value = query.space == Space::Value
+                && matches!(binding.kind(), Kind::Parameter | Kind::Variable);
             let behind = if is_value { self.type_behind(query, binding) } else { None };
             return behind.unwrap_or_else(|| Meaning::Found(binding).into());
         }
@@ -110,6 +111,14 @@ impl<'s> Walk<'_, 's> {
                     (None, None) => continue,
                 }
             };
+            if let Meaning::Found(of) = reached.meaning
+                && let Some(hidden) = unseen.as_ref().filter(|it| it.receiver.is_some())
+                && of.kind().is_type()
+                && !self.is_used_as_type(query, of)
+            {
+                // It is a property that a library's base has, as `User` is in a controller.
+                return hidden.clone();
+            }
             if reached.is_settled() {
                 return reached.doubted_if(may_be_hidden);
             }
@@ -444,6 +453,22 @@ impl<'s> Walk<'_, 's> {
         (language.may_be_in_package)(name, query.space)
             && (may_be_type || language.calls_types)
             && language.builds.may_declare(self.resolver, source.file, package, is_ours, name)
+    }
+
+    /// Whether a name stands where it can mean this type, and not only a value.
+    fn is_used_as_type(&mut self, query: Query<'s>, of: Definition<'s>) -> bool {
+        let (facts, instance) = (query.source.facts, Value::object(of));
+        let is_static = |it: &Definition<'_>| it.has(Flags::STATIC) || it.kind().is_type();
+        query.space != Space::Value
+            || !query.language.packages_nest
+            || query.used.receiver == ReceiverForm::Pattern
+            || query.used.type_arguments > 0
+            || of.has(Flags::STATIC)
+            || of.kind() == Kind::Enum
+            || query.steps().next().is_some_and(|(_, step)| {
+                step.role.is_tentative()
+                    || self.members_of(&instance, &facts[step.name]).iter().any(is_static)
+            })
     }
 
     /// In `Color.Red`, a property that bears the name of its type means the type.

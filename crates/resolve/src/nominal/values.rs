@@ -156,6 +156,11 @@ impl<'s> Walk<'_, 's> {
                 }
                 instance => instance.into_type(),
             },
+            Node::Index(of) | Node::Element(of)
+                if self.evaluate(source, of).primitive() == Some(Primitive::String) =>
+            {
+                Primitive::Char.into()
+            }
             Node::Unwrapped(of) => self.evaluate(source, of).map(|it| match it {
                 Value::Library(.., NULLABLE) => it.item(0),
                 _ => it.clone(),

@@ -22,6 +22,9 @@ pub(crate) fn judge<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Resul
     if let Some(proof) = used.proof().filter(|it| it.settles_receiver()) {
         return Ok(proof.into());
     }
+    if removal.was.has(Flags::EXTENSION) && used.proof().is_none() {
+        return extension(used, removal);
+    }
     if removal.was.parent().is_none_or(|owner| owner.kind() == Kind::Module) {
         return module_member(used, removal).map(Evidence::from);
     }
@@ -46,6 +49,18 @@ fn bare_name<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Result<Proof
         }
     }
     Ok(Proof::lost_definition(removal))
+}
+
+/// The receiver is a library's, which may have a member of its own by now. An extension is often
+/// deleted for that very reason.
+fn extension<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Result<Evidence, Doubt> {
+    doubt_if(!used.checks.lost_export(used, removal), "a library may have a namesake")?;
+    let is_renamed = removal.is_rename() && removal.is_final(used.change, used.checks);
+    Ok(if is_renamed {
+        Proof::lost_definition(removal).into()
+    } else {
+        Suspicion::LibraryBase.into()
+    })
 }
 
 fn module_member<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Result<Proof, Doubt> {

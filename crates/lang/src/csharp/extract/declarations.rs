@@ -89,6 +89,10 @@ impl Walker<'_> {
         };
         let (word, mut flags) = (self.word(name), self.modifiers(node));
         flags.set(Flags::RECORD, node.has(Cs::Record));
+        // It may have other members or bases in a branch that was not read.
+        let unread = &self.unread[self.unread.partition_point(|it| it.start < node.start())..];
+        flags
+            .set(Flags::DECORATED, unread.first().is_some_and(|it| node.span().contains(it.start)));
         let symbol = self.define(word, kind, node.span(), flags);
         let outer = self.owner.replace(symbol);
         self.within(ScopeKind::Block, Some(symbol), |this| {

@@ -79,7 +79,10 @@ impl Walker<'_> {
             Cs::Name | Cs::Member | Cs::Rooted | Cs::Generic | Cs::Lifted => {
                 self.expression_as(node, Role::Read)
             }
-            Cs::Predefined => self.ty(node),
+            Cs::Predefined => {
+                let ty = self.ty(node);
+                self.out.node(Node::TypeOf(ty))
+            }
             Cs::Number => number(self.text(node)).map_or(Expr::Unknown, Expr::Primitive),
             Cs::Char => Expr::Primitive(Primitive::Char),
             Cs::String | Cs::Interpolated => self.string(node),

@@ -155,7 +155,11 @@ impl Walker<'_> {
         self.within(ScopeKind::Function, Some(symbol), |this| {
             this.type_parameters(node);
             if let Some(Receiver { word, span, value }) = receiver {
-                let flags = Flags::RECEIVER | Flags::IMPLICIT | Flags::ANNOTATED;
+                // A static one extends the type. All are static members of the class around them.
+                let own = &mut this.out.facts[symbol].flags;
+                let flags =
+                    Flags::RECEIVER | Flags::IMPLICIT | Flags::ANNOTATED | (*own & Flags::STATIC);
+                *own |= Flags::STATIC;
                 let parameter = this.define(word, Kind::Parameter, span, flags);
                 this.out.facts[parameter].value = value;
             }

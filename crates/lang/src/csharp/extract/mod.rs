@@ -28,6 +28,7 @@ pub(super) fn extract(text: &str) -> Result<Facts, Unparsed> {
         text,
         comments: &parsed.comments,
         conditional: &branches.conditional,
+        unread: &branches.unread,
         owner: None,
         body: Body::default(),
     };
@@ -35,7 +36,7 @@ pub(super) fn extract(text: &str) -> Result<Facts, Unparsed> {
     for &comment in &parsed.comments {
         walker.out.mark(MarkKind::Comment, comment);
     }
-    for &code in &branches.conditional {
+    for &code in &branches.all {
         walker.out.mark(MarkKind::ConditionalCode, code);
     }
     for &code in &branches.unread {
@@ -52,6 +53,8 @@ struct Walker<'t> {
     comments: &'t [Span],
     /// The code under `#if`, in order.
     conditional: &'t [Span],
+    /// The branches that were not parsed, in order.
+    unread: &'t [Span],
     /// The innermost type.
     owner: Option<SymbolId>,
     body: Body,
@@ -68,6 +71,7 @@ struct Body {
     section: Option<(ScopeId, ScopeId)>,
     /// It runs as part of this primary constructor, whose parameters then hide the members.
     constructor: Option<ScopeId>,
+    is_in_query: bool,
 }
 
 impl<'t> Walker<'t> {

@@ -113,6 +113,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn query(&mut self, node: Ast<'_>) {
+        let outer = std::mem::replace(&mut self.body.is_in_query, true);
         self.within(ScopeKind::Block, None, |this| {
             let mut selected = Expr::Unknown;
             for clause in node.children() {
@@ -133,5 +134,6 @@ impl Walker<'_> {
                 }
             }
         });
+        self.body.is_in_query = outer;
     }
 }

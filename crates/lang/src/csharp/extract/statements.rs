@@ -35,8 +35,10 @@ impl Walker<'_> {
             Cs::Foreach => self.scoped(|this| {
                 let all = node.field("value").map_or(Expr::Unknown, |it| this.expression(it));
                 let element = this.out.derive(all, Node::Element);
-                node.field("target").map(|target| this.target(target, element));
-                node.field("body").inspect(|&body| this.statements(body));
+                this.scoped(|this| {
+                    node.field("target").map(|target| this.target(target, element));
+                    node.field("body").inspect(|&body| this.statements(body));
+                });
             }),
             Cs::Switch => self.switch(node),
             Cs::Catch => self.scoped(|this| this.catch(node)),
@@ -59,11 +61,21 @@ impl Walker<'_> {
 
     /// Declares a local whose type is `written`, or else that of `value`.
     pub(super) fn local(&mut self, name: Ast<'_>, written: Option<Expr>, value: Expr) -> SymbolId {
-        let (word, mut flags) = (self.word(name), Flags::SEQUENTIAL);
+        let (word, mut flags) = (self.word(name), Flags::empty());
+        // Only in a query, in another build or as a discard can a block declare a name again.
+        let is_repeatable =
+            self.body.is_in_query || self.is_conditional(word.at) || self.text(name) == "_";
+        flags.set(Flags::SEQUENTIAL, is_repeatable || self.is_in_header());
         flags.set(Flags::ANNOTATED, written.is_some());
         let symbol = self.define(word, Kind::Variable, name.span(), flags);
         self.out.facts[symbol].value = written.unwrap_or(value);
         symbol
+    }
+
+    /// Whether we are in an expression that belongs to no function, as a base's arguments do.
+    fn is_in_header(&self) -> bool {
+        let facts = &self.out.facts;
+        facts[self.out.scope()].owner.is_none_or(|it| facts[it].kind.has_members())
     }
 
     fn locals(&mut self, node: Ast<'_>) {

@@ -2,7 +2,8 @@
 
 use sextant_resolve::language::Family::{self, Cell, Future, Map, Other, Pair, Sequence};
 use sextant_resolve::language::Shape::{
-    self, Argument, Awaited, Element, Item, Named, Of, Plain, Receiver, Returned,
+    self, Argument, Awaited, ByClosures, Either, Element, Item, Named, Of, Plain, Receiver,
+    Returned,
 };
 use sextant_resolve::language::{ARRAY, Foreign, Library, Returns, Words};
 
@@ -63,6 +64,10 @@ const ELEMENT: Shape = Element(&Receiver);
 const ELEMENTS: Shape = Of(Sequence, &[ELEMENT]);
 const LIST: Shape = Named("List", &[ELEMENT]);
 const ELEMENT_ARRAY: Shape = Named(ARRAY, &[ELEMENT]);
+const DICTIONARY: Shape = ByClosures(&[
+    Named("Dictionary", &[Returned(0), ELEMENT]),
+    Named("Dictionary", &[Returned(0), Returned(1)]),
+]);
 const BOOL: Shape = Named("boolean", &[]);
 const INT: Shape = Named("int", &[]);
 const STRING: Shape = Named("String", &[]);
@@ -71,7 +76,7 @@ static FILTERS: Words = Words::new(
     "Where OrderBy OrderByDescending ThenBy ThenByDescending Order OrderDescending Skip SkipWhile \
     SkipLast Take TakeWhile TakeLast Distinct DistinctBy Reverse Except Intersect DefaultIfEmpty \
     AsEnumerable AsQueryable AsReadOnly AsParallel AsAsyncEnumerable AsNoTracking AsSplitQuery \
-    AsSingleQuery Include ThenInclude FindAll GetRange Slice AsSpan ToHashSet ToImmutableArray \
+    AsSingleQuery Include ThenInclude FindAll GetRange AsSpan ToHashSet ToImmutableArray \
     ToImmutableList WithCancellation ConfigureAwait GetEnumerator",
 );
 
@@ -92,9 +97,13 @@ fn method(family: Family, name: &str) -> Option<Shape> {
         (Map, "Keys") => Of(Sequence, &[Item(0)]),
         (Map, "Values") => Of(Sequence, &[Item(1)]),
         (Map, "GetValueOrDefault" | "GetOrAdd" | "AddOrUpdate") => Item(1),
+        // Of a group.
+        (Sequence, "Key") => Item(1),
+        (Sequence, "Slice") => Receiver,
         (Sequence | Map, _) => return operator(name),
-        (Pair, "Key" | "Item1") => Item(0),
-        (Pair, "Value" | "Item2") => Item(1),
+        (Pair, "Key") | (Pair | Other, "Item1") => Item(0),
+        (Pair, "Value") | (Pair | Other, "Item2") => Item(1),
+        (Pair | Other, "Item3") => Item(2),
         (Future, "ConfigureAwait" | "AsTask" | "WaitAsync" | "GetAwaiter") => {
             Of(Future, &[Item(0)])
         }
@@ -102,7 +111,8 @@ fn method(family: Family, name: &str) -> Option<Shape> {
         | (Family::Option, "Value" | "GetValueOrDefault")
         | (Cell, "Value" | "CurrentValue" | "Object") => Item(0),
         (Family::Option, "HasValue") | (Other, "Equals" | "HasFlag") => BOOL,
-        (Other, "ToString") => STRING,
+        (Other, "ToString" | "Substring" | "ToLowerInvariant" | "ToUpperInvariant") => STRING,
+        (Other, "ToCharArray") => Named(ARRAY, &[Named("char", &[])]),
         (Other, "GetHashCode" | "CompareTo") => INT,
         (Other, "GetType") => Named("Type", &[]),
         _ => return None,
@@ -113,6 +123,14 @@ fn method(family: Family, name: &str) -> Option<Shape> {
 fn operator(name: &str) -> Option<Shape> {
     Some(match name {
         "Select" | "ConvertAll" => Of(Sequence, &[Returned(0)]),
+        "SelectMany" => ByClosures(&[Of(Sequence, &[Element(&Returned(0))])]),
+        "GroupBy" | "ToLookup" => {
+            ByClosures(&[Of(Sequence, &[Of(Sequence, &[ELEMENT, Returned(0)])])])
+        }
+        "ToDictionary" => DICTIONARY,
+        "ToDictionaryAsync" => Of(Future, &[DICTIONARY]),
+        "Concat" | "Union" => Of(Sequence, &[Either(&[ELEMENT, Element(&Argument(0))])]),
+        "Append" | "Prepend" => Of(Sequence, &[Either(&[ELEMENT, Argument(0)])]),
         "ToList" => LIST,
         "ToArray" => ELEMENT_ARRAY,
         "ToListAsync" => Of(Future, &[LIST]),
@@ -170,6 +188,7 @@ fn function(of: Foreign<'_>) -> Option<Shape> {
         ("Enumerable", "Repeat") => Of(Sequence, &[Argument(0)]),
         ("Enumerable", "Range") => Of(Sequence, &[INT]),
         ("Assert", "Single") => Element(&Argument(0)),
+        ("CollectionsMarshal", "AsSpan") => Named("Span", &[Element(&Argument(0))]),
         ("Math", "Min" | "Max" | "Abs" | "Clamp") => Plain,
         ("Path", "Combine" | "Join") => STRING,
         ("Guid", "NewGuid" | "Empty" | "Parse") => Named("Guid", &[]),

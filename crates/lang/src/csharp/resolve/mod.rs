@@ -34,12 +34,11 @@ pub(super) static NOMINAL: Nominal = Nominal {
     function_type: types::function_type,
     gives_receiver: |_| None,
     has_member: types::has_member,
-    is_common_member: |name| types::COMMON_MEMBERS.contains(name),
+    is_common_member: types::is_common_member,
     implied_base: |of| (of.kind() == Kind::Enum).then_some("Enum"),
     generated,
     spellings,
-    // A source generator, Razor and XAML can each add a part, and can do nothing to other types.
-    may_gain: |of, _| of.has(Flags::PARTIAL),
+    may_gain,
 };
 
 impl Builds for CSharp {
@@ -80,6 +79,17 @@ impl Builds for CSharp {
         !Projects::of(resolver.snapshot).is_self_contained(file)
             || packages::standard_library_has(package, name) != Some(false)
     }
+}
+
+/// A source generator, Razor and XAML can each add a part to a partial type, and can do nothing to
+/// another. A polyfill gives way to the real type, which has more members.
+fn may_gain(of: Definition<'_>, _: &str) -> bool {
+    of.has(Flags::PARTIAL | Flags::DECORATED | Flags::CONDITIONAL)
+        || of
+            .facts
+            .package_parts(Some(of.id))
+            .first()
+            .is_some_and(|it| packages::is_system_namespace(it))
 }
 
 /// An attribute is used without its suffix.

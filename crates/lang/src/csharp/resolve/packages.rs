@@ -33,6 +33,11 @@ pub(in crate::csharp) fn is_platform_namespace(namespace: &str) -> bool {
     matches!(namespace.split('.').next(), Some("System" | "Microsoft" | "Windows"))
 }
 
+/// Whether a project that declares something in this namespace fills a gap in an older release.
+pub(in crate::csharp) fn is_system_namespace(namespace: &str) -> bool {
+    namespace.split('.').next() == Some("System")
+}
+
 /// Whether the standard library has a type in a namespace; none if the tables do not say.
 pub(in crate::csharp) fn standard_library_has(namespace: &str, name: &str) -> Option<bool> {
     let Some(types) = STANDARD_TYPES.get(namespace) else {

@@ -180,6 +180,10 @@ static FRAMEWORK_BASES: Words = Words::new(
 
 /// Whether a type has a member; none if the type is not known.
 pub(super) fn has_member(of: &str, name: &str) -> Option<bool> {
+    // A collection is lent LINQ's operators, and a task or a stream this one.
+    if is_standard_extension(name) && !matches!(of, "Object" | "Enum") {
+        return None;
+    }
     let Some((own, bases)) = members(of) else {
         let is_unconventional =
             FRAMEWORK_BASES.contains(of) && !name.starts_with(char::is_uppercase);
@@ -190,7 +194,7 @@ pub(super) fn has_member(of: &str, name: &str) -> Option<bool> {
 }
 
 /// Methods of the library's types that are used most, which would hide an extension of that name.
-pub(super) static COMMON_MEMBERS: Words = Words::new(
+static COMMON_MEMBERS: Words = Words::new(
     "Add AddRange Append AppendFormat AppendJoin AppendLine AsReadOnly BinarySearch Clear Clone Close \
     CompareTo Contains ContainsKey CopyTo CopyToAsync Create Delete Dequeue Dispose DisposeAsync \
     EndsWith Enqueue Equals Exists Fill Find FindAll FindIndex Flush FlushAsync ForEach Get \
@@ -201,6 +205,27 @@ pub(super) static COMMON_MEMBERS: Words = Words::new(
     TrimStart TryAdd TryFormat TryGetValue TryRemove Wait WaitAsync Write WriteAsync WriteByte \
     WriteLine WriteLineAsync",
 );
+
+/// Those that the standard library lends to the interfaces above, less an ending of `Async`.
+static STANDARD_EXTENSIONS: Words = Words::new(
+    "Aggregate AggregateBy All Any Append AsEnumerable AsParallel AsQueryable AsReadOnly Average Cast \
+    Chunk Concat ConfigureAwait Contains Count CountBy DefaultIfEmpty Distinct DistinctBy ElementAt \
+    ElementAtOrDefault Except ExceptBy First FirstOrDefault GroupBy GroupJoin Index Intersect \
+    IntersectBy Join Last LastOrDefault LeftJoin LongCount Max MaxBy Min MinBy OfType Order OrderBy \
+    OrderByDescending OrderDescending Prepend Reverse RightJoin Select SelectMany SequenceEqual \
+    Shuffle Single SingleOrDefault Skip SkipLast SkipWhile Sum Take TakeLast TakeWhile ToArray \
+    ToAsyncEnumerable ToDictionary ToFrozenDictionary ToFrozenSet ToHashSet ToImmutableArray \
+    ToImmutableDictionary ToImmutableHashSet ToImmutableList ToImmutableSortedDictionary \
+    ToImmutableSortedSet ToList ToLookup TryGetNonEnumeratedCount Union UnionBy Where Zip",
+);
+
+fn is_standard_extension(name: &str) -> bool {
+    STANDARD_EXTENSIONS.contains(name.strip_suffix("Async").unwrap_or(name))
+}
+
+pub(super) fn is_common_member(name: &str) -> bool {
+    COMMON_MEMBERS.contains(name) || is_standard_extension(name)
+}
 
 #[cfg(test)]
 mod tests {

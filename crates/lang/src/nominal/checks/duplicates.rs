@@ -17,7 +17,7 @@ impl DuplicateChecks for Profile {
             && !symbol.flags.intersects(
                 Flags::CONDITIONAL | Flags::PARTIAL | Flags::UNSCOPED | Flags::EXTENSION,
             )
-            && !matches!(symbol.kind, Kind::Import | Kind::Module | Kind::Variable)
+            && !matches!(symbol.kind, Kind::Import | Kind::Module)
     }
 
     fn clash<'s>(

@@ -29,8 +29,9 @@ impl NameChecks for Names {
 
     /// Whatever is not found is taken for a library's, so a name that was the project's until the
     /// change is worth a second look.
-    fn examine_member(&self, _: &Candidate<'_, '_>) -> Option<Evidence> {
-        Some(Suspicion::Disturbed.into())
+    fn examine_member(&self, used: &Candidate<'_, '_>) -> Option<Evidence> {
+        let is_unbound = used.free_scope().is_some() && (self.may_lack_import)(used);
+        Some(if is_unbound { Suspicion::Unbound } else { Suspicion::Disturbed }.into())
     }
 
     fn examine_resolved<'s>(
@@ -55,8 +56,11 @@ impl NameChecks for Names {
     }
 
     fn judge_undefined(&self, used: &Dangling<'_, '_>) -> Result<Evidence, Doubt> {
-        let proof = used.proof().ok_or(Doubt("a library or a generator may supply it"))?;
         self.rule_out_other_builds(used)?;
+        if used.evidence == Suspicion::Unbound.into() {
+            return Ok(used.evidence);
+        }
+        let proof = used.proof().ok_or(Doubt("a library or a generator may supply it"))?;
         let folder = used.source.file.folder();
         doubt_if(
             used.is_missing_elsewhere(|other| other.folder() == folder),

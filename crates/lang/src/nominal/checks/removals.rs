@@ -39,9 +39,12 @@ impl ReachChecks for Names {
 }
 
 impl Names {
-    /// Whether a bare name meant a type of the project, and surely means none of a library's now.
-    fn lost_type(&self, used: &Dangling<'_, '_>) -> bool {
-        matches!(used.was, Was::Definition(was) if was.kind().is_type() && is_top_level(was))
+    /// Whether a name meant a type or an extension of the project, and means none of a library's now.
+    fn lost_for_good(&self, used: &Dangling<'_, '_>) -> bool {
+        let is_imported = |it: Definition<'_>| {
+            (it.kind().is_type() && is_top_level(it)) || it.has(Flags::EXTENSION)
+        };
+        matches!(used.was, Was::Definition(was) if is_imported(was))
             && used.tree.reference(used.source.file, used.id) == Resolution::External
             && self.rule_out_new_library(used).is_ok()
             && (self.rule_out_library_type)(used).is_ok()
@@ -71,7 +74,7 @@ impl RemovalChecks for Names {
         if is_top_level(was) && used.tree.named(was.name()).is_empty() {
             self.rule_out_new_library(used)?;
         }
-        if used.proof().is_some() || self.lost_type(used) {
+        if used.proof().is_some() || self.lost_for_good(used) {
             return Ok(());
         }
         // No base can have lent a method that was private, unless the base is new.
@@ -90,8 +93,10 @@ impl RemovalChecks for Names {
 
     /// The project's last file of a package is gone, so that the package looks like a library's.
     fn lost_export<'s>(&self, used: &Dangling<'_, 's>, _: &Removal<'s>) -> bool {
-        if !used.is_member() {
-            return self.lost_type(used);
+        if !used.is_member()
+            || matches!(used.was, Was::Definition(was) if was.has(Flags::EXTENSION))
+        {
+            return self.lost_for_good(used);
         }
         matches!(used.reference().origin, Origin::Member(Expr::Module(_)))
             && matches!(used.base(), Some(Resolution::External))

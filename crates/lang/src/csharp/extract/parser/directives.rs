@@ -28,6 +28,8 @@ impl Build<'_> {
 pub(in crate::csharp) struct Branches<'t> {
     /// From each outermost `#if` to its `#endif`.
     pub(in crate::csharp) conditional: Vec<Span>,
+    /// Each branch, at any depth.
+    pub(in crate::csharp) all: Vec<Span>,
     /// Code that was not read, though some build may compile it.
     pub(in crate::csharp) unread: Vec<Span>,
     /// The symbols that conditions ask about.
@@ -42,6 +44,8 @@ pub(in crate::csharp) struct Branches<'t> {
 /// An `#if` whose `#endif` is yet to come.
 struct Group {
     start: u32,
+    /// Where its latest branch starts.
+    branch: u32,
     depth: i32,
     /// A branch has been met after which no other can be taken.
     is_settled: bool,
@@ -66,15 +70,25 @@ impl<'t> Lexer<'t, '_> {
             "if" => {
                 let (start, depth) = (start as u32, self.depth);
                 let (is_settled, is_always_settled) = (false, false);
-                let group = Group { start, depth, is_settled, is_always_settled, is_whole: true };
+                let group = Group {
+                    start,
+                    branch: start,
+                    depth,
+                    is_settled,
+                    is_always_settled,
+                    is_whole: true,
+                };
                 self.branches.open.push(group);
+                self.note_boundary();
                 self.branch(argument);
             }
             "elif" | "else" | "endif" if self.branches.open.is_empty() => {
                 self.out.error(start, "this directive follows no `#if`");
             }
-            "elif" => self.branch(argument),
-            "else" => self.branch("true"),
+            "elif" | "else" => {
+                self.end_branch();
+                self.branch(if word == "elif" { argument } else { "true" });
+            }
             "endif" => self.end_group(),
             "define" | "undef" => {
                 let is_defined = self.branches.open.is_empty().then_some(word == "define");
@@ -91,8 +105,16 @@ impl<'t> Lexer<'t, '_> {
         }
     }
 
-    fn end_group(&mut self) {
+    fn end_branch(&mut self) {
         self.note_boundary();
+        if let Some(group) = self.branches.open.last_mut() {
+            let end = self.out.at as u32;
+            self.branches.all.push(Span::new(std::mem::replace(&mut group.branch, end), end));
+        }
+    }
+
+    fn end_group(&mut self) {
+        self.end_branch();
         let Some(group) = self.branches.open.pop() else { return };
         if !group.is_whole {
             self.branches.fragments.push(group.start);
@@ -111,7 +133,6 @@ impl<'t> Lexer<'t, '_> {
 
     /// Goes into a branch, or past it.
     fn branch(&mut self, condition: &'t str) {
-        self.note_boundary();
         let Branches { declared, symbols, open, .. } = &mut self.branches;
         let Some(group) = open.last_mut() else { return };
         let known = |symbol: &str| declared.get(symbol).copied().flatten();
