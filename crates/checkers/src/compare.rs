@@ -90,6 +90,16 @@ impl<'d> Lines<'d> {
         self.wrote(error) && hunks.is_some_and(|hunks| hunks[at].before.is_empty())
     }
 
+    /// Whether a line is new, and has a word that stands nowhere else in the changed files.
+    fn has_word_of_its_own(&self, line: &str) -> bool {
+        let others = || self.by_new_path.values().flat_map(|it| &it.1).filter(|it| **it != line);
+        let is_shared = |word| {
+            line.matches(word).nth(1).is_some()
+                || others().chain(&self.earlier).any(|it| it.contains(word))
+        };
+        !self.earlier.contains(line) && !line.split(is_gap).all(is_shared)
+    }
+
     /// The errors of `now` less those of `before`, which is none if it could not be had.
     pub(crate) fn compare(&self, before: Option<&'d Reading>, now: &'d Reading) -> Unmatched<'d> {
         let Some(before) = before else {
@@ -111,9 +121,11 @@ impl<'d> Lines<'d> {
             let is_error = *level == Level::Error;
             is_left_alone(it).then_some((it.path, it.anchor, code, column, is_error))
         });
-        // A rename on its line changes a message, but so does a second wrong guess at a name.
+        // A rename on its line changes a message. So does a second wrong guess at a name, but
+        // that brings a word which stands nowhere else.
         let reworded = cancel(old, new, |it| {
-            let (text, Diagnostic { code, message, .. }) = (it.text?, it.diagnostic);
+            let text = it.text.filter(|text| !self.has_word_of_its_own(text))?;
+            let Diagnostic { code, message, .. } = it.diagnostic;
             Some((
                 it.path,
                 it.anchor,
@@ -136,9 +148,12 @@ impl<'d> Lines<'d> {
     }
 }
 
+fn is_gap(c: char) -> bool {
+    !c.is_alphanumeric() && c != '_'
+}
+
 /// `text`, with a blank for each word that `line` has.
 fn without_words(text: &str, line: &str) -> String {
-    let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
     let words: HashSet<_> = line.split(is_gap).collect();
     let pieces = text.split_inclusive(is_gap).map(|piece| {
         let word = piece.trim_end_matches(is_gap);

@@ -166,6 +166,11 @@ fn a_failure_in_several_packages_is_one_notice() {
     for package in ["lib", "app", "other"] {
         project.write(&format!("{package}/tsconfig.json"), r#"{"include": ["nothing"]}"#);
     }
+    assert_eq!(check(&project).findings().len(), 3, "the change itself broke them");
+    project.commit("Broken");
+    for package in ["lib", "app", "other"] {
+        project.write(&format!("{package}/tsconfig.json"), r#"{"include": ["nowhere"]}"#);
+    }
     let notices = check(&project).notices;
     assert!(notices.len() == 1 && notices[0].ends_with("2 more packages"), "{notices:?}");
 }
