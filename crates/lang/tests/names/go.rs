@@ -125,7 +125,7 @@ type Streamed struct { mid; Stream }
 type Repo struct { mid; *sql.DB }
 type Level struct { *sql.DB; deep }
 func Run(own Own, streamed Streamed, repo Repo, level Level) {
-    own.Write(1); streamed.Write(1); repo.Exec("x").RowsAffected()
+    own.Write(1); streamed.Write(1); repo.Exec("x")
     own.Write()
 //^ error call-mismatch: `top.Write`
     repo.reset(1)

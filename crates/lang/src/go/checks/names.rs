@@ -3,7 +3,7 @@
 use sextant_facts::{Expr, Flags, Import, Kind, MentionKind, Origin, Role};
 use sextant_index::File;
 use sextant_index::tree::{join, split};
-use sextant_resolve::Definition;
+use sextant_resolve::{Definition, is_deep};
 use sextant_verify::checks::NameChecks;
 use sextant_verify::names::{Candidate, Dangling, Doubt, Evidence, Proof, doubt_if};
 use sextant_verify::view::TreeFacts;
@@ -145,7 +145,7 @@ fn is_input_for(tree: TreeFacts<'_, '_>, file: &File, folder: &str) -> bool {
     let middle = if extension == "proto" { "pb" } else { extension };
     let outputs =
         || [format!("{stem}_{middle}.go"), format!("{stem}.{middle}.go"), format!("{stem}.go")];
-    !file.dialect().is_source() && outputs().iter().any(|it| tree.would_ignore(&join(folder, it)))
+    !is_deep(file) && outputs().iter().any(|it| tree.would_ignore(&join(folder, it)))
 }
 
 /// An ignore pattern such as `*_gen.go` fits every package, so this one must show a sign of its own.

@@ -32,7 +32,7 @@ impl RemovalChecks for Go {
         let feeds_generator = |edit: EditFacts<'_, '_>| {
             let file = edit.now().file;
             file.folder() == folder
-                && (!file.dialect().is_source() || edit.writes_name("go:generate"))
+                && (!sextant_resolve::is_deep(file) || edit.writes_name("go:generate"))
         };
         if used.change.edits().any(feeds_generator) {
             rule_out_generated_code(used, folder)
