@@ -346,7 +346,11 @@ name: string,
 /**
  * The type or module that it is a member of.
  */
-owner: string | null, };
+owner: string | null,
+/**
+ * For an implementation that does not name its base: `through Parent`, or `has its methods`.
+ */
+note?: string, };
 
 /**
  * Where a symbol is defined.
@@ -575,6 +579,19 @@ target: string,
 limit?: number, };
 
 /**
+ * A line that holds a name.
+ */
+export type MentionSite = {
+/**
+ * Its file's path from the root.
+ */
+path: string,
+/**
+ * Its number.
+ */
+line: number, };
+
+/**
  * What a replaced tool of Pi's reported of a file.
  */
 export type Observation = {
@@ -774,18 +791,43 @@ line: number,
  */
 kind: string,
 /**
- * `exact` if resolved through scopes, imports or types; `likely` if only the name fits.
+ * `exact` if resolved through scopes, imports or types; `likely` if it only may be a use.
  */
-confidence: string, };
+confidence: string,
+/**
+ * How it gets there, unless it is a plain use: `base`, `construction`, `alias`, `accessor`,
+ * `string` or `injection`.
+ */
+via?: string,
+/**
+ * The base's member, the class or the alias that it names.
+ */
+through?: string,
+/**
+ * The folder of the package whose definition it uses, where several have one of that name.
+ */
+package?: string, };
 
 /**
  * Where a symbol is used.
  */
 export type References = {
 /**
- * By path, then by position.
+ * By path, then by position. Those of namesakes in other packages come last.
  */
 references: Array<ReferenceSite>,
+/**
+ * Other lines that hold the name, and so may use it: in templates, settings, strings.
+ */
+mentions: Array<MentionSite>,
+/**
+ * Why it may be used where its name is not written.
+ */
+caveats: Array<string>,
+/**
+ * Nothing in the project uses it: there is no reference, mention or caveat.
+ */
+unused: boolean,
 /**
  * The same, with source lines, and with paths from the working folder.
  */
@@ -844,7 +886,7 @@ export type Request = { "method": "index", "params": Record<symbol, never> } | {
 /**
  * Delete them too.
  */
-clear: boolean, } } | { "method": "compile", "params": CompileRequest } | { "method": "def", "params": Lookup } | { "method": "refs", "params": Lookup } | { "method": "verify", "params": VerifyRequest } | { "method": "context", "params": Prompt } | { "method": "beginTurn", "params": BeginTurn } | { "method": "toolStarted", "params": ToolCall } | { "method": "dialogClosed", "params": {
+clear: boolean, } } | { "method": "compile", "params": CompileRequest } | { "method": "def", "params": Lookup } | { "method": "impls", "params": Lookup } | { "method": "refs", "params": Lookup } | { "method": "verify", "params": VerifyRequest } | { "method": "context", "params": Prompt } | { "method": "beginTurn", "params": BeginTurn } | { "method": "toolStarted", "params": ToolCall } | { "method": "dialogClosed", "params": {
 /**
  * When it opened, in milliseconds since 1970.
  */
@@ -877,7 +919,7 @@ isAllowed: boolean, } } | { "method": "interrupt", "params": Record<symbol, neve
 /**
  * What each method returns.
  */
-export type Results = { index: IndexReport, status: Status, doctor: Diagnosis, cache: CacheReport, compile: CompileResponse, def: Definitions, refs: References, verify: Report, context: CompileResponse, beginTurn: Verdict | null, toolStarted: null, dialogClosed: null, toolFinished: null, strandedUses: StrandedUses | null, verifyTurn: Verdict | null, checkNow: Checked, listCheckers: CheckerList, allowCheckers: null, interrupt: null, workspace: WorkspaceStep, withhold: null, compareDisks: boolean, };
+export type Results = { index: IndexReport, status: Status, doctor: Diagnosis, cache: CacheReport, compile: CompileResponse, def: Definitions, impls: Definitions, refs: References, verify: Report, context: CompileResponse, beginTurn: Verdict | null, toolStarted: null, dialogClosed: null, toolFinished: null, strandedUses: StrandedUses | null, verifyTurn: Verdict | null, checkNow: Checked, listCheckers: CheckerList, allowCheckers: null, interrupt: null, workspace: WorkspaceStep, withhold: null, compareDisks: boolean, };
 
 /**
  * One of roam's violations.

@@ -8,7 +8,6 @@ mod c;
 mod candidates;
 mod csharp;
 mod dart;
-#[allow(dead_code, unused_imports)]
 mod descent;
 mod erb;
 mod globs;
@@ -91,7 +90,8 @@ fn rules(language: Option<Language>) -> &'static dyn Rules {
         Some(Language::Terraform) => &by_name::ByName(terraform::Terraform),
         Some(Language::Sql) => &by_name::ByName(sql::Sql),
         Some(Language::Java) => &java::PROFILE,
-        Some(Language::Kotlin | shallow!()) | None => &by_name::ByName(shallow::Shallow),
+        Some(Language::Kotlin) => &kotlin::PROFILE,
+        Some(shallow!()) | None => &by_name::ByName(shallow::Shallow),
     }
 }
 
@@ -106,6 +106,7 @@ fn checks(language: Option<Language>) -> &'static dyn Checks {
         Some(Language::Php) => &shallow::BasicChecks(Some(&php::Php)),
         Some(Language::C | Language::Ruby | Language::Swift | Language::Dart)
         | Some(Language::Terraform | Language::Sql) => &shallow::BasicChecks(None),
-        Some(Language::Kotlin | shallow!()) | None => &shallow::BasicChecks(None),
+        Some(Language::Kotlin) => &kotlin::PROFILE,
+        Some(shallow!()) | None => &shallow::BasicChecks(None),
     }
 }

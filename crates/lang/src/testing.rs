@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use sextant_facts::{Dialect, Expr, Facts, Flags, Language, Node, Origin, Role};
+use sextant_facts::{Dialect, Expr, Facts, Flags, Language, Node, Origin};
 
 pub(crate) fn facts(dialect: Dialect, text: &str) -> Facts {
     let facts = analyze(dialect, text).facts;
@@ -79,6 +79,7 @@ fn show(facts: &Facts, expr: Expr) -> String {
         Expr::Module(id) => format!("<{}>", &facts[facts[id].specifier]),
         Expr::Node(id) => match facts[id] {
             Node::Instance(ty) | Node::Matched(ty, _) => format!("a {}", show(facts, ty)),
+            Node::Super(class) => format!("the base of {}", &facts[facts[class].name]),
             Node::Sequence(ty) => format!("[{}]", show(facts, ty)),
             Node::Nth(whole, n) => format!("({}).{n}", show(facts, whole)),
             Node::Element(all) => format!("each {}", show(facts, all)),

@@ -108,6 +108,8 @@ impl<'s> Walk<'_, 's> {
             (Some(entered), _) => entered.awaited(),
             // A generator that a decorator made into a context manager.
             (None, Value::Library(Family::Sequence | Family::Future, ..)) => of.item(0),
+            // A delegate, such as a lazy value.
+            (None, Value::Library(Family::Cell, ..)) => of.item(0),
             (None, _) => of.clone(),
         }
     }

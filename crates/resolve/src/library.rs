@@ -115,8 +115,16 @@ pub enum Shape {
     Item(usize),
     /// The argument at this position.
     Argument(usize),
+    /// Any one of the arguments.
+    Arguments,
     /// What the function passed as this argument returns.
     Returned(usize),
+    /// What the function passed last returns.
+    LastReturned,
+    /// A type argument of this.
+    Part(&'static Self, usize),
+    /// This, but of the receiver's own type where that is one of these.
+    Keeping(&'static [&'static str], &'static Self),
     /// A library type with these type arguments.
     Of(Family, &'static [Self]),
     /// The library's type of this name, with these type arguments.
@@ -209,6 +217,16 @@ impl<'s> Walk<'_, 's> {
             Shape::Returned(index) => {
                 part(&Shape::Argument(index)).map(|it| self.invoke(source, it, &[]))
             }
+            Shape::Arguments => {
+                let given = (0..arguments.len().max(1)).map(|it| part(&Shape::Argument(it)));
+                Value::either(given)
+            }
+            Shape::LastReturned => part(&Shape::Returned(arguments.len().saturating_sub(1))),
+            Shape::Part(of, index) => part(of).map(|it| it.item(index)),
+            Shape::Keeping(kept, of) => match receiver {
+                Value::Library(.., name) if kept.contains(name) => part(of).named(name),
+                _ => part(of),
+            },
             Shape::Of(family, items) => family.apply(items.iter().map(part).collect()),
             Shape::Named(name, items) => {
                 let family = (source.library().family)(Foreign::builtin(name));

@@ -60,7 +60,8 @@ impl Medium {
             Dialect::Text => Self::Template,
             Dialect::Json | Dialect::Toml | Dialect::Yaml => Self::Setting,
             Dialect::Data => Self::Data,
-            Dialect::Prose => Self::Prose,
+            dialect if dialect.is_prose() => Self::Prose,
+            dialect if dialect.is_template() => Self::Template,
             _ => Self::Code,
         }
     }

@@ -179,6 +179,7 @@ impl<'s> Resolver<'s> {
             for of in self
                 .spelt(owner)
                 .into_iter()
+                .chain(self.components_called(owner))
                 .filter(|&it| it.kind().is_type() && is_within(it, outer))
             {
                 owned.extend(walk.in_type(of, any.name(), Space::Any).definitions());

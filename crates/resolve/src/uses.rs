@@ -180,6 +180,8 @@ struct Wanted<'s> {
     on_library: Vec<Definition<'s>>,
     /// The other names under which a compiler lets them be used.
     spellings: Vec<&'s str>,
+    /// The names that they have only in the other languages of their family.
+    kin_spellings: Vec<&'s str>,
     /// The uses of namesakes that may lead on to one of them are wanted too.
     keeps_rivals: bool,
 }
@@ -204,6 +206,10 @@ impl<'s> Wanted<'s> {
                 .iter()
                 .flat_map(|&it| it.spellings().into_iter().chain(resolver.other_names(it)))
                 .unique()
+                .map(|it| resolver.keep(&it))
+                .collect(),
+            kin_spellings: (all.iter().flat_map(|it| it.kin_spellings()).unique())
+                .filter(|it| it != all[0].name())
                 .map(|it| resolver.keep(&it))
                 .collect(),
             keeps_rivals,
@@ -277,11 +283,15 @@ impl<'s> Resolver<'s> {
         let is_private =
             wanted.all.iter().all(|it| !it.symbol().is_definition() && it.owner().is_none());
         let mut names = vec![first.name()];
-        names.extend(&wanted.spellings);
+        names.extend(wanted.spellings.iter().chain(&wanted.kin_spellings));
         let mut searched = 0;
         while let Some(&name) = names.get(searched).filter(|name| !name.is_empty()) {
             let mut files = if is_private { Vec::new() } else { self.snapshot.files_using(name) };
-            files.retain(|file| file.family() == first.file.family());
+            let is_for_kin = wanted.kin_spellings.contains(&name);
+            files.retain(|file| {
+                file.family() == first.file.family()
+                    && !(is_for_kin && file.language() == first.file.language())
+            });
             if searched == 0 {
                 files.extend(wanted.all.iter().map(|it| it.file));
                 files.sort();
@@ -320,7 +330,8 @@ impl<'s> Walk<'_, 's> {
         while let Some(&spelling) = spellings.get(searched) {
             searched += 1;
             let is_own_name = facts[spelling] == *wanted.all[0].name()
-                || wanted.spellings.contains(&&facts[spelling]);
+                || (wanted.spellings.iter().chain(&wanted.kin_spellings))
+                    .any(|it| **it == facts[spelling]);
             let mut is_imported =
                 wanted.all.binary_search_by_key(&source.file, |it| it.file).is_ok();
             for (reference, used) in facts.references().filter(|(_, used)| used.name == spelling) {
@@ -333,7 +344,14 @@ impl<'s> Walk<'_, 's> {
                         target.kind() == Kind::Field && !target.has(Flags::PROPERTY),
                     );
                     found.uses.push(
-                        if is_plain_field && wanted.spellings.contains(&exact.name()) {
+                        if is_plain_field
+                            && (wanted.spellings.contains(&exact.name())
+                                || (used.role == Role::Call
+                                    && source
+                                        .semantics()
+                                        .nominal
+                                        .is_some_and(|it| !it.calls_values)))
+                        {
                             exact.leading_to(target, Via::Accessor(target), Confidence::Likely)
                         } else {
                             exact

@@ -21,6 +21,7 @@ use crate::nominal::Names;
 const MAX_WITNESSES: usize = 24;
 
 pub(super) const NAMES: Names = Names {
+    is_partial: false,
     is_compiled: |tree, file| projects(tree).is_compiled(file) && !is_sample(file),
     is_build_file,
     rule_out_generated_type,
@@ -164,7 +165,7 @@ fn rule_out_library_type(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
     )?;
     doubt_if(
         used.change.edits().any(|it| {
-            !it.now().file.dialect().is_source()
+            !sextant_resolve::is_deep(it.now().file)
                 && used.tree.may_name_package(it.now().file, name)
                 && !it.now().file.name().ends_with(".md")
         }),

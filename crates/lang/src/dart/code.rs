@@ -189,7 +189,10 @@ impl Reader<'_> {
         let written = typed_name.map(|_| self.typed(start..name));
         let (mut end, mut value) = (name + 1, Expr::Unknown);
         if matches!(self.tokens.text(end), "=" | "in") {
-            end = self.end_of_value(end..run.end).max(end);
+            // Stopping at the next variable keeps the work linear.
+            let stops = |&at: &usize| matches!(self.tokens.text(at), "=" | "in" | ";");
+            let limit = self.tokens.level(name + 2..run.end).find(stops).unwrap_or(run.end);
+            end = self.end_of_value(end..limit).max(end);
             value = self.code(name + 2..end);
             if self.tokens.text(name + 1) == "in" {
                 value = self.out.derive(value, Node::Element);

@@ -35,7 +35,8 @@ const GENERATORS: [&str; 20] = [
 /// The endings of files from which classes come, although we do not read them as Java's kin.
 const OTHER_SOURCES: [&str; 7] = [".aidl", ".avsc", ".clj", ".g4", ".groovy", ".proto", ".scala"];
 
-pub(super) const NAMES: Names = Names {
+pub(crate) const NAMES: Names = Names {
+    is_partial: false,
     is_compiled: |_, file| !is_template(file),
     is_build_file,
     rule_out_generated_type,

@@ -1,6 +1,6 @@
 //! Java.
 
-mod checks;
+pub(crate) mod checks;
 mod extract;
 pub(crate) mod resolve;
 

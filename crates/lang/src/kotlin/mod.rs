@@ -1,11 +1,25 @@
 //! Kotlin.
 
+mod checks;
 mod extract;
+mod resolve;
 
 use sextant_facts::{Dialect, Facts, Language, Unparsed};
 use sextant_syntax::{Extractor, SyntaxError};
 
+use crate::nominal::{self, Profile};
+
 pub(crate) struct Kotlin;
+
+pub(crate) static PROFILE: Profile = Profile {
+    semantics: &nominal::semantics(&resolve::NOMINAL, true),
+    library: &resolve::LIBRARY,
+    conventions: &resolve::CONVENTIONS,
+    names: Some(checks::NAMES),
+    weigh_refusal: checks::weigh_refusal,
+    skipping_marks: &["Disabled", "Ignore"],
+    skipping_calls: &["abort"],
+};
 
 impl Extractor for Kotlin {
     fn extract(&self, dialect: Dialect, text: &str) -> Result<Facts, Unparsed> {

@@ -29,6 +29,8 @@ pub(crate) struct Profile {
 
 /// What can supply a name, although the resolver proved that no file declares it.
 pub(crate) struct Names {
+    /// Calls and interfaces are not checked.
+    pub(crate) is_partial: bool,
     /// Whether any build takes in this file.
     pub(crate) is_compiled: fn(TreeFacts<'_, '_>, &File) -> bool,
     /// Whether a file says what is built, and with which libraries and generators.

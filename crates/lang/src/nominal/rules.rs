@@ -62,21 +62,8 @@ impl Rules for Profile {
         holders.map(|it| it.0).filter(|it| is_nominal(it)).sorted().collect()
     }
 
-    /// A file stands for the class that a compiler makes of its top-level functions.
-    fn export<'s>(
-        &self,
-        walk: &mut Walk<'_, 's>,
-        module: Module<'s>,
-        name: &'s str,
-        _: Space,
-    ) -> Meaning<'s> {
-        let Module::File(file) = module else { return Meaning::Unknown };
-        match walk.resolver.source(file).named(name).filter(|it| is_top_level(*it)).collect_vec()[..]
-        {
-            [] => Meaning::Unknown,
-            [one] => Meaning::Found(one),
-            ref several => Meaning::OneOf(several.into()),
-        }
+    fn export<'s>(&self, _: &mut Walk<'_, 's>, _: Module<'s>, _: &'s str, _: Space) -> Meaning<'s> {
+        Meaning::Unknown
     }
 
     fn is_offered(&self, binding: Definition<'_>) -> bool {

@@ -3,6 +3,7 @@
 mod go;
 mod java;
 mod libraries;
+mod lombok;
 mod markup;
 mod php;
 mod python;

@@ -94,7 +94,7 @@ fn options_declare_every_member_unless_something_adds_more() {
     let errors = "//^ error removed-name: `A.draft`\n//^ error removed-name: `A.save`\n";
     check_change(&OPTIONS.replace("MORE", "").replace("FOUND", errors));
     let has_no_error = |fixture: String| {
-        let warning = "//^ warning leftover-name\n";
+        let warning = "//^ warning removed-name\n";
         check_change(&fixture.replace("FOUND", &warning.repeat(2)));
     };
     has_no_error(OPTIONS.replace("MORE", "mixins: [forms],"));
@@ -116,6 +116,20 @@ import { ref } from "vue";
 <script setup>
 </script>
 <template>{{ ref(1) }}</template>
+=== nuxt/B.vue (before)
+<script setup>function shorten() {}</script>
+<template>{{ shorten() }}</template>
+=== nuxt/B.vue (after)
+<template>{{ shorten() }}</template>
+=== nuxt/utils/text.js (after)
+export function shorten() {}
+=== Tip.svelte (before)
+<script>export let text;</script>
+=== Tip.svelte (after)
+<script>export let label;</script>
+=== Page.svelte
+<script>import Tip from "./Tip.svelte";</script>
+<Tip text="a" />
 === main.js
 import Star from "./Star.vue";
 export const app = make().component("Star", Star);

@@ -32,6 +32,11 @@ new Mailer();
 Mail\Queue::push();
 #^ error removed-name
 new \Vendor\Sender();
+=== helpers.php (before)
+<?php function tidy() {}
+=== page.php
+<?php tidy();
+#^ error removed-name
 === src/Idle.php
 <?php use App\Mail\Sender;
 #^ warning removed-name

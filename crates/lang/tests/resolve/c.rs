@@ -62,6 +62,20 @@ template <class Quote> void any(Quote one) { one.reset(); } // -> Cart.reset?
 }
 
 #[test]
+fn a_templates_members_are_defined_outside_it() {
+    check(
+        r"
+=== sink.h
+template <class Lock> class Sink { int level; void flush(); };
+template <class Lock> void Sink<Lock>::flush() { level = 0; } // -> Sink.level
+=== sink.cpp
+template class Sink<int>;
+struct File : Sink<int> { void open() { Sink<int>::level = 1; } }; // -> Sink.level
+",
+    );
+}
+
+#[test]
 fn a_macro_is_not_its_namesake_function() {
     for ending in ["c", "cpp"] {
         check(&format!(

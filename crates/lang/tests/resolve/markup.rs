@@ -29,6 +29,8 @@ const rows = ref<Row[]>([]);
   <stars :size="bytes()" /> // -> StarRating Props.size bytes
   <i v-for="bytes in rows">{{ bytes.label }}</i> // -> Row.label
 </template>
+=== routes.ts
+export const load = () => import("./star-rating.vue"); // -> StarRating
 === Elsewhere.vue
 <template><star-rating /></template> // -> StarRating?
 "#,
@@ -110,7 +112,7 @@ export default { kit: { alias: { $ui: "src/ui", "parts/*": "./src/parts/*" } } }
 === src/lib/index.ts
 export const cart = 1;
 === src/ui/Card.svelte
-<p></p>
+<script>export let title;</script>
 === src/parts/tip.ts
 export function tip() {}
 === src/routes/+page.svelte
@@ -121,7 +123,7 @@ export function tip() {}
   import "$lib/gone"; // -> !$lib/gone
   import "$app/state";
 </script>
-<Card><a use:tip>{$cart}</a></Card> // -> Card tip cart
+<Card title="a"><a use:tip>{$cart}</a></Card> // -> Card Card.title tip cart
 "#,
     );
 }
@@ -161,6 +163,9 @@ fn a_bundlers_plain_aliases_are_read() {
     check(
         r##"
 === web/vite.config.js
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+const somewhere = process.argv[2];
 const src = fileURLToPath(new URL("./src", import.meta.url));
 export default { resolve: { alias: [
   { find: "@", replacement: src },

@@ -34,9 +34,9 @@ import shop.Tax;
 import static shop.Cart.empty;
 import other.Item;
 === b/Tax.java
-package shop; class Tax {}
+package shop; public class Tax {}
 === b/Cart.java
-package shop; class Cart { static void empty() {} }
+package shop; public class Cart { public static void empty() {} }
 === b/Item.java
 package shop; class Item {}
 === bill.ex
@@ -126,7 +126,7 @@ class Theirs { List all; int c = Math.max(1, 2); }
     );
     assert_eq!(
         uses(fixture, "shop/List.java", "max"),
-        "far/Ours.java:2 (likely), shop/Near.java:1 (exact)"
+        "far/Ours.java:2 (exact), shop/Near.java:1 (exact)"
     );
 }
 

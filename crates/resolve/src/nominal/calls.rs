@@ -165,7 +165,14 @@ impl<'s> Walk<'_, 's> {
             callees = functions(&self.constructor_for(site, instance));
         }
         let named = callees.iter().filter_map(|callee| {
-            let Value::Function(function, _) = callee else { return None };
+            let function = match callee {
+                Value::Function(function, _) => function,
+                // A generated copy of a record takes its fields.
+                Value::Signature(parts) if let [Value::Object(of, _)] = &parts[..] => {
+                    return of.members(query.name).find(|it| it.kind() == Kind::Field);
+                }
+                _ => return None,
+            };
             let parameter = function.members(query.name).find(|it| it.kind() == Kind::Parameter)?;
             let is_twin = |it: &Definition<'s>| {
                 it.kind() == Kind::Field && it.symbol().at == parameter.symbol().at

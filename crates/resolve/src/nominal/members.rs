@@ -4,13 +4,13 @@ use itertools::Itertools;
 use sextant_facts::{Flags, Kind, Origin, ReceiverForm, ScopeKind};
 
 use super::{BUILDER, Generated, Nominal, Overloading, Query, Reached};
-use crate::Definition;
-use crate::library::Foreign;
+use crate::library::{Family, Foreign};
 use crate::meaning::{Meaning, Space};
 use crate::members::Definitions;
 use crate::rules::Fit;
 use crate::value::Value;
 use crate::walk::{Question, Walk};
+use crate::{Definition, Module};
 
 impl Query<'_> {
     /// Whether, though it is no call, it may mean a method.
@@ -31,9 +31,10 @@ impl<'s> Walk<'_, 's> {
             Value::Unknown | Value::Nothing => return Reached::on(receiver, Meaning::Unknown),
             Value::Either(options) => return self.on_either(query, options, tries_extensions),
             Value::Library(.., BUILDER) => return self.on_builder(query, receiver),
-            Value::Module(_) => {
-                return self.member(query.source, receiver, query.name, query.space).into();
+            Value::Module(Module::File(file)) => {
+                return self.on_file_class(query, self.resolver.source(file));
             }
+            Value::Module(_) => return Reached::default(),
             Value::Foreign(owner) => {
                 Meaning::External(Some(Foreign { module: owner.name, name: query.name })).into()
             }
@@ -53,7 +54,13 @@ impl<'s> Walk<'_, 's> {
         if own.is_settled() || !tries_extensions {
             return own;
         }
-        let Some(extension) = self.extension(query, receiver) else { return own };
+        let Some(extension) = self.extension(query, receiver) else {
+            // The standard library extends every type.
+            let is_lent = query.language.has_implicit_receivers
+                && matches!(own.meaning, Meaning::Absent(_))
+                && (query.source.library().method)(Family::Other, query.name).is_some();
+            return if is_lent { Reached::on(receiver, Meaning::External(None)) } else { own };
+        };
         let may_be_member =
             match self.has_unseen(query.language, receiver.as_instance(), query.name) {
                 Some(has) => has,
@@ -122,6 +129,9 @@ impl<'s> Walk<'_, 's> {
         for ancestor in self.lineage(instance) {
             let Value::Object(of, _) = ancestor else { continue };
             let Some(own) = of.semantics().nominal else { continue };
+            if let Some(reached) = self.across_bridge(query, of, receiver) {
+                return reached;
+            }
             match (own.generated)(query.source, of, name, query.space) {
                 Some(Generated::For(member)) => {
                     return Reached::on(receiver, Meaning::Found(member));
@@ -141,7 +151,8 @@ impl<'s> Walk<'_, 's> {
                 let (holder, members) =
                     (Value::object(companion), self.members_of(&Value::object(companion), name));
                 if let Some(reached) =
-                    self.pick(query, &members, Some(&holder)).filter(Reached::is_settled)
+                    (self.pick(query, &members, Some(&holder)).filter(Reached::is_settled))
+                        .or_else(|| self.across_bridge(query, companion, &holder))
                 {
                     return reached;
                 }

@@ -1,6 +1,7 @@
 //! Resolution for languages of packages, classes and overloads, in which every value has a
 //! declared type. Their extractors bind only locals, and every other name is found here.
 
+mod bridge;
 mod builders;
 pub(crate) mod builds;
 mod calls;
@@ -24,6 +25,7 @@ use crate::rules::Fit;
 use crate::value::Value;
 use crate::walk::Walk;
 
+pub use bridge::Bridge;
 pub(crate) use packages::{Packages, are_parts};
 
 /// The name that an array goes by, as a library's type.
@@ -56,6 +58,10 @@ pub struct Nominal {
 
     /// Which of its files see each other, and which libraries they have.
     pub builds: &'static dyn builds::Builds,
+    /// How it and the other language of its family see each other. Only one of the two says.
+    pub bridge: Option<&'static Bridge>,
+    /// The library's type of what `Cart.class` gives.
+    pub class_object: &'static str,
     /// Whether every file has this name without an import.
     pub is_builtin: fn(&str) -> bool,
     /// Whether an import of all of a library's package may bring this name.

@@ -1,5 +1,6 @@
 //! Chooses among overloads: by the number of arguments, and then by their types.
 
+use itertools::Itertools;
 use sextant_facts::{Call, CallId, Expr, Flags, Kind, Node, Primitive, ReceiverForm, Reference};
 use smallvec::SmallVec;
 
@@ -142,19 +143,26 @@ impl<'s> Walk<'_, 's> {
         });
         let Some(parts) = self.function_type(language, &wanted) else { return functions.into() };
         let is_on_type = matches!(receiver, Some(Value::Type(of)) if !matches!(**of, Value::Object(of, _) if of.has(Flags::SINGLETON)));
-        let may_be_meant = |function: &Definition<'s>| {
+        // None if it takes a varying number of arguments.
+        let mut fit = |function: Definition<'s>| {
             let parameters: Definitions<'s> = function.children_of_kind(Kind::Parameter).collect();
             // Taken from its type, a method is passed its receiver first.
             let first = usize::from(is_on_type && !function.has(Flags::STATIC));
-            let Some(passed) = parts.get(first..parts.len() - 1) else { return false };
+            let Some(passed) = parts.get(first..parts.len() - 1) else { return Some(Fit::No) };
             let suits = |(given, &parameter): (&Value<'s>, &Definition<'s>)| {
-                let declared = self.declared_type(parameter, *function, receiver);
-                self.converts(language, given, &declared) != Fit::No
+                let declared = self.declared_type(parameter, function, receiver);
+                self.converts(language, given, &declared)
             };
-            parameters.iter().any(|it| it.has(Flags::VARIADIC | Flags::OPTIONAL))
-                || (parameters.len() == passed.len() && passed.iter().zip(&parameters).all(suits))
+            let is_fixed = !parameters.iter().any(|it| it.has(Flags::VARIADIC | Flags::OPTIONAL));
+            is_fixed.then(|| match parameters.len() == passed.len() {
+                true => passed.iter().zip(&parameters).map(suits).min().unwrap_or(Fit::Surely),
+                false => Fit::No,
+            })
         };
-        let meant: Definitions<'s> = functions.iter().copied().filter(may_be_meant).collect();
+        let fits = functions.iter().map(|&it| (it, fit(it))).collect_vec();
+        let is_settled = fits.iter().any(|it| it.1 == Some(Fit::Surely));
+        let meant = fits.iter().filter(|it| it.1.map_or(!is_settled, |fit| fit != Fit::No));
+        let meant: Definitions<'s> = meant.map(|it| it.0).collect();
         if meant.is_empty() { functions.into() } else { meant }
     }
 
@@ -415,8 +423,14 @@ impl<'s> Walk<'_, 's> {
         is_extended: bool,
     ) -> Option<Candidate<'s>> {
         let is_rest = |it: &&Definition<'s>| it.has(Flags::VARIADIC);
-        let may_pass_array = query.language.overloading != Overloading::BySpecificity
-            && places.parameters.iter().filter(is_rest).count() == 1;
+        let is_named = |parameter: &Definition<'s>| {
+            let mut keywords = query.call.into_iter().flat_map(|it| &it.keywords);
+            keywords.any(|&it| query.source.facts[it] == *parameter.name())
+        };
+        let may_pass_array =
+            places.parameters.iter().filter(is_rest).exactly_one().is_ok_and(|it| {
+                query.language.overloading != Overloading::BySpecificity || is_named(it)
+            });
         let (mut wanted, mut is_packed, mut is_boxed) =
             (SmallVec::new(), places.is_variadic, false);
         for (index, (&parameter, argument)) in places.parameters.iter().zip(arguments).enumerate() {

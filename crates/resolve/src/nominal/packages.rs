@@ -27,6 +27,7 @@ pub(crate) struct Packages<'s> {
     defining: Memo<&'s str, Arc<[&'s File]>>,
     members: Memo<(Key<'s>, &'s str), Arc<[Definition<'s>]>>,
     global_imports: Memo<Key<'s>, Arc<[&'s File]>>,
+    pub(super) file_classes: Memo<Key<'s>, Arc<[(String, &'s File)]>>,
 }
 
 impl<'s> Resolver<'s> {
@@ -114,6 +115,9 @@ impl<'s> Walk<'_, 's> {
         if let Some(reached) = self.pick(query, &found, None) {
             return reached.meaning;
         }
+        if let Some(class) = self.file_class(query, package) {
+            return class;
+        }
         let files = resolver.package_files(query.source.file.family(), package);
         if files.is_empty() || package.is_empty() {
             Meaning::External(Some(Foreign { module: package, name: query.name }))
@@ -136,7 +140,7 @@ impl<'s> Walk<'_, 's> {
             _ => self.resolver.keep(&steps.iter().rev().filter(|it| !it.is_empty()).join(".")),
         };
         let found = self.in_written_package(query, scope, package);
-        self.pick(query, &found, None)
+        self.pick(query, &found, None).or_else(|| Some(self.file_class(query, package)?.into()))
     }
 
     /// The definitions of the query's name in a package, as its name is written in `scope`.

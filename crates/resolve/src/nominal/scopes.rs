@@ -6,15 +6,16 @@ use sextant_facts::{
 use smallvec::SmallVec;
 
 use super::builds::SetImport;
+use super::members::companion;
 use super::packages::{outward, package_at};
 use super::{Overloading, Query, RECEIVING, Reached};
-use crate::Definition;
 use crate::definition::SourceFile;
 use crate::library::Foreign;
 use crate::meaning::{Meaning, Space};
 use crate::members::Definitions;
 use crate::value::Value;
 use crate::walk::{Question, Walk};
+use crate::{Definition, Module};
 
 /// One place to look. What is found there hides what lies further out.
 #[derive(Clone, Copy)]
@@ -45,6 +46,9 @@ struct Offer<'s> {
 impl<'s> Walk<'_, 's> {
     /// A name that its file binds. A variable that cannot be called hides no function.
     pub(super) fn local(&mut self, query: Query<'s>, binding: Definition<'s>) -> Reached<'s> {
+        if let Some(given) = self.outer_parameter(query, binding) {
+            return Reached { given: Some(given), ..Meaning::Found(binding).into() };
+        }
         if query.space != Space::Call {
             let is_value = query.space == Space::Value
                 && matches!(binding.kind(), Kind::Parameter | Kind::Variable);
@@ -64,6 +68,17 @@ impl<'s> Walk<'_, 's> {
         own.filter(Reached::is_settled)
             .or_else(|| Some(self.bare(query, binding.symbol().scope)).filter(Reached::is_settled))
             .unwrap_or_else(|| Meaning::Found(binding).into())
+    }
+
+    /// An unwritten parameter is that of a closure further out, if its own takes none.
+    fn outer_parameter(&mut self, query: Query<'s>, binding: Definition<'s>) -> Option<Value<'s>> {
+        let facts = binding.facts;
+        let is_unwritten = binding.kind() == Kind::Parameter && binding.has(Flags::IMPLICIT);
+        let &outer = facts[binding.symbol().bases].first().filter(|_| is_unwritten)?;
+        let &wanted = facts[binding.parent()?.symbol().bases].first()?;
+        let wanted = self.evaluate(query.source, wanted);
+        let takes_none = self.function_type(query.language, &wanted)?.len() == 1;
+        takes_none.then(|| self.evaluate(query.source, outer))
     }
 
     pub(super) fn bare(&mut self, query: Query<'s>, scope: ScopeId) -> Reached<'s> {
@@ -143,6 +158,7 @@ impl<'s> Walk<'_, 's> {
                             query.space == Space::Call && (language.is_common_member)(name);
                         None
                     }
+                    Some(false) if matches!(reached.meaning, Meaning::External(_)) => None,
                     has => has,
                 },
             };
@@ -202,7 +218,7 @@ impl<'s> Walk<'_, 's> {
         let mut undecided = Definitions::new();
         for level in self.levels(query, scope) {
             let mut found = match self.receiver_at(query, level) {
-                Some(holder) => self.members_of(&holder, query.name),
+                Some(holder) => self.members_in_sight(&holder, query.name),
                 None => self.offer(query, level).definitions,
             };
             found.retain(|it| it.has(Flags::EXTENSION));
@@ -213,6 +229,19 @@ impl<'s> Walk<'_, 's> {
             }
         }
         (!undecided.is_empty()).then(|| Reached::on(receiver, Meaning::OneOf(undecided[..].into())))
+    }
+
+    /// The members of an implicit receiver, and of the companions of its types.
+    fn members_in_sight(&mut self, holder: &Value<'s>, name: &'s str) -> Definitions<'s> {
+        let mut found = self.members_of(holder, name);
+        for ancestor in self.lineage(holder) {
+            if let Value::Object(of, _) = ancestor
+                && let Some(companion) = companion(of)
+            {
+                found.extend(self.members_of(&Value::object(companion), name));
+            }
+        }
+        found
     }
 
     /// The innermost receiver in a scope.
@@ -314,8 +343,10 @@ impl<'s> Walk<'_, 's> {
             }
             Level::Package(package) => {
                 offer.definitions = self.in_package(query, package);
-                if offer.definitions.is_empty() && self.library_may_declare(query, package, true) {
-                    offer.unseen = Some(Meaning::builtin(name));
+                if offer.definitions.is_empty() {
+                    let may_be_unseen = || self.library_may_declare(query, package, true);
+                    offer.unseen = (self.file_class(query, package))
+                        .or_else(|| may_be_unseen().then(|| Meaning::builtin(name)));
                 }
             }
             Level::Imports(scope) => {
@@ -328,7 +359,7 @@ impl<'s> Walk<'_, 's> {
                         Meaning::OneOf(options) => {
                             offer.definitions.extend(options.iter().copied())
                         }
-                        unseen @ (Meaning::External(_) | Meaning::Unknown) => {
+                        unseen @ (Meaning::External(_) | Meaning::Module(_) | Meaning::Unknown) => {
                             offer.unseen = Some(unseen)
                         }
                         Meaning::Absent(_) => offer.unseen = Some(Meaning::builtin(name)),
@@ -390,6 +421,9 @@ impl<'s> Walk<'_, 's> {
     }
 
     fn add_statics(&mut self, query: Query<'s>, holder: Value<'s>, to: &mut Offer<'s>) {
+        if let Value::Module(Module::File(file)) = holder {
+            return to.add(self.in_file_class(query, self.resolver.source(file)));
+        }
         // What the holder inherits may depend on the very base that is being looked up.
         if let Value::Object(of, _) = holder.as_instance()
             && query.is_in_header
@@ -435,6 +469,7 @@ impl<'s> Walk<'_, 's> {
             to.add(self.in_written_package(query, scope, package));
         } else if is_ours {
             to.add(self.in_package(query, package));
+            to.unseen = self.file_class(query, package).or(to.unseen.take());
         }
         if self.library_may_declare(query, package, is_ours) {
             let module = if query.space == Space::Type { package } else { "" };

@@ -7,7 +7,7 @@ use sextant_facts::{Flags, Kind, Node, Primitive, ReferenceId};
 use super::calls::is_extended;
 use super::{ARRAY, NULLABLE, Nominal, Overloading, Query, RECEIVING, Reached};
 use crate::definition::SourceFile;
-use crate::library::{Family, Foreign, Shape};
+use crate::library::{Family, Shape};
 use crate::meaning::{Meaning, Space};
 use crate::value::{Bindings, Value, Values};
 use crate::walk::Walk;
@@ -165,7 +165,7 @@ impl<'s> Walk<'_, 's> {
                 Value::Library(.., NULLABLE) => it.item(0),
                 _ => it.clone(),
             }),
-            Node::Nth(of, index) if language.overloading == Overloading::ByConversion => {
+            Node::Nth(of, index) if language.overloading != Overloading::Phased => {
                 self.evaluate(source, of).map(|it| self.deconstructed(it, index.into()))
             }
             Node::Receiving(receiver, signature) => {
@@ -176,7 +176,7 @@ impl<'s> Walk<'_, 's> {
             Node::ClassOf(of) => Value::Library(
                 Family::Other,
                 [self.instance_of(source, of)].into(),
-                (language.canonical)(Foreign::builtin("Class")),
+                language.class_object,
             ),
             Node::Computed(left, right) => {
                 let [left, right] = [left, right].map(|it| self.evaluate(source, it));

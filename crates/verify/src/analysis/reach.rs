@@ -136,6 +136,14 @@ impl<'c, 's> Search<'c, 's> {
             let users = now.files_using(name).into_iter();
             self.files.extend(users.filter(|file| file.family() == of.file.family()));
         }
+        for name in of.kin_spellings().iter().map(|it| now.keep(it)) {
+            let is_kin =
+                |it: &&File| it.family() == of.file.family() && it.language() != of.file.language();
+            for user in now.files_using(name).into_iter().filter(is_kin) {
+                self.names.insert(name);
+                self.files.insert(user);
+            }
+        }
     }
 
     /// A class is called by its own name, with what its constructor or its fields ask for.

@@ -33,6 +33,11 @@ pub(crate) fn judge<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Resul
     })
 }
 
+/// Whether its language's top-level names belong to packages or namespaces, and not to files.
+fn has_namespaces(used: &Dangling<'_, '_>) -> bool {
+    is_nominal(used.source.file) || !is_deep(used.source.file)
+}
+
 fn bare_name<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Result<Proof, Doubt> {
     used.checks.rule_out_global(used)?;
     match used.evidence {
@@ -42,7 +47,7 @@ fn bare_name<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Result<Proof
         // Only a global could have bound it.
         Evidence::Suspicion(Suspicion::Unbound) => {}
         Evidence::Suspicion(_)
-            if is_nominal(used.source.file) && used.checks.lost_export(used, removal) => {}
+            if has_namespaces(used) && used.checks.lost_export(used, removal) => {}
         Evidence::Suspicion(_) => {
             doubt_if(used.sees_glob() && !removal.is_rename(), "a glob import may supply it")?;
             doubt_if(!removal.is_final(used.change, used.checks), "the change may define it anew")?;
@@ -64,6 +69,7 @@ fn extension<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Result<Evide
 }
 
 fn module_member<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Result<Proof, Doubt> {
+    doubt_if(used.role() == Role::Key, "a key or an attribute may be given for nothing")?;
     // Without modules to own them, the names of a namespace are globals too.
     if !is_deep(used.source.file) {
         used.checks.rule_out_global(used)?;

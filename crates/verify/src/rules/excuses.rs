@@ -35,7 +35,11 @@ pub(super) fn apply<'s>(change: &Change<'s>, mut issues: Vec<Issue<'s>>) -> Vec<
             Rule::ConflictMarker | Rule::MaskWrittenBack | Rule::Secret => return true,
             _ if conflicted.contains(issue.source.file) => "the file has a merge conflict",
             Rule::Syntax if explained.contains(&place(issue)) => "another rule says it better",
-            Rule::LeftoverName if proven.contains(&place(issue)) => "another rule says it better",
+            Rule::LeftoverName
+                if proven.contains(&place(issue)) || explained.contains(&place(issue)) =>
+            {
+                "another rule says it better"
+            }
             Rule::RemovedName if keys.contains(&(issue.source.file, issue.span.start)) => {
                 "it is reported as a key"
             }

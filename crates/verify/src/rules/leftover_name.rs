@@ -71,7 +71,7 @@ fn leftovers<'s>(change: &Change<'s>, loss: &Loss<'s>) -> Vec<(Source<'s>, Span)
         _ if sightings.is_empty() => return Vec::new(),
         Lost::File => Box::new(|it| names_file(change, loss, it)),
         Lost::Module => Box::new(|it| names_module(change, loss, it)),
-        Lost::Import => Box::new(|it| names_import(loss, it, sightings)),
+        Lost::Import => Box::new(|it| names_import(loss, it)),
         Lost::Definition(was) => {
             let remains = LazyCell::new(move || Remains::of(change, was, sightings));
             Box::new(move |it| is_unfollowed(loss, it) && names_definition(loss, was, &remains, it))
@@ -156,9 +156,9 @@ fn is_in_own_markup(loss: &Loss<'_>, it: &Sighting<'_>, all: &[Sighting<'_>]) ->
         && beside.all(|other| other.mention.is_in_markup || other.mention.is_member())
 }
 
-fn names_import(loss: &Loss<'_>, it: &Sighting<'_>, all: &[Sighting<'_>]) -> bool {
+fn names_import(loss: &Loss<'_>, it: &Sighting<'_>) -> bool {
     let is_patched = it.mention.place == Place::String && is_qualified(loss, &it.mention);
-    is_patched || follows_its_home(loss, &it.mention) || is_in_own_markup(loss, it, all)
+    is_patched || follows_its_home(loss, &it.mention)
 }
 
 fn names_module(change: &Change<'_>, loss: &Loss<'_>, it: &Sighting<'_>) -> bool {
@@ -271,7 +271,8 @@ fn names_definition<'s>(
     let Remains { definitions, is_supplied, is_written, sightings } = remains;
     let (owner, last) = (was.parent().map(Definition::name), loss.home.last());
     if is_in_own_markup(loss, it, sightings) {
-        return true;
+        // It may have moved to a mixin, or to a module that is imported by itself.
+        return definitions.iter().all(|it| it.file.dialect().is_component());
     }
     // Nothing can name the member of a literal or of a type that has no name.
     if *is_supplied || owner == Some("") {

@@ -251,19 +251,19 @@ fn each_changed_file_says_how_deeply_it_was_checked() {
     let mut project = Project::committed(
         "
 === old.py
-=== Cart.java
-class Cart { void total() {} }
+=== Cart.scala
+class Cart { def total() = 1 }
 === chart/values.yaml
 {{- if .a }}: [
 === yarn.lock
 a
 ",
     );
-    project.write("Cart.java", "class Cart { void sum() {} }\n");
+    project.write("Cart.scala", "class Cart { def sum() = 1 }\n");
     let summary = verify(&project.index, None, &[]).unwrap().text;
     assert_eq!(
         summary,
-        "syntax only: Cart.java\nno problems found in 1 changed file (syntax only)"
+        "syntax only: Cart.scala\nno problems found in 1 changed file (syntax only)"
     );
 
     project.remove("old.py");
@@ -284,10 +284,10 @@ a
 }
 
 #[test]
-fn a_notebook_that_is_not_json_claims_no_more_than_text() {
+fn a_notebook_that_is_not_json_is_an_error_and_its_code_is_skipped() {
     let project = Project::committed("=== study.ipynb\n{\"cells\": []}\n");
     project.write("study.ipynb", "{\"cells\": [}\n");
     let report = verify(&project.index, None, &[]).unwrap();
     assert_eq!(errors(&report), ["study.ipynb broken-config"]);
-    assert!(report.text.ends_with("1 error from 1 changed file (text only)"));
+    assert!(report.text.ends_with("1 error from 1 changed file; 1 skipped"));
 }

@@ -75,6 +75,13 @@ impl Reader<'_> {
                     None => return self.using(at, limit),
                 },
                 Tok::Using if self.kind(at + 2) != Tok::Assign => return self.using(at, limit),
+                // `template class Cart<int>;` only asks for code to be made.
+                Tok::Template
+                    if self.kind(at + 1) != Tok::Less && self.kind_before(at) != Tok::Scope =>
+                {
+                    let end = self.end_of_value(at, limit).min(limit);
+                    return self.finish(so_far.unread..end, end + 1);
+                }
                 Tok::At if self.flavour.is_objc => {
                     self.uses(so_far.unread..at);
                     return self.objc_directive(at, limit);

@@ -112,6 +112,7 @@ impl<'t> Reader<'t> {
         for at in self.level(at).take(tokens::LOOKAHEAD) {
             match self.kind(at) {
                 Tok::Less => depth += 1,
+                _ if depth == 0 => return None,
                 Tok::Greater => depth -= 1,
                 Tok::Semicolon | Tok::OpenBrace | Tok::Close | Tok::CloseBrace => return None,
                 _ => {}

@@ -27,6 +27,8 @@ pub(super) static NOMINAL: Nominal = Nominal {
     has_implicit_receivers: false,
     decorator_suffix: Some("Attribute"),
     builds: &CSharp,
+    bridge: None,
+    class_object: "Type",
     is_builtin: |name| matches!(name, "nint" | "nuint") || name.starts_with("__"),
     may_be_in_package: |_, space| space != Space::Call,
     canonical: |of| types::canonical(of.name),

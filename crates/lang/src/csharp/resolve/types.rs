@@ -18,7 +18,6 @@ pub(super) fn canonical(name: &str) -> &str {
         "Single" => Float,
         "Double" => Double,
         "Decimal" => Decimal,
-        "Class" => return "Type",
         "nint" => return "IntPtr",
         "nuint" => return "UIntPtr",
         _ => return name,

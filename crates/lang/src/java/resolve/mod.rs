@@ -14,8 +14,8 @@ use sextant_resolve::language::{
 };
 
 pub(crate) use builds::Modules;
-pub(super) use conventions::CONVENTIONS;
-pub(super) use library::LIBRARY;
+pub(crate) use conventions::CONVENTIONS;
+pub(crate) use library::{LIBRARY, function_type};
 
 pub(super) static NOMINAL: Nominal = Nominal {
     overloading: Overloading::Phased,
@@ -25,13 +25,15 @@ pub(super) static NOMINAL: Nominal = Nominal {
     has_implicit_receivers: false,
     decorator_suffix: None,
     builds: &Modules { implied_imports: &[] },
+    bridge: None,
+    class_object: "Class",
     is_builtin: |name| standard::LANG.contains(name),
     may_be_in_package: |name, space| {
         space == Space::Type || (space != Space::Call && name.starts_with(char::is_uppercase))
     },
     canonical,
     converts: standard::converts,
-    function_type: library::function_type,
+    function_type,
     gives_receiver: |_| None,
     has_member: standard::has_member,
     is_common_member: |name| standard::COMMON_MEMBERS.contains(name),

@@ -24,6 +24,8 @@ impl Walker<'_> {
                 "abstract" | "sealed" => Flags::ABSTRACT,
                 "override" => Flags::OVERRIDE,
                 "const" => Flags::STATIC,
+                // The compiler writes its members, and implements it.
+                "annotation" => Flags::RECORD | Flags::ABSTRACT,
                 "data" => Flags::RECORD,
                 "companion" => Flags::COMPANION,
                 "expect" | "actual" => Flags::PARTIAL,

@@ -43,7 +43,14 @@ impl<'t> Walker<'t> {
                 let class = self.operand(node, Role::Read);
                 self.out.derive(class, Node::ClassOf)
             }
-            Kt::Parenthesized | Kt::NotNull | Kt::Spread => self.operand(node, Role::Read),
+            Kt::Parenthesized => self.operand(node, Role::Read),
+            Kt::NotNull | Kt::Spread => {
+                let operand = self.operand(node, Role::Read);
+                self.out.derive(
+                    operand,
+                    if node.kind() == Kt::Spread { Node::Element } else { Node::Unwrapped },
+                )
+            }
             Kt::Step => self.operand(node, Role::Write),
             Kt::Sign => {
                 let operand = self.operand(node, Role::Read);
@@ -224,7 +231,9 @@ impl<'t> Walker<'t> {
         };
         self.out.mark(MarkKind::Branch, right.span());
         let first = self.expression(left);
+        let first = self.out.derive(first, Node::Unwrapped);
         let second = self.scoped(|walker| walker.expression(right));
+        self.expect(second, first);
         self.out.either(first, second)
     }
 

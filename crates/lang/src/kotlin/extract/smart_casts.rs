@@ -62,6 +62,9 @@ impl<'t> Walker<'t> {
             return Known::new();
         }
         let both = self.anonymous(node, Kind::Interface, Flags::empty());
+        // It holds no code, so it must not seem to be around any.
+        self.out.facts[both].span.end = node.start();
+        self.out.facts[both].header_end = node.start();
         let declared = self.out.derive(value, Node::TypeOf);
         self.out.facts[both].bases = self.out.list(&[ty, declared]);
         [(self.text(node), self.out.instance(Expr::Symbol(both)))].into_iter().collect()

@@ -49,7 +49,7 @@ fn definitions_have_their_kinds_and_owners() {
     assert_eq!(
         definitions(&facts),
         "type Listener, class Cart, field Cart.items, field Cart.limit, field Cart.note, \
-         method Cart.constructor, method Cart.total, class Cart.Companion, field Companion.MAX, \
+         method Cart, method Cart.total, class Cart.Companion, field Companion.MAX, \
          enum Size, field Size.grams, variant Size.SMALL, method .next, variant Size.LARGE, \
          method Size.next, variable is empty"
     );

@@ -20,6 +20,7 @@ impl Walker<'_> {
     pub(super) fn ty(&mut self, node: Ast<'_>, role: Role) -> Expr {
         match node.kind() {
             Kt::Type if self.text(node) == "_" => Expr::Unknown,
+            Kt::Type if self.text(node) == "Nothing" => Expr::Nothing,
             Kt::Type => self.named_type(node, role),
             Kt::Nullable => {
                 let inner = node.first().map_or(Expr::Unknown, |inner| self.ty(inner, role));

@@ -10,7 +10,7 @@ use crate::nominal::Profile;
 
 impl CallChecks for Profile {
     fn checks_calls(&self, _: &File) -> bool {
-        self.names.is_some()
+        self.names.as_ref().is_some_and(|it| !it.is_partial)
     }
 
     fn supplies_receiver(&self, call: ResolvedCall<'_, '_>) -> Option<bool> {
@@ -19,7 +19,10 @@ impl CallChecks for Profile {
 
     fn doubt_about_call(&self, call: ResolvedCall<'_, '_>) -> Option<&'static str> {
         let is_compiled = (self.names.as_ref()?.is_compiled)(call.tree, call.caller.file);
-        (!is_compiled).then_some("no build takes in its file")
+        let is_translated = call.function.file.language() != call.caller.file.language();
+        (!is_compiled)
+            .then_some("no build takes in its file")
+            .or(is_translated.then_some("its compiler may add parameters or overloads"))
     }
 
     fn implicit_constructor<'s>(

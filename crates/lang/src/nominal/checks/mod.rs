@@ -25,7 +25,7 @@ impl Checks for Profile {
     }
 
     fn interfaces(&self) -> Option<&dyn InterfaceChecks> {
-        self.names.as_ref().map(|it| it as _)
+        self.names.as_ref().filter(|it| !it.is_partial).map(|it| it as _)
     }
 
     fn literals(&self) -> Option<&dyn LiteralChecks> {

@@ -74,7 +74,14 @@ pub(super) fn call(walker: &mut Walker<'_>, node: Ast<'_>, _: Role) -> Expr {
         }
     }
     if let Some(kind) = mention {
-        for word in arguments.descendants().filter(|it| it.is("name") || it.is("string_content")) {
+        // `method_exists(Cart::class, 'total')` takes the class for granted.
+        let subjects = arguments
+            .children()
+            .skip(usize::from(matches!(name, "method_exists" | "property_exists")));
+        for word in subjects
+            .flat_map(Ast::descendants)
+            .filter(|it| it.is("name") || it.is("string_content"))
+        {
             let last = walker.text(word).rsplit(['\\', ':']).next().unwrap_or_default();
             walker.out.mention(kind, last, word.start());
         }

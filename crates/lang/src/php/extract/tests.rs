@@ -46,7 +46,7 @@ fn declarations_are_found() {
 #[test]
 fn a_stray_bracket_is_a_syntax_error() {
     assert_eq!(syntax_errors(Dialect::Php, SAMPLE), []);
-    assert_ne!(syntax_errors(Dialect::Php, &format!("{SAMPLE})\n")), []);
+    assert_ne!(syntax_errors(Dialect::Php, &SAMPLE.replace("?>", ")?>")), []);
 }
 
 #[test]

@@ -22,7 +22,9 @@ impl<'a> Extractor<'a> {
             if let Expression::CallExpression(call) = &decorator.expression
                 && let Expression::Identifier(name) = &call.callee
                 && let [Argument::ObjectExpression(settings)] = &call.arguments[..]
-                && self.is_angulars(name.name.as_str())
+                // It may come by way of a module of the project.
+                && (self.is_angulars(name.name.as_str())
+                    || (name.name == "Component" && ["selector", "templateUrl"].iter().any(|it| setting(settings, it).is_some())))
             {
                 self.angular_settings(class, name.name == "Pipe", settings);
             }
@@ -44,7 +46,7 @@ impl<'a> Extractor<'a> {
                 self.claim(selector, name, list.start);
             }
         }
-        if let Some(path) = text("templateUrl") {
+        if let Some(path) = text("templateUrl").filter(|it| !it.of(self.text).contains("${")) {
             self.b.import(path.of(self.text), ImportKind::File, path, false);
         }
         let mut steps =

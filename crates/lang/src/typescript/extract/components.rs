@@ -5,7 +5,7 @@ use oxc::ast::ast::*;
 use oxc::ast_visit::Visit;
 use oxc::span::SourceType;
 use sextant_facts::{
-    Dialect, Expr, Flags, Kind, Node, Origin, Role, ScopeId, ScopeKind, Span, SymbolId,
+    Dialect, Expr, Flags, Kind, Node, Origin, Role, ScopeId, ScopeKind, Span, Symbol, SymbolId,
 };
 use sextant_syntax::builder::Word;
 
@@ -50,7 +50,10 @@ impl<'a> Extractor<'a> {
             }
         }
         match self.dialect {
-            Dialect::Svelte => body.iter().for_each(|it| self.reactive_declaration(it)),
+            Dialect::Svelte => {
+                body.iter().for_each(|it| self.reactive_declaration(it));
+                self.exports_as_members();
+            }
             Dialect::Astro => self.astro_props(),
             _ => {}
         }
@@ -95,6 +98,21 @@ impl<'a> Extractor<'a> {
             let bases = [&self.b.facts[self.b.facts[component].bases], &[base]].concat();
             self.b.facts[component].bases = self.b.list(&bases);
         }
+    }
+
+    /// In Svelte, `export let title` is a prop, and `export function focus` a method.
+    fn exports_as_members(&mut self) {
+        let is_member = |it: &Symbol| {
+            it.scope == ScopeId::FILE && it.flags.contains(Flags::EXPORTED) && !it.kind.is_type()
+        };
+        let exports = self.b.facts.symbols().filter(|(_, it)| is_member(it));
+        let exports: Vec<_> = exports.map(|(id, it)| (id, *it)).collect();
+        self.within(self.component, |this| {
+            for (id, Symbol { name, at, span, .. }) in exports {
+                let member = this.b.define(Word { name, at }, Kind::Import, span, Flags::UNSCOPED);
+                this.b.facts[member].value = Expr::Symbol(id);
+            }
+        });
     }
 
     fn astro_props(&mut self) {

@@ -34,6 +34,9 @@ impl<'a> Extractor<'a> {
             {
                 let tag = self.used_as(&binary.left, Role::Read);
                 self.demand(Demand::Consumed, &binary.left, tag);
+                if let Expression::TemplateLiteral(template) = &binary.right {
+                    self.visit_template_literal(template);
+                }
                 let is_unequal = matches!(
                     binary.operator,
                     BinaryOperator::Inequality | BinaryOperator::StrictInequality

@@ -300,7 +300,13 @@ impl<'a> Extractor<'a> {
     fn dynamic_import(&mut self, it: &ImportExpression<'a>) -> Expr {
         it.options.iter().for_each(|options| self.visit_expression(options));
         if let Expression::StringLiteral(specifier) = &it.source {
-            return self.module(specifier.value.as_str(), specifier.span, ImportKind::Dynamic);
+            let module = self.module(specifier.value.as_str(), specifier.span, ImportKind::Dynamic);
+            // A component is loaded for its default export, which a router takes unnamed.
+            if sextant_syntax::dialect_of(&specifier.value).is_component() {
+                let word = self.b.word("default", specifier.span.start + 1);
+                self.b.member(module, word, Role::Tentative);
+            }
+            return module;
         }
         self.visit_expression(&it.source);
         Expr::Unknown

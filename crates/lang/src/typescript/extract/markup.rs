@@ -274,7 +274,7 @@ impl<'a> Extractor<'a> {
     }
 }
 
-/// What is between the quotes of a string, or of a template with no substitution in it.
+/// What is between the quotes of a string, or of a template.
 pub(super) fn contents(it: &Expression<'_>) -> Option<Span> {
     let quoted = span(it);
     it.is_string_literal().then(|| Span::new(quoted.start + 1, quoted.end.saturating_sub(1)))

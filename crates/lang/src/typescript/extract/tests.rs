@@ -53,6 +53,12 @@ fn names_are_free_only_where_no_scope_binds_them() {
 }
 
 #[test]
+fn a_template_that_a_condition_compares_with_has_its_uses() {
+    let facts = facts(Dialect::TypeScript, "if (page.path === `${base}/a`) {}");
+    assert_eq!(crate::testing::free_names(&facts), "base page");
+}
+
+#[test]
 fn commonjs_imports_and_exports() {
     let text = "const { a } = require('./a');\nfunction T() {}\nT.prototype.m = function () {};\n\
                 module.exports = { a, T, b() {} };\nexports.c = 1;\n";

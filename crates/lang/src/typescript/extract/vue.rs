@@ -2,7 +2,7 @@
 
 use oxc::ast::ast::*;
 use oxc::ast_visit::Visit;
-use sextant_facts::{Expr, Flags, ImportId, Kind, ReceiverForm, Role, ScopeId, ScopeKind, Span};
+use sextant_facts::{Expr, Flags, Kind, Origin, ReceiverForm, Role, ScopeId, ScopeKind, Span};
 use sextant_syntax::builder::Word;
 
 use super::angular::setting;
@@ -278,12 +278,10 @@ impl<'a> Extractor<'a> {
 
     /// The component in `() => import("./Chart.vue")`, or any other value as it is.
     fn lazy_component(&mut self, value: &Expression<'a>) -> Expr {
-        let first = self.b.facts.imports.len();
+        let first = self.b.facts.references.len();
         let plain = self.value(value);
-        if self.b.facts.imports.len() != first + 1 {
-            return plain;
-        }
-        let word = self.b.word("default", self.b.facts.imports[first].span.start);
-        self.b.member(Expr::Module(ImportId::new(first)), word, Role::Tentative)
+        let mut uses = self.b.facts.references().skip(first);
+        let loaded = uses.find(|(_, it)| matches!(it.origin, Origin::Member(Expr::Module(_))));
+        loaded.map_or(plain, |(id, _)| Expr::Reference(id))
     }
 }

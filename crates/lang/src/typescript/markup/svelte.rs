@@ -24,6 +24,9 @@ pub(super) fn read(reader: &mut Reader<'_>) {
 
 fn element<'t>(reader: &mut Reader<'t>, mut tag: Tag<'t>) {
     if tag.name == "script" {
+        // The braces in `generics` hold types.
+        tag.attributes.retain(|it| it.name != "generics");
+        reader.component_and_code(&mut tag);
         let is_own =
             reader.is_top_level(&tag) && !reader.open.iter().any(|it| it.0 == "svelte:head");
         let script = reader.script(&tag).filter(|_| is_own);
