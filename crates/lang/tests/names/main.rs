@@ -1,7 +1,9 @@
 //! What each language adds to verify's name rules.
 
+mod csharp;
 mod go;
 mod java;
+mod kotlin;
 mod libraries;
 mod lombok;
 mod markup;

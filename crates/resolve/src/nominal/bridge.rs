@@ -49,7 +49,7 @@ impl<'s> Walk<'_, 's> {
         }
         let Some(own) = query.language.bridge else {
             let found = of.children().filter(|it| is_called_as(*it, query)).collect_vec();
-            return self.pick_translated(query, &found, Some(receiver));
+            return self.pick_across(query, &found, Some(receiver));
         };
         let is_property = |it: &Definition<'s>| {
             query.space == Space::Value && (own.as_property)(*it).as_deref() == Some(query.name)
@@ -69,7 +69,7 @@ impl<'s> Walk<'_, 's> {
     /// A member of such a class, which may be made of several files.
     pub(super) fn on_file_class(&mut self, query: Query<'s>, home: SourceFile<'s>) -> Reached<'s> {
         let found = self.in_file_class(query, home);
-        self.pick_translated(query, &found, None).unwrap_or_default()
+        self.pick_across(query, &found, None).unwrap_or_default()
     }
 
     pub(super) fn in_file_class(&self, query: Query<'s>, home: SourceFile<'s>) -> Definitions<'s> {
@@ -107,18 +107,33 @@ impl<'s> Walk<'_, 's> {
         classes.iter().filter(|it| it.0 == class).map(|it| resolver.source(it.1)).collect()
     }
 
-    /// As `pick`, but a call may mean a property, by way of its accessor.
-    fn pick_translated(
+    /// As `pick`. But across the bridge a call may mean a property, by way of its accessor, and no
+    /// function is ruled out by types, which each language names in its own way.
+    pub(super) fn pick_across(
         &mut self,
         query: Query<'s>,
         found: &[Definition<'s>],
         receiver: Option<&Value<'s>>,
     ) -> Option<Reached<'s>> {
-        self.pick(query, found, receiver).filter(Reached::is_settled).or_else(|| {
-            let property = *found.iter().find(|it| !it.kind().is_callable())?;
-            Some(Reached { receiver: receiver.cloned(), ..Meaning::Found(property).into() })
-        })
+        let picked = self.pick(query, found, receiver);
+        let is_across = found.iter().any(|it| is_of_kin(query, *it));
+        if !is_across || picked.as_ref().is_some_and(Reached::is_settled) {
+            return picked;
+        }
+        let is_accessed =
+            |it: &&Definition<'s>| it.has(Flags::PROPERTY) && is_called_as(**it, query);
+        let meaning = match found.iter().find(is_accessed) {
+            Some(&property) => Meaning::Found(property),
+            None => Meaning::OneOf(picked?.candidates().into()),
+        };
+        Some(Reached { receiver: receiver.cloned(), ..meaning.into() })
     }
+}
+
+/// Whether the elder language asks for a definition of the younger. It takes an extension for a
+/// plain function.
+pub(super) fn is_of_kin(query: Query<'_>, definition: Definition<'_>) -> bool {
+    query.language.bridge.is_none() && definition.file.language() != query.source.file.language()
 }
 
 /// Whether a query calls a definition by a name that it has only for its kin.

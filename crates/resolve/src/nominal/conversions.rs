@@ -90,6 +90,13 @@ impl<'s> Walk<'_, 's> {
                 _ => Fit::Maybe,
             },
             (_, Value::Generic(_)) => Fit::Maybe,
+            // No base makes a class a string or a number, though one may declare a conversion.
+            (Value::Object(..), _)
+                if to.primitive().is_some()
+                    && language.overloading != Overloading::ByConversion =>
+            {
+                Fit::No
+            }
             (Value::Generic(parameter), _) if parameter.kind() == Kind::TypeParameter => {
                 let lineage = self.lineage(from);
                 lineage

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use sextant_facts::{Flags, Kind, Origin, ReceiverForm, ScopeKind};
 
+use super::bridge::is_of_kin;
 use super::{BUILDER, Generated, Nominal, Overloading, Query, Reached};
 use crate::library::{Family, Foreign};
 use crate::meaning::{Meaning, Space};
@@ -118,9 +119,12 @@ impl<'s> Walk<'_, 's> {
         let mut members = self.members_of(instance, name);
         // An extension is a plain member only where its receiver is passed as an argument.
         members.retain(|it| {
-            !it.has(Flags::EXTENSION) || it.has(Flags::STATIC) || query.space == Space::Any
+            !it.has(Flags::EXTENSION)
+                || it.has(Flags::STATIC)
+                || query.space == Space::Any
+                || is_of_kin(query, *it)
         });
-        let picked = self.pick(query, &members, Some(receiver));
+        let picked = self.pick_across(query, &members, Some(receiver));
         if let Some(reached) = picked.clone().filter(Reached::is_settled) {
             return reached;
         }
@@ -151,7 +155,7 @@ impl<'s> Walk<'_, 's> {
                 let (holder, members) =
                     (Value::object(companion), self.members_of(&Value::object(companion), name));
                 if let Some(reached) =
-                    (self.pick(query, &members, Some(&holder)).filter(Reached::is_settled))
+                    (self.pick_across(query, &members, Some(&holder)).filter(Reached::is_settled))
                         .or_else(|| self.across_bridge(query, companion, &holder))
                 {
                     return reached;

@@ -236,7 +236,7 @@ impl<'s> Walk<'_, 's> {
         let is_named = call.is_none()
             && !query.is_function_reference()
             && extensions.iter().any(|it| it.kind().is_callable());
-        let is_certain = is_certain && !(is_named && !matches!(receiver, Value::Object(..)));
+        let is_certain = is_certain && (!is_named || matches!(receiver, Value::Object(..)));
         (!candidates.is_empty()).then(|| {
             Reached::on(receiver, self.best(query, &mut candidates, &arguments).0)
                 .doubted_if(!is_certain)

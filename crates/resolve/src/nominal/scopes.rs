@@ -5,6 +5,7 @@ use sextant_facts::{
 };
 use smallvec::SmallVec;
 
+use super::bridge::is_of_kin;
 use super::builds::SetImport;
 use super::members::companion;
 use super::packages::{outward, package_at};
@@ -115,10 +116,10 @@ impl<'s> Walk<'_, 's> {
             } else {
                 let (mut offer, is_import) =
                     (self.offer(query, level), matches!(level, Level::Imports(_)));
-                offer
-                    .definitions
-                    .retain(|it| query.space == Space::Any || !it.has(Flags::EXTENSION));
-                match (self.pick(query, &offer.definitions, None), offer.unseen) {
+                offer.definitions.retain(|it| {
+                    query.space == Space::Any || !it.has(Flags::EXTENSION) || is_of_kin(query, *it)
+                });
+                match (self.pick_across(query, &offer.definitions, None), offer.unseen) {
                     (Some(reached), None) => reached,
                     (Some(reached), Some(_)) if !reached.is_misfit => reached.doubted_if(is_import),
                     (_, Some(imported)) if is_import => return imported.into(),

@@ -56,7 +56,7 @@ impl<'t> Walker<'t> {
         let is_path =
             |it: Ast<'_>| matches!(it.kind(), Kt::Name | Kt::Member | Kt::This | Kt::Label);
         if ty == Expr::Unknown
-            || node.span().len() as u32 > MAX_PATH_BYTES
+            || node.span().len() > MAX_PATH_BYTES
             || !node.descendants().all(is_path)
         {
             return Known::new();

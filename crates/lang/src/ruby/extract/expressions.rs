@@ -76,8 +76,10 @@ pub(super) fn call(walker: &mut Walker<'_>, node: Ast<'_>, role: Role) -> Expr {
         (Some(method), base) => walker.used(base, method.span(), role),
     };
     let outside = walker.locals.checkpoint();
-    if !rails::arguments(walker, node, name, base) {
-        node.field("arguments").map(|it| walker.all_but(it, None));
+    if !rails::arguments(walker, node, name, base)
+        && let Some(arguments) = node.field("arguments")
+    {
+        walker.all_but(arguments, None);
     }
     node.field("block").map(|it| walker.walk(it, Role::Read));
     rails::leave_block(walker, outside);

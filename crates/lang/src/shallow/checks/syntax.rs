@@ -18,9 +18,7 @@ impl SyntaxChecks for BasicChecks {
     fn weigh_refusal(&self, file: &File, text: &str) -> Refusal {
         match file.language() {
             // It is read as tokens in the first place.
-            Some(Language::C | Language::Kotlin | Language::Dart | Language::Terraform) => {
-                Refusal::Exact
-            }
+            Some(Language::C | Language::Dart | Language::Terraform) => Refusal::Exact,
             // Blade's directives open and close blocks too.
             Some(Language::Php) if file.name().ends_with(".blade.php") => Refusal::Unproven,
             Some(language) if file.dialect() == Dialect::Erb => {

@@ -35,7 +35,9 @@ pub(super) fn type_declaration(walker: &mut Walker<'_>, node: Ast<'_>, _: Role) 
     };
     walker.within(symbol, |walker| {
         walker.end_header(node);
-        node.field("body").map(|it| walker.all_but(it, None));
+        if let Some(body) = node.field("body") {
+            walker.all_but(body, None);
+        }
         walker.bases = bases;
     });
     walker.locals.restore(outside);

@@ -114,7 +114,7 @@ fn read(snapshot: &Snapshot<'_>, file: &File) -> Vec<Alias> {
         Some("vite")
             if text.contains("sveltekit")
                 && snapshot.folder(file.folder()).is_some_and(|it| {
-                    it.files_starting_with("svelte.config.").into_iter().next().is_none()
+                    it.files_starting_with("svelte.config.").next().is_none()
                 }) =>
         {
             vec![("$lib", home("lib", vec![inside("src/lib")]))]

@@ -33,8 +33,7 @@ impl AutoImports {
         snapshot.layout(|| {
             let packages = Packages::of(snapshot);
             let projects = snapshot.tree().top().all_folders().filter_map(|folder| {
-                let is_nuxt =
-                    folder.files_starting_with("nuxt.config.").into_iter().next().is_some();
+                let is_nuxt = folder.files_starting_with("nuxt.config.").next().is_some();
                 let has_plugin = || {
                     let package = packages.at(folder.path());
                     package
