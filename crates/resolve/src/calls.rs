@@ -24,6 +24,13 @@ pub struct Callee<'s> {
 }
 
 impl<'s> Resolver<'s> {
+    /// A parameter that surely refuses the type of its argument, if no overload takes the call.
+    /// Only a language in which every value has a declared type gives one.
+    pub fn refusing_parameter(&self, file: &'s File, call: CallId) -> Option<Definition<'s>> {
+        let source = self.source(file);
+        Walk::new(self).nominal_refusal(source, source.semantics().nominal?, call)
+    }
+
     /// The function whose signature a call must fit. None unless that is certain: a name bound
     /// more than once, a union, or a base that we can't see gives none.
     pub fn callee(&self, file: &'s File, call: CallId) -> Option<Callee<'s>> {

@@ -203,6 +203,11 @@ impl<'c, 's> TreeFacts<'c, 's> {
         self.0.resolver.callee(file, call)
     }
 
+    /// A parameter that surely refuses the type of its argument, if no overload takes the call.
+    pub fn refusing_parameter(self, file: &'s File, call: CallId) -> Option<Definition<'s>> {
+        self.0.resolver.refusing_parameter(file, call)
+    }
+
     /// The fields of a value, for each case of its type.
     pub fn fields(self, file: &'s File, value: Expr) -> Vec<Fields<'s>> {
         self.0.resolver.fields(file, value)

@@ -13,7 +13,7 @@ use sextant_verify::view::{EditFacts, TreeFacts};
 use super::resolve::packages::{
     is_platform_namespace, is_standard_type, is_system_namespace, standard_library_has,
 };
-use super::resolve::projects::Projects;
+use super::resolve::projects::{Projects, may_hold_source};
 use super::resolve::{INERT_ATTRIBUTES, NOMINAL};
 use crate::nominal::Names;
 
@@ -59,8 +59,7 @@ fn rule_out_generated_type(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
     let homes = projects.compiling(used.source.file).map(|it| it.folder.as_str());
     let mut unread = homes.chain([used.source.file.folder()]).flat_map(|it| tree.unread_names(it));
     doubt_if(
-        unread.any(|it| it.ends_with(".cs") || it.contains("enerated"))
-            || !tree.absent_submodules().is_empty(),
+        unread.any(|it| may_hold_source(&it)) || !tree.absent_submodules().is_empty(),
         "there are sources that are not indexed",
     )
 }

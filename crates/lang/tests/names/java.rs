@@ -223,3 +223,27 @@ class App { Missing missing; }
 ",
     );
 }
+
+#[test]
+fn a_retyped_parameter_refuses_its_old_arguments() {
+    check_change(
+        r#"
+=== Cart.java (before)
+class Item {}
+class Cart { void add(String item) {} void keep(long id, Object note) {} }
+=== Cart.java (after)
+class Item {}
+class Cart { void add(Item item) {} void keep(Long id, CharSequence note) {} }
+=== Use.java
+class Use {
+    void of(Cart cart, String name, long id, org.other.Text text) {
+        cart.add(name);
+//^ error call-mismatch: passes the wrong type for `item`
+        cart.add(null);
+        cart.keep(id, name);
+        cart.keep(1L, text);
+    }
+}
+"#,
+    );
+}

@@ -9,6 +9,7 @@
 
 mod c;
 mod conventions;
+mod csharp;
 mod edits;
 mod go;
 mod java;

@@ -1,9 +1,10 @@
 //! Which code sees which, as a language's projects are built.
 
+use sextant_facts::Flags;
 use sextant_index::File;
 
 use super::Nominal;
-use crate::Resolver;
+use crate::{Definition, Resolver};
 
 /// What a language's project files say, or failing that its customs.
 pub trait Builds: Sync {
@@ -16,6 +17,9 @@ pub trait Builds: Sync {
     /// Whether, of two types of one name that a file sees, it is built with the one whose path is
     /// more like its own.
     fn prefers_nearest(&self) -> bool;
+
+    /// Whether a generator may add parts to the partial types of a file.
+    fn may_add_parts(&self, resolver: &Resolver<'_>, file: &File) -> bool;
 
     /// What a file's project imports into it.
     fn imports<'s>(&self, resolver: &Resolver<'s>, file: &File) -> Vec<SetImport<'s>>;
@@ -41,6 +45,15 @@ pub enum SetImport<'s> {
     Members(&'s str),
     /// A name, and the qualified name that it stands for.
     Alias(&'s str, &'s str),
+}
+
+/// Whether a type may have a member of this name that its declaration does not show.
+pub(super) fn may_gain(resolver: &Resolver<'_>, of: Definition<'_>, name: &str) -> bool {
+    !of.source().is_whole()
+        || of.semantics().nominal.is_none_or(|own| {
+            (own.may_gain)(of, name)
+                || (of.has(Flags::PARTIAL) && own.builds.may_add_parts(resolver, of.file))
+        })
 }
 
 impl Nominal {

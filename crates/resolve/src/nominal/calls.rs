@@ -125,13 +125,9 @@ impl<'s> Walk<'_, 's> {
             && of.kind().is_type()
         {
             let instance = Value::object(of);
-            let is_generated = |it: Definition<'s>| {
-                !it.source().is_whole()
-                    || it.semantics().nominal.is_none_or(|own| (own.may_gain)(it, it.name()))
-            };
             reached = self.constructor_for(site, &instance);
             let is_implied = of.kind() == Kind::Struct && site.call.arguments.len == 0;
-            if !reached.is_settled() && (is_implied || self.parts(of).any(is_generated)) {
+            if !reached.is_settled() && (is_implied || self.may_gain_constructor(of)) {
                 return None;
             }
             if reached.candidates().is_empty() {
@@ -153,6 +149,41 @@ impl<'s> Walk<'_, 's> {
         };
         let is_bound = is_extended(function, reached.receiver.as_ref());
         function.kind().is_callable().then_some(Callee { function, is_bound })
+    }
+
+    /// A parameter that refuses the type of its argument, if no overload takes the call.
+    pub(crate) fn nominal_refusal(
+        &mut self,
+        source: SourceFile<'s>,
+        language: &'static Nominal,
+        id: CallId,
+    ) -> Option<Definition<'s>> {
+        let site = Site::new(source, language, &source.facts[id])?;
+        let (query, _) = (site.query, source.facts.called(site.call)?);
+        let reached = self.look_up(query);
+        let functions = match reached.meaning {
+            Meaning::Found(of) if of.kind().is_type() && !self.may_gain_constructor(of) => {
+                self.constructors(of)
+            }
+            _ => reached.candidates().into(),
+        };
+        // Where only one overload takes so many arguments, it is found without a look at them.
+        let is_weighed = matches!(reached.meaning, Meaning::Found(_)) || reached.is_misfit;
+        let is_plain = |it: &Definition<'s>| it.kind().is_callable() && !it.has(Flags::EXTENSION);
+        if !is_weighed || !functions.iter().all(is_plain) {
+            return None;
+        }
+        let parameter = self.refused_by_all(query, site.call, &functions)?;
+        let receiver = reached.receiver.filter(|_| query.space == Space::Call);
+        let is_closed = receiver.is_none_or(|it| {
+            self.has_unseen(language, it.as_instance(), query.name) == Some(false)
+        });
+        is_closed.then_some(parameter)
+    }
+
+    fn may_gain_constructor(&mut self, of: Definition<'s>) -> bool {
+        let resolver = self.resolver;
+        self.parts(of).any(|it| super::builds::may_gain(resolver, it, it.name()))
     }
 
     /// The parameter that a named argument means, or the property that it declares.
@@ -229,6 +260,15 @@ impl<'s> Walk<'_, 's> {
                             && (query.language.is_common_member)(query.name) =>
                     {
                         Value::LibraryMember(of.clone().into(), query.name)
+                    }
+                    // So it is where the receiver's type is one of several.
+                    [first, ..]
+                        if reached.receiver.is_none()
+                            && matches!(reached.meaning, Meaning::OneOf(_))
+                            && first.has(Flags::EXTENSION)
+                            && (query.language.is_common_member)(query.name) =>
+                    {
+                        Value::Unknown
                     }
                     all if !all.is_empty() && all.iter().all(|it| it.kind().is_callable()) => {
                         return functions(&reached);

@@ -23,7 +23,7 @@ impl Value<'_> {
     }
 
     /// The same type, without its arguments.
-    fn erased(&self) -> Self {
+    pub(super) fn erased(&self) -> Self {
         match self {
             Self::Object(of, _) => Self::object(*of),
             Self::Library(family, _, name) if *name != ARRAY => {

@@ -259,10 +259,8 @@ impl<'s> Walk<'_, 's> {
         for holder in self.lineage(instance) {
             let here = match holder {
                 Value::Object(of, _) => {
-                    let may_gain = |it: Definition<'s>| {
-                        !it.source().is_whole()
-                            || it.semantics().nominal.is_none_or(|own| (own.may_gain)(it, name))
-                    };
+                    let resolver = self.resolver;
+                    let may_gain = |it| super::builds::may_gain(resolver, it, name);
                     (!self.parts(of).any(may_gain)).then_some(false)
                 }
                 Value::Library(.., BUILDER) => self.has_unseen(language, &holder.item(0), name),

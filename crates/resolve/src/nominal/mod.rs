@@ -10,6 +10,7 @@ mod members;
 mod overloads;
 mod overrides;
 mod packages;
+mod refusals;
 mod scopes;
 mod values;
 

@@ -202,7 +202,9 @@ impl<'s> Walk<'_, 's> {
         let has_any = |it: SourceFile<'s>| {
             it.named(query.name).any(|it| it.kind() == Kind::Import || it.has(Flags::EXTENSION))
         };
+        // An import's path is needed to find extensions, and is never one.
         if query.space == Space::Type
+            || query.used.role == Role::Import
             || (self.resolver.defining(query.name).is_empty() && !has_any(source))
         {
             return None;

@@ -24,6 +24,36 @@ impl<'s> Mismatch<'s> {
         id: CallId,
         name: &'s Reference,
     ) -> Option<Self> {
+        Self::by_count(tree, caller, id, name).or_else(|| Self::by_type(tree, caller, id, name))
+    }
+
+    fn by_type(
+        tree: TreeFacts<'_, 's>,
+        caller: FileFacts<'s>,
+        id: CallId,
+        name: &'s Reference,
+    ) -> Option<Self> {
+        let parameter = tree.refusing_parameter(caller.file, id)?;
+        let function = parameter.parent()?;
+        let call = ResolvedCall { tree, caller, name, function, is_bound: false };
+        let doubt = (caller.facts.is_guarded(name.at).then_some("it may never run"))
+            .or_else(|| checks::of(caller.file).doubt_about_call(call));
+        if let Some(why) = doubt {
+            log_dropped(Rule::CallMismatch, caller, name.at, why);
+            return None;
+        }
+        let has_others = alternatives(tree, function).next().is_some();
+        let others = if has_others { ", and fits no other overload" } else { "" };
+        let complaint = format!("passes the wrong type for `{}`{others}", parameter.name());
+        Some(Self { function, complaint })
+    }
+
+    fn by_count(
+        tree: TreeFacts<'_, 's>,
+        caller: FileFacts<'s>,
+        id: CallId,
+        name: &'s Reference,
+    ) -> Option<Self> {
         let callee = tree.callee(caller.file, id)?;
         let function = overload_hiding(callee.function).unwrap_or(callee.function);
         let call = ResolvedCall { tree, caller, name, function, is_bound: callee.is_bound };

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
-use sextant_facts::{Expr, Facts, Flags, Kind, NameId, Origin, Symbol, SymbolId};
+use sextant_facts::{Expr, Facts, Flags, Kind, NameId, Node, Origin, Symbol, SymbolId};
 use sextant_index::File;
 use sextant_resolve::{Definition, Module, Resolution, constructor_name, is_deep, is_nominal};
 
@@ -234,6 +234,7 @@ fn shapes<'s>(checks: &dyn NameChecks, source: FileFacts<'s>) -> FxHashMap<u64, 
             {
                 (&facts[parameter.name], (parameter.flags - Flags::ANNOTATED).bits())
                     .hash(&mut hasher);
+                is_nominal(source.file).then(|| type_name(facts, parameter)).hash(&mut hasher);
             }
         }
         (hasher.finish(), source.definition(id))
@@ -246,6 +247,15 @@ fn shapes<'s>(checks: &dyn NameChecks, source: FileFacts<'s>) -> FxHashMap<u64, 
         (hash.wrapping_add(*count), it)
     };
     facts.symbols().filter(is_shared).map(shape).map(numbered).collect()
+}
+
+/// The last name of the type that a parameter is declared with.
+fn type_name<'f>(facts: &'f Facts, parameter: &Symbol) -> &'f str {
+    match parameter.value {
+        Expr::Primitive(primitive) => primitive.name(),
+        Expr::Node(id) if let Node::Instance(of) = facts[id] => spelling(facts, of),
+        _ => "",
+    }
 }
 
 /// The ids of `names` in one file, and of the aliases under which it imports them. The

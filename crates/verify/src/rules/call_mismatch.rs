@@ -5,8 +5,8 @@
 //! fee(10)                     # `zone` is missing
 //! ```
 //!
-//! Types are not checked. Plain JavaScript allows any call, and a decorator may change a
-//! signature, so calls of either pass.
+//! Types are checked only in languages that declare them all, where both are written. Plain
+//! JavaScript allows any call, and a decorator may change a signature, so calls of either pass.
 
 use itertools::Itertools;
 use rayon::prelude::*;

@@ -56,6 +56,12 @@ impl Builds for CSharp {
         false
     }
 
+    /// Source generators, Razor and XAML all come with a package or another SDK.
+    fn may_add_parts(&self, resolver: &Resolver<'_>, file: &File) -> bool {
+        let projects = Projects::of(resolver.snapshot);
+        !projects.is_self_contained(file) || projects.has_unread_sources(resolver.snapshot, file)
+    }
+
     fn imports<'s>(&self, resolver: &Resolver<'s>, file: &File) -> Vec<SetImport<'s>> {
         let projects = Projects::of(resolver.snapshot);
         let usings = projects.compiling(file).flat_map(|project| &project.usings);
@@ -83,10 +89,10 @@ impl Builds for CSharp {
     }
 }
 
-/// A source generator, Razor and XAML can each add a part to a partial type, and can do nothing to
-/// another. A polyfill gives way to the real type, which has more members.
+/// A generator can do nothing to a type that is not partial. A polyfill gives way to the real type,
+/// which has more members.
 fn may_gain(of: Definition<'_>, _: &str) -> bool {
-    of.has(Flags::PARTIAL | Flags::DECORATED | Flags::CONDITIONAL)
+    of.has(Flags::DECORATED | Flags::CONDITIONAL)
         || of
             .facts
             .package_parts(Some(of.id))

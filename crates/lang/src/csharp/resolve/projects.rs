@@ -160,6 +160,20 @@ impl Projects {
         self.compiling(file).any(|it| it.is_self_contained)
     }
 
+    /// Whether a file may be compiled with sources that are ignored, or too large to read.
+    pub(in crate::csharp) fn has_unread_sources(
+        &self,
+        snapshot: &Snapshot<'_>,
+        file: &File,
+    ) -> bool {
+        let hides_some = |folder: &str| {
+            let mut files = snapshot.folder(folder).into_iter().flat_map(|it| it.files());
+            files.any(|it| it.skip().is_some() && may_hold_source(it.name()))
+                || snapshot.unindexed_names(folder).any(|it| may_hold_source(&it))
+        };
+        self.compiling(file).map(|it| it.folder.as_str()).chain([file.folder()]).any(hides_some)
+    }
+
     /// Whether a package that a file is built with may have types in the namespaces around `name`,
     /// as `Shop.Core` has around `Shop.Plugin`.
     pub(in crate::csharp) fn may_share_namespace(&self, file: &File, name: &str) -> bool {
@@ -183,6 +197,11 @@ impl Projects {
             |it: &Project| it.has_lost_parts || theirs.iter().any(|one| it.reach.contains(one));
         self.owners_of(from).is_empty() || self.compiling(from).any(reaches)
     }
+}
+
+/// Whether an entry of a folder is a source, or a folder of generated ones.
+pub(in crate::csharp) fn may_hold_source(name: &str) -> bool {
+    name.ends_with(".cs") || name.contains("enerated")
 }
 
 /// Follows the references between projects.

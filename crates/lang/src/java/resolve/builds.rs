@@ -26,6 +26,10 @@ impl Builds for Modules {
         true
     }
 
+    fn may_add_parts(&self, _: &Resolver<'_>, _: &File) -> bool {
+        false
+    }
+
     fn imports<'s>(&self, _: &Resolver<'s>, _: &File) -> Vec<SetImport<'s>> {
         self.implied_imports.iter().map(|it| SetImport::Package(it)).collect()
     }

@@ -1,6 +1,8 @@
 //! When two definitions of one name cannot both stand.
 
-use sextant_facts::{Expr, Facts, Flags, Kind, List, Node, Origin, Symbol, SymbolId};
+use sextant_facts::{
+    Expr, Facts, Flags, Kind, Language, List, Node, Origin, ScopeKind, Symbol, SymbolId,
+};
 use sextant_resolve::Definition;
 use sextant_verify::checks::DuplicateChecks;
 use sextant_verify::view::{FileFacts, TreeFacts};
@@ -84,13 +86,32 @@ impl DuplicateChecks for Profile {
             Some((own.id, tree.named(own.name()).into_iter().find(is_twin)?))
         };
         let types = candidates.iter().map(|&id| file.definition(id));
-        types.filter(|it| is_shared(it) && is_new(it.symbol())).filter_map(twin).collect()
+        let twins = types.filter(|it| is_shared(it) && is_new(it.symbol())).filter_map(twin);
+        let forbids_shadows = file.file.language() == Some(Language::CSharp)
+            && self.names.as_ref().is_some_and(|it| (it.is_compiled)(tree, file.file));
+        let locals = candidates.iter().filter(|_| forbids_shadows);
+        twins.chain(locals.filter_map(|&id| Some((id, shadowed(file.definition(id))?)))).collect()
     }
 
     /// Files in no package are often programs of their own, which are compiled one at a time.
     fn may_be_built_apart(&self, one: FileFacts<'_>, _: FileFacts<'_>) -> bool {
         one.facts.package.is_none_or(|it| one.facts[it].is_empty())
     }
+}
+
+/// The parameter, or the local of an outer block, that a local hides within one function.
+fn shadowed(local: Definition<'_>) -> Option<Definition<'_>> {
+    let (facts, own) = (local.facts, local.symbol().scope);
+    if local.kind() != Kind::Variable {
+        return None;
+    }
+    let function = facts.scope_chain(own).position(|it| facts[it].kind == ScopeKind::Function)?;
+    local.source().named(local.name()).find(|other| {
+        let scope = other.symbol().scope;
+        (other.kind() == Kind::Parameter || (other.kind() == Kind::Variable && scope != own))
+            && !other.has(Flags::CONDITIONAL | Flags::SEQUENTIAL | Flags::IMPLICIT)
+            && facts.scope_chain(own).take(function + 1).any(|it| it == scope)
+    })
 }
 
 /// Whether two types in one file are written the same.

@@ -1,0 +1,318 @@
+//! C#.
+
+use sextant_fixture::check_change;
+
+/// A project with nothing but the standard library.
+const PLAIN: &str = r#"
+=== Shop.csproj
+<Project Sdk="Microsoft.NET.Sdk">
+<PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup>
+</Project>"#;
+
+const WITH_PACKAGE: &str = r#"
+=== Shop.csproj
+<Project Sdk="Microsoft.NET.Sdk">
+<PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup>
+<ItemGroup><PackageReference Include="Other.Toolkit" /></ItemGroup>
+</Project>"#;
+
+fn check(project: &str, sources: &str) {
+    check_change(&format!("{project}{sources}"));
+}
+
+#[test]
+fn a_renamed_member_strands_its_users() {
+    check(
+        WITH_PACKAGE,
+        "
+=== Cart.cs (before)
+namespace Shop;
+public class Cart { public int Total() => 1; }
+=== Cart.cs (after)
+namespace Shop;
+public class Cart { public int Sum() => 1; }
+=== Gift.cs
+using System.Collections.Generic;
+namespace Shop;
+class Gift : Cart {
+    int Own() => Total();
+//^ error removed-name: renamed it to `Sum`
+    int First(List<Cart> all) => all[0].Total();
+//^ error removed-name: renamed it to `Sum`
+}
+",
+    );
+}
+
+#[test]
+fn a_type_that_changes_its_namespace_strands_its_users() {
+    check(
+        WITH_PACKAGE,
+        "
+=== Tax.cs (before)
+namespace Shop;
+public class Tax {}
+=== Tax.cs (after)
+namespace Money;
+public class Tax {}
+=== Bill.cs
+namespace Shop;
+class Bill { Tax tax; }
+//^ error removed-name: `Tax`
+=== Receipt.cs (after)
+using Money;
+class Receipt { Tax tax; }
+",
+    );
+}
+
+#[test]
+fn new_names_must_exist() {
+    check(
+        PLAIN,
+        "
+=== Cart.cs
+namespace Shop;
+public class Cart { public enum State { Open } }
+=== Till.cs (after)
+using System;
+namespace Shop;
+class Till {
+    List<string> names;
+//^ error undefined-name: `List`
+    int Of(Cart cart, DateTime now) {
+        cart.Empty();
+//^ error missing-name: `Cart` has no `Empty`
+        var state = Cart.State.Shut;
+//^ error missing-name: `State` has no `Shut`
+        return count + cart.GetHashCode();
+//^ error undefined-name: `count`
+    }
+}
+",
+    );
+}
+
+#[test]
+fn a_call_must_fit_some_overload() {
+    check(
+        WITH_PACKAGE,
+        "
+=== Cart.cs (before)
+class Cart {
+    public void Add(int a) {}
+}
+=== Cart.cs (after)
+class Cart {
+    public Cart(int size) {}
+    public void Add(int a, int b, bool now = false) {}
+    public void Add(string a, string b, string c, params string[] rest) {}
+}
+=== Use.cs
+class Use {
+    void Of(Cart cart) {
+        cart.Add(1);
+//^ error call-mismatch
+        cart.Add(b: 1, a: 2);
+        cart.Add(null, null, null, null, null);
+        new Cart();
+//^ error call-mismatch: leaves out `size`
+    }
+}
+",
+    );
+}
+
+#[test]
+fn abstract_members_are_implemented_and_overrides_override() {
+    check(
+        WITH_PACKAGE,
+        "
+=== Shape.cs (before)
+interface IShape<T> { int Area(T unit); }
+abstract class Figure { public virtual void Draw() {} }
+=== Shape.cs (after)
+interface IShape<T> { int Area(T unit); string Name { get; } void Hide() {} }
+abstract class Figure {}
+=== Square.cs
+class Square : IShape<string> { public int Area(string unit) => 1; }
+//^ error unmet-interface: it lacks `Name`
+class Ring : IShape<int> { int IShape<int>.Area(int unit) => 1; string IShape<int>.Name => null; }
+record Named(string Name) : IShape<int> { public int Area(int unit) => 1; }
+class Dot : Figure {
+    public override void Draw() {}
+//^ error unmet-interface: has no `Draw`
+    public override string ToString() => null;
+}
+",
+    );
+}
+
+#[test]
+fn overloads_arities_and_parts_are_no_duplicates() {
+    check(
+        PLAIN,
+        "
+=== Log.cs (after)
+class Log<T> {}
+partial class Log {}
+partial class Log {
+    void Put(int one) {}
+    void Put(ref int one) {}
+    void Put<T>(int one) {}
+    void Put(int other) {}
+//^ error duplicate-definition: `Log.Put`
+}
+",
+    );
+}
+
+#[test]
+fn packages_and_source_generators_may_supply_a_name() {
+    check(
+        WITH_PACKAGE,
+        "
+=== Model.cs (before)
+namespace Shop;
+partial class Model { public string Name { get; set; } }
+=== Model.cs (after)
+using Other.Toolkit;
+namespace Shop;
+partial class Model { [ObservableProperty] string name; void Save() => OnChanged(Name); }
+=== Cart.cs
+namespace Shop;
+class Cart { string Of(Model model) => model.Name; }
+=== Page.cs (after)
+using Other.Toolkit;
+namespace Shop;
+class Page : View {
+    void Draw(Cart cart, Canvas canvas) { Invalidate(Width); cart.Dump(); }
+}
+",
+    );
+}
+
+#[test]
+fn a_file_that_no_project_compiles_is_left_alone() {
+    check_change(&format!(
+        "{}
+=== samples/Sketch.cs (after)
+class Sketch {{ int Of() => count; }}
+",
+        PLAIN.replace("=== ", "=== src/")
+    ));
+}
+
+#[test]
+fn without_a_generator_a_partial_type_has_only_its_written_parts() {
+    let sources = "
+=== Cart.cs
+partial class Cart { public int Size; }
+=== Cart.Sums.cs
+partial class Cart { public int Total() => Size; }
+=== Till.cs (after)
+class Till { int Of(Cart cart) => cart.Size + cart.Total() + cart.Weight; }
+";
+    check(PLAIN, &format!("{sources}//^ error missing-name: `Cart` has no `Weight`\n"));
+    check(WITH_PACKAGE, sources);
+    check(
+        PLAIN,
+        &format!("{sources}=== .gitignore\n*.g.cs\n=== Cart.g.cs\npartial class Cart {{}}\n"),
+    );
+}
+
+#[test]
+fn a_retyped_parameter_refuses_its_old_arguments() {
+    check(
+        WITH_PACKAGE,
+        r#"
+=== Cart.cs (before)
+class Item {}
+class Cart { public Cart(string owner) {} public void Add(string item) {} }
+=== Cart.cs (after)
+class Item {}
+class Cart { public Cart(int owner) {} public void Add(Item item) {} public void Add(int id) {} }
+=== Use.cs
+class Use {
+    string Name() => "a";
+    void Of(Cart cart, string name) {
+        cart.Add(name);
+//^ error call-mismatch: passes the wrong type for `item`, and fits no other overload
+        var copy = Name();
+        cart.Add(copy);
+//^ error call-mismatch
+        new Cart("me");
+//^ error call-mismatch: passes the wrong type for `owner`
+    }
+}
+"#,
+    );
+}
+
+#[test]
+fn an_argument_passes_if_any_conversion_may_apply() {
+    check(
+        WITH_PACKAGE,
+        r#"
+=== Use.cs (after)
+using System;
+using Other.Toolkit;
+interface IItem {}
+partial class Part {}
+class Derived : Generated {}
+record Tag(string Text);
+enum Size { None }
+struct Id { public static implicit operator Id(int value) => default; }
+[InterpolatedStringHandler] struct Line {}
+class Use {
+    void Keep(IItem item) {}
+    void Find(Id id, Size size, byte count, long total) {}
+    void Say(Line line, ReadOnlySpan<char> text, IEquatable<Tag> tag) {}
+    void Of(Part part, Derived derived, Generated made, dynamic any, Tag tag) {
+        Keep(part); Keep(derived); Keep(made); Keep(any); Keep(null);
+        Find(1, 0, 2, 'c');
+        Say($"{tag}", "text", tag);
+    }
+}
+"#,
+    );
+}
+
+#[test]
+fn a_local_cannot_hide_another_in_its_own_function() {
+    check(
+        WITH_PACKAGE,
+        "
+=== Sums.cs (after)
+class Sums(int seed) {
+    int total;
+    void Of(int[] all, object any) {
+        int total = 0, seed = 1;
+        foreach (var one in all) { var total = one; }
+//^ error duplicate-definition: total
+        foreach (var one in all) { var any = one; }
+//^ error duplicate-definition: any
+        if (total > 0) Read(out var part); else Read(out var part);
+        System.Func<int, int> twice = total => { var all = total; return all; };
+        int Local() { var any = 1; return any; }
+    }
+    void Read(out int part) => part = 1;
+}
+",
+    );
+}
+
+#[test]
+fn a_strings_own_method_is_not_taken_for_an_extension_of_spans() {
+    check(
+        WITH_PACKAGE,
+        "
+=== Spans.cs
+using System;
+struct Pieces {}
+static class Spans { public static Pieces Split(this ReadOnlySpan<char> text, char at) => default; }
+=== Use.cs (after)
+class Use { int Of(string text) => (text ?? string.Empty).Split(':').Length; }
+",
+    );
+}
