@@ -4,6 +4,8 @@ use sextant_facts::Flags;
 use sextant_index::File;
 
 use super::Nominal;
+use crate::members::Definitions;
+use crate::walk::Walk;
 use crate::{Definition, Resolver};
 
 /// What a language's project files say, or failing that its customs.
@@ -18,8 +20,8 @@ pub trait Builds: Sync {
     /// more like its own.
     fn prefers_nearest(&self) -> bool;
 
-    /// Whether a generator may add parts to the partial types of a file.
-    fn may_add_parts(&self, resolver: &Resolver<'_>, file: &File) -> bool;
+    /// Whether a generator may add to these parts of a partial type.
+    fn may_add_part(&self, resolver: &Resolver<'_>, parts: &[Definition<'_>]) -> bool;
 
     /// What a file's project imports into it.
     fn imports<'s>(&self, resolver: &Resolver<'s>, file: &File) -> Vec<SetImport<'s>>;
@@ -47,13 +49,14 @@ pub enum SetImport<'s> {
     Alias(&'s str, &'s str),
 }
 
-/// Whether a type may have a member of this name that its declaration does not show.
-pub(super) fn may_gain(resolver: &Resolver<'_>, of: Definition<'_>, name: &str) -> bool {
-    !of.source().is_whole()
-        || of.semantics().nominal.is_none_or(|own| {
-            (own.may_gain)(of, name)
-                || (of.has(Flags::PARTIAL) && own.builds.may_add_parts(resolver, of.file))
-        })
+impl<'s> Walk<'_, 's> {
+    /// Whether a type may have a member of this name that none of its parts shows.
+    pub(super) fn may_gain(&mut self, of: Definition<'s>, name: &str) -> bool {
+        let Some(own) = of.semantics().nominal else { return true };
+        let parts: Definitions<'s> = self.parts(of).collect();
+        parts.iter().any(|&it| !it.source().is_whole() || (own.may_gain)(it, name))
+            || (of.has(Flags::PARTIAL) && own.builds.may_add_part(self.resolver, &parts))
+    }
 }
 
 impl Nominal {

@@ -127,7 +127,7 @@ impl<'s> Walk<'_, 's> {
             let instance = Value::object(of);
             reached = self.constructor_for(site, &instance);
             let is_implied = of.kind() == Kind::Struct && site.call.arguments.len == 0;
-            if !reached.is_settled() && (is_implied || self.may_gain_constructor(of)) {
+            if !reached.is_settled() && (is_implied || self.may_gain(of, of.name())) {
                 return None;
             }
             if reached.candidates().is_empty() {
@@ -162,7 +162,7 @@ impl<'s> Walk<'_, 's> {
         let (query, _) = (site.query, source.facts.called(site.call)?);
         let reached = self.look_up(query);
         let functions = match reached.meaning {
-            Meaning::Found(of) if of.kind().is_type() && !self.may_gain_constructor(of) => {
+            Meaning::Found(of) if of.kind().is_type() && !self.may_gain(of, of.name()) => {
                 self.constructors(of)
             }
             _ => reached.candidates().into(),
@@ -175,15 +175,9 @@ impl<'s> Walk<'_, 's> {
         }
         let parameter = self.refused_by_all(query, site.call, &functions)?;
         let receiver = reached.receiver.filter(|_| query.space == Space::Call);
-        let is_closed = receiver.is_none_or(|it| {
-            self.has_unseen(language, it.as_instance(), query.name) == Some(false)
-        });
+        let is_closed =
+            receiver.is_none_or(|it| self.may_be_unseen(query, it.as_instance()) == Some(false));
         is_closed.then_some(parameter)
-    }
-
-    fn may_gain_constructor(&mut self, of: Definition<'s>) -> bool {
-        let resolver = self.resolver;
-        self.parts(of).any(|it| super::builds::may_gain(resolver, it, it.name()))
     }
 
     /// The parameter that a named argument means, or the property that it declares.

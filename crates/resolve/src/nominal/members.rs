@@ -163,7 +163,7 @@ impl<'s> Walk<'_, 's> {
             }
         }
         match picked {
-            Some(_) if self.has_unseen(language, instance, name) != Some(false) => {
+            Some(_) if self.may_be_unseen(query, instance) != Some(false) => {
                 Reached::on(receiver, Meaning::External(None))
             }
             Some(misfit) => misfit,
@@ -255,14 +255,29 @@ impl<'s> Walk<'_, 's> {
         instance: &Value<'s>,
         name: &str,
     ) -> Option<bool> {
+        let lineage = self.lineage(instance);
+        self.any_has_unseen(language, lineage, name)
+    }
+
+    /// The same for a use. A bare name is no extension, which an interface may bring to a class.
+    pub(super) fn may_be_unseen(&mut self, query: Query<'s>, instance: &Value<'s>) -> Option<bool> {
+        let is_in_class = !matches!(query.used.origin, Origin::Member(_))
+            && matches!(instance, Value::Object(of, _) | Value::Generic(of) if of.kind() != Kind::Interface);
+        let lends = |it: &Value<'s>| !matches!(it, Value::Library(.., of) if is_in_class && (query.language.lends_no_members)(of));
+        let lineage = self.lineage(instance);
+        self.any_has_unseen(query.language, lineage.into_iter().filter(lends), query.name)
+    }
+
+    fn any_has_unseen(
+        &mut self,
+        language: &Nominal,
+        holders: impl IntoIterator<Item = Value<'s>>,
+        name: &str,
+    ) -> Option<bool> {
         let mut has = (language.has_member)("Object", name);
-        for holder in self.lineage(instance) {
+        for holder in holders {
             let here = match holder {
-                Value::Object(of, _) => {
-                    let resolver = self.resolver;
-                    let may_gain = |it| super::builds::may_gain(resolver, it, name);
-                    (!self.parts(of).any(may_gain)).then_some(false)
-                }
+                Value::Object(of, _) => (!self.may_gain(of, name)).then_some(false),
                 Value::Library(.., BUILDER) => self.has_unseen(language, &holder.item(0), name),
                 Value::Library(.., of) => (language.has_member)(of, name),
                 _ => None,

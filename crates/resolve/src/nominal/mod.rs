@@ -80,6 +80,8 @@ pub struct Nominal {
     /// Whether a library's type has a member of this name; none if the type is not known. For an
     /// import of all its members, the type has its qualified name.
     pub has_member: fn(&str, &str) -> Option<bool>,
+    /// Whether a library's type is an interface whose members a class does not inherit.
+    pub lends_no_members: fn(&str) -> bool,
     /// Whether many of the libraries' types have a member of this name.
     pub is_common_member: fn(&str) -> bool,
     /// The library's type from which a type derives without saying so.

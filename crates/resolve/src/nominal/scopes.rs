@@ -147,7 +147,7 @@ impl<'s> Walk<'_, 's> {
             }
             let is_possible = match (&reached.meaning, &reached.receiver) {
                 (_, None) => Some(true),
-                (_, Some(receiver)) => match self.has_unseen(query.language, receiver, name) {
+                (_, Some(receiver)) => match self.may_be_unseen(query, receiver) {
                     Some(true)
                         if query.space == Space::Call
                             || (query.space != Space::Type && language.calls_values) =>

@@ -2,8 +2,8 @@
 
 use sextant_facts::Expr;
 use sextant_index::File;
-use sextant_resolve::Resolver;
 use sextant_resolve::language::{Builds, SetImport};
+use sextant_resolve::{Definition, Resolver};
 
 use super::packages::has_type;
 
@@ -26,7 +26,7 @@ impl Builds for Modules {
         true
     }
 
-    fn may_add_parts(&self, _: &Resolver<'_>, _: &File) -> bool {
+    fn may_add_part(&self, _: &Resolver<'_>, _: &[Definition<'_>]) -> bool {
         false
     }
 

@@ -36,6 +36,7 @@ pub(super) static NOMINAL: Nominal = Nominal {
     function_type,
     gives_receiver: |_| None,
     has_member: standard::has_member,
+    lends_no_members: |_| false,
     is_common_member: |name| standard::COMMON_MEMBERS.contains(name),
     implied_base: |of| {
         (of.kind() == Kind::Enum).then_some("Enum").or(of.has(Flags::RECORD).then_some("Record"))
