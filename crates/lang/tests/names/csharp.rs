@@ -207,9 +207,7 @@ class Sketch {{ int Of() => count; }}
 fn without_a_generator_a_partial_type_has_only_its_written_parts() {
     let sources = "
 === Cart.cs
-partial class Cart { public int Size; }
-=== Cart.Sums.cs
-partial class Cart { public int Total() => Size; }
+partial class Cart { public int Size; public int Total() => Size; }
 === Till.cs (after)
 class Till { int Of(Cart cart) => cart.Size + cart.Total() + cart.Weight; }
 ";
@@ -313,6 +311,93 @@ struct Pieces {}
 static class Spans { public static Pieces Split(this ReadOnlySpan<char> text, char at) => default; }
 === Use.cs (after)
 class Use { int Of(string text) => (text ?? string.Empty).Split(':').Length; }
+",
+    );
+}
+
+#[test]
+fn a_partial_type_stays_open_while_anything_may_start_a_generator() {
+    let sources = |first: &str, more: &str| {
+        format!(
+            "
+=== Cart.cs
+partial class Cart {{ {first} int size; }}
+=== Cart.Sums.cs (after)
+partial class Cart {{ int Total() => size + weight; }}
+{more}"
+        )
+    };
+    check(WITH_PACKAGE, &sources("[Obsolete]", "//^ error undefined-name: `weight`\n"));
+    check(WITH_PACKAGE, &sources("[Generate]", ""));
+    check(WITH_PACKAGE, &sources("", "=== Cart.razor\n@code { int weight; }\n"));
+    let with_schema = WITH_PACKAGE.replace("PackageReference", "Protobuf");
+    check(&with_schema.replace(".Sdk", ".Sdk.Web"), &sources("", ""));
+}
+
+#[test]
+fn a_generated_body_adds_no_member() {
+    check(
+        WITH_PACKAGE,
+        r#"
+=== Words.cs (after)
+using System.Text.RegularExpressions;
+partial class Words {
+    [GeneratedRegex("a+")] private static partial Regex Letters();
+    int Count() => Letters().Count(text);
+//^ error undefined-name: `text`
+}
+"#,
+    );
+}
+
+#[test]
+fn a_branch_that_was_not_read_supplies_only_its_own_words() {
+    check(
+        PLAIN,
+        "
+=== Cart.cs (after)
+#if SHARED
+public
+#else
+internal
+#endif
+class Cart {
+    int Total() => count;
+//^ error undefined-name: `count`
+}
+=== Bill.cs (after)
+class Paper { protected int width; }
+class Bill
+#if PRINTED
+    : Paper
+#else
+    : object
+#endif
+{
+#if PRINTED
+    int Width() => width;
+#endif
+}
+",
+    );
+}
+
+#[test]
+fn a_librarys_interface_lends_a_class_extensions_but_no_bare_name() {
+    check(
+        WITH_PACKAGE,
+        "
+=== Clients.cs (after)
+using Other.Toolkit;
+class Clients : IClientFactory {
+    public int Create(string name) => Size;
+//^ error undefined-name: `Size`
+    int Bare() => Create();
+//^ error call-mismatch: leaves out `name`
+    int Extended() => this.Create() + this.CreateAll();
+}
+interface IMore : IClientFactory { int Twice() => Size * 2; }
+class Failure : IOException { int Code() => Size; }
 ",
     );
 }

@@ -61,11 +61,8 @@ impl<'s> Walk<'_, 's> {
 
     /// Whether all that a type converts to and from is in sight.
     fn is_fully_known(&mut self, language: &Nominal, of: &Value<'s>) -> bool {
-        let resolver = self.resolver;
         self.lineage(of).iter().all(|it| match it {
-            Value::Object(of, _) => {
-                !self.parts(*of).any(|it| super::builds::may_gain(resolver, it, it.name()))
-            }
+            Value::Object(of, _) => !self.may_gain(*of, of.name()),
             Value::Library(_, items, name) => {
                 (language.converts)(FUNCTION, name) == Fit::No
                     && it.primitive() != Some(Primitive::Object)

@@ -89,10 +89,10 @@ impl Walker<'_> {
         };
         let (word, mut flags) = (self.word(name), self.modifiers(node));
         flags.set(Flags::RECORD, node.has(Cs::Record));
-        // It may have other members or bases in a branch that was not read.
-        let unread = &self.unread[self.unread.partition_point(|it| it.start < node.start())..];
-        flags
-            .set(Flags::DECORATED, unread.first().is_some_and(|it| node.span().contains(it.start)));
+        // It may have other bases in a branch that was not read.
+        let unread = &self.unread[self.unread.partition_point(|it| it.start < name.start())..];
+        let header_end = node.field("body").map_or(node.span().end, Ast::start);
+        flags.set(Flags::DECORATED, unread.first().is_some_and(|it| it.start < header_end));
         let symbol = self.define(word, kind, node.span(), flags);
         let outer = self.owner.replace(symbol);
         self.within(ScopeKind::Block, Some(symbol), |this| {

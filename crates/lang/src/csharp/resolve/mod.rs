@@ -1,13 +1,14 @@
 //! C#: namespaces, projects, the standard library, and the members that the compiler writes.
 
 mod conventions;
+mod generators;
 mod library;
 mod msbuild;
 pub(super) mod packages;
 pub(super) mod projects;
 mod types;
 
-use sextant_facts::{Flags, Kind, Primitive};
+use sextant_facts::{Flags, Kind, MentionKind, Primitive};
 use sextant_index::File;
 use sextant_resolve::language::{
     Builds, Generated, Nominal, Overloading, SetImport, SourceFile, Space, Value,
@@ -36,6 +37,7 @@ pub(super) static NOMINAL: Nominal = Nominal {
     function_type: types::function_type,
     gives_receiver: |_| None,
     has_member: types::has_member,
+    lends_no_members: types::is_interface,
     is_common_member: types::is_common_member,
     implied_base: |of| (of.kind() == Kind::Enum).then_some("Enum"),
     generated,
@@ -56,10 +58,8 @@ impl Builds for CSharp {
         false
     }
 
-    /// Source generators, Razor and XAML all come with a package or another SDK.
-    fn may_add_parts(&self, resolver: &Resolver<'_>, file: &File) -> bool {
-        let projects = Projects::of(resolver.snapshot);
-        !projects.is_self_contained(file) || projects.has_unread_sources(resolver.snapshot, file)
+    fn may_add_part(&self, resolver: &Resolver<'_>, parts: &[Definition<'_>]) -> bool {
+        generators::may_add_part(resolver.snapshot, parts)
     }
 
     fn imports<'s>(&self, resolver: &Resolver<'s>, file: &File) -> Vec<SetImport<'s>> {
@@ -91,8 +91,11 @@ impl Builds for CSharp {
 
 /// A generator can do nothing to a type that is not partial. A polyfill gives way to the real type,
 /// which has more members.
-fn may_gain(of: Definition<'_>, _: &str) -> bool {
-    of.has(Flags::DECORATED | Flags::CONDITIONAL)
+fn may_gain(of: Definition<'_>, name: &str) -> bool {
+    let is_in_unread_branch = |word| of.facts.has_mention(MentionKind::Declared, word);
+    of.has(Flags::DECORATED)
+        || (of.has(Flags::CONDITIONAL) && !of.has(Flags::PARTIAL))
+        || [name, of.name()].into_iter().any(is_in_unread_branch)
         || of
             .facts
             .package_parts(Some(of.id))

@@ -21,7 +21,7 @@ static STANDARD_TYPES: LazyLock<FxHashMap<&str, FxHashSet<&str>>> = LazyLock::ne
 /// Packages that bring no name but the standard library's: analysers, versioning, back-ports.
 static SILENT_PACKAGES: Words = Words::new(
     "MinVer PolySharp Nullable IsExternalInit System.Memory System.Buffers System.ValueTuple \
-    System.Text.Json System.Threading.Channels System.Threading.Tasks.Extensions \
+    Microsoft.CSharp System.Text.Json System.Threading.Channels System.Threading.Tasks.Extensions \
     System.Collections.Immutable System.Runtime.CompilerServices.Unsafe DotNet.ReproducibleBuilds \
     Microsoft.NETFramework.ReferenceAssemblies Microsoft.CodeAnalysis.NetAnalyzers \
     Microsoft.CodeAnalysis.PublicApiAnalyzers Microsoft.CodeAnalysis.BannedApiAnalyzers \

@@ -7,6 +7,7 @@ use sextant_index::{File, Snapshot};
 use sextant_resolve::language::ancestors;
 use smallvec::SmallVec;
 
+use super::generators::{MARKUP, has_inputs};
 use super::msbuild::{Evaluated, Item};
 use super::packages::is_self_contained;
 use crate::globs;
@@ -127,6 +128,8 @@ pub(in crate::csharp) struct Projects {
     all: Vec<Project>,
     /// For each source file, the projects that compile it.
     owners: FxHashMap<String, SmallVec<[usize; 2]>>,
+    /// The names of the files that become parts of classes, up to their first dot.
+    markup: FxHashSet<String>,
 }
 
 impl Projects {
@@ -137,7 +140,10 @@ impl Projects {
             let mut all: Vec<_> = files.iter().map(|file| Project::new(snapshot, file)).collect();
             link(&mut all, &files);
             let owners = owners(snapshot, &all);
-            Self { all, owners }
+            let names = snapshot.files().map(File::name);
+            let markup = names.filter(|name| MARKUP.iter().any(|end| name.ends_with(end)));
+            let markup = markup.filter_map(|it| Some(it.split_once('.')?.0.to_owned())).collect();
+            Self { all, owners, markup }
         })
     }
 
@@ -160,12 +166,19 @@ impl Projects {
         self.compiling(file).any(|it| it.is_self_contained)
     }
 
+    /// Whether a page, a view or a file of resources bears the name of a class.
+    pub(super) fn has_markup(&self, class: &str) -> bool {
+        self.markup.contains(class)
+    }
+
+    /// Whether a file's build may make sources that no attribute or markup asks for.
+    pub(super) fn may_generate(&self, file: &File) -> bool {
+        self.owners_of(file).is_empty()
+            || self.compiling(file).any(|it| it.has_lost_parts || has_inputs(&it.settings))
+    }
+
     /// Whether a file may be compiled with sources that are ignored, or too large to read.
-    pub(in crate::csharp) fn has_unread_sources(
-        &self,
-        snapshot: &Snapshot<'_>,
-        file: &File,
-    ) -> bool {
+    pub(super) fn has_unread_sources(&self, snapshot: &Snapshot<'_>, file: &File) -> bool {
         let hides_some = |folder: &str| {
             let mut files = snapshot.folder(folder).into_iter().flat_map(|it| it.files());
             files.any(|it| it.skip().is_some() && may_hold_source(it.name()))

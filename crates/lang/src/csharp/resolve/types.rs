@@ -170,6 +170,11 @@ fn members(name: &str) -> Option<(&'static str, &'static [&'static str])> {
     })
 }
 
+/// `IDictionary` is named as one, but not `IOException`.
+pub(super) fn is_interface(name: &str) -> bool {
+    matches!(name.as_bytes(), [b'I', b'A'..=b'Z', b'a'..=b'z', ..])
+}
+
 /// Base classes of the platform, all of whose members start with a capital.
 static FRAMEWORK_BASES: Words = Words::new(
     "Controller ControllerBase PageModel ComponentBase ViewComponent TagHelper Hub DbContext Migration \
