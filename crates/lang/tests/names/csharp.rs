@@ -226,10 +226,15 @@ fn a_retyped_parameter_refuses_its_old_arguments() {
         r#"
 === Cart.cs (before)
 class Item {}
-class Cart { public Cart(string owner) {} public void Add(string item) {} }
+class Cart { public void Fill(object items) {} public Cart(string owner) {} public void Add(string item) {} }
 === Cart.cs (after)
 class Item {}
-class Cart { public Cart(int owner) {} public void Add(Item item) {} public void Add(int id) {} }
+class Cart {
+    public Cart(int owner) {}
+    public void Add(Item item) {}
+    public void Add(int id) {}
+    public void Fill(Item[] items) {}
+}
 === Use.cs
 class Use {
     string Name() => "a";
@@ -242,6 +247,8 @@ class Use {
         new Cart("me");
 //^ error call-mismatch: passes the wrong type for `owner`
     }
+    void Fill(Cart cart, System.Collections.Generic.List<Item> items) => cart.Fill(items);
+//^ error call-mismatch: passes the wrong type for `items`
 }
 "#,
     );
@@ -400,4 +407,43 @@ interface IMore : IClientFactory { int Twice() => Size * 2; }
 class Failure : IOException { int Code() => Size; }
 ",
     );
+}
+
+#[test]
+fn parameters_and_arguments_may_vary_by_build() {
+    check(
+        PLAIN,
+        "
+=== Map.cs (after)
+interface IMap { void Find(string key, int depth); }
+class Map : IMap {
+    public void Find(
+#if SPANS
+        System.ReadOnlySpan<char> key,
+#else
+        string key,
+#endif
+        int depth) {}
+    void Skip(int from, int count) {}
+    void Use() {
+        Find(null, 1);
+        Skip(
+#if SPANS
+            0,
+#else
+            1,
+#endif
+            2);
+    }
+}
+",
+    );
+}
+
+#[test]
+fn a_back_port_brings_no_names_of_its_own() {
+    let sources = "\n=== Till.cs (after)\nusing System;\nclass Till { Observer observer; }\n";
+    let with = |package| WITH_PACKAGE.replace("Other.Toolkit", package);
+    check(&with("System.Runtime"), &format!("{sources}//^ error undefined-name: `Observer`\n"));
+    check(&with("System.Reactive"), sources);
 }

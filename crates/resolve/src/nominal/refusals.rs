@@ -4,7 +4,7 @@
 
 use sextant_facts::{Call, Expr, Flags, Kind, Node, Primitive};
 
-use super::{FUNCTION, Nominal, Query};
+use super::{ARRAY, FUNCTION, Nominal, Query};
 use crate::Definition;
 use crate::definition::SourceFile;
 use crate::meaning::Meaning;
@@ -51,6 +51,9 @@ impl<'s> Walk<'_, 's> {
                 given.primitive() != Some(Primitive::String)
                     || of.facts.decorators_of(of.symbol()).is_empty()
             }
+            (Value::Library(_, ours, ARRAY), Value::Library(_, theirs, ARRAY)) => {
+                ours.iter().chain(theirs.iter()).all(Value::is_unboxed)
+            }
             _ => true,
         };
         is_comparable
@@ -63,10 +66,9 @@ impl<'s> Walk<'_, 's> {
     fn is_fully_known(&mut self, language: &Nominal, of: &Value<'s>) -> bool {
         self.lineage(of).iter().all(|it| match it {
             Value::Object(of, _) => !self.may_gain(*of, of.name()),
-            Value::Library(_, items, name) => {
+            Value::Library(.., name) => {
                 (language.converts)(FUNCTION, name) == Fit::No
                     && it.primitive() != Some(Primitive::Object)
-                    && (*name != super::ARRAY || items.iter().all(Value::is_unboxed))
             }
             _ => false,
         })

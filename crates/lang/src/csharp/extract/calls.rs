@@ -36,8 +36,10 @@ impl Walker<'_> {
     }
 
     pub(super) fn call(&mut self, callee: Expr, arguments: Option<Ast<'_>>) -> Expr {
+        let varies = arguments.is_some_and(|it| self.holds_branch(it.span()));
         let arguments: SmallVec<[_; 6]> = arguments.into_iter().flat_map(Ast::children).collect();
-        self.call_with(callee, &arguments)
+        // No build need pass the very arguments that were read.
+        self.call_with(if varies { Expr::Unknown } else { callee }, &arguments)
     }
 
     /// An argument such as `Order = 1` sets a property.

@@ -14,6 +14,7 @@ mod tests;
 mod types;
 mod usings;
 
+use itertools::Itertools;
 use sextant_facts::{Expr, Facts, Flags, Kind, MarkKind, NameId, ScopeId, ScopeKind, Span};
 use sextant_facts::{SymbolId, Unparsed};
 use sextant_syntax::builder::{Builder, Word};
@@ -28,6 +29,7 @@ pub(super) fn extract(text: &str) -> Result<Facts, Unparsed> {
         text,
         comments: &parsed.comments,
         conditional: &branches.conditional,
+        branches: branches.all.iter().map(|it| it.start).sorted_unstable().collect(),
         unread: &branches.unread,
         owner: None,
         body: Body::default(),
@@ -53,6 +55,8 @@ struct Walker<'t> {
     comments: &'t [Span],
     /// The code under `#if`, in order.
     conditional: &'t [Span],
+    /// Where each branch starts, at any depth, in order.
+    branches: Vec<u32>,
     /// The branches that were not parsed, in order.
     unread: &'t [Span],
     /// The innermost type.
@@ -77,6 +81,12 @@ struct Body {
 impl<'t> Walker<'t> {
     fn text(&self, node: Ast<'_>) -> &'t str {
         node.span().of(self.text)
+    }
+
+    /// Whether a branch of an `#if` starts inside a span.
+    fn holds_branch(&self, span: Span) -> bool {
+        let first = self.branches.partition_point(|&start| start < span.start);
+        self.branches.get(first).is_some_and(|&start| start < span.end)
     }
 
     /// The name in `@class` starts after the sign.

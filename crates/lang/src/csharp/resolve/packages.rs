@@ -18,14 +18,26 @@ static STANDARD_TYPES: LazyLock<FxHashMap<&str, FxHashSet<&str>>> = LazyLock::ne
     sections.map(|(namespace, types)| (namespace, types.split_whitespace().collect())).collect()
 });
 
-/// Packages that bring no name but the standard library's: analysers, versioning, back-ports.
+/// Packages that bring no name but the standard library's: analysers, versioning, polyfills.
 static SILENT_PACKAGES: Words = Words::new(
-    "MinVer PolySharp Nullable IsExternalInit System.Memory System.Buffers System.ValueTuple \
-    Microsoft.CSharp System.Text.Json System.Threading.Channels System.Threading.Tasks.Extensions \
-    System.Collections.Immutable System.Runtime.CompilerServices.Unsafe DotNet.ReproducibleBuilds \
+    "MinVer PolySharp Nullable IsExternalInit DotNet.ReproducibleBuilds \
     Microsoft.NETFramework.ReferenceAssemblies Microsoft.CodeAnalysis.NetAnalyzers \
     Microsoft.CodeAnalysis.PublicApiAnalyzers Microsoft.CodeAnalysis.BannedApiAnalyzers \
     StyleCop.Analyzers Roslynator.Analyzers SonarAnalyzer.CSharp Meziantou.Analyzer",
+);
+
+/// Parts of the standard library that older releases get as packages, beside those that bear the
+/// name of a namespace in the tables. Not every `System` package is one: `System.Reactive` is not.
+static BACK_PORTS: Words = Words::new(
+    "Microsoft.CSharp Microsoft.Bcl.AsyncInterfaces Microsoft.Bcl.HashCode Microsoft.Bcl.TimeProvider \
+    System.Collections.NonGeneric System.ComponentModel.Annotations System.Console \
+    System.ComponentModel.TypeConverter System.Diagnostics.Debug System.Diagnostics.DiagnosticSource \
+    System.Dynamic.Runtime System.IO.FileSystem System.IO.Pipelines System.Memory \
+    System.Net.Http.Json System.Numerics.Vectors System.Reflection.Emit \
+    System.Reflection.Emit.Lightweight System.Reflection.Extensions System.Reflection.Metadata \
+    System.Reflection.TypeExtensions System.Runtime System.Runtime.CompilerServices.Unsafe \
+    System.Runtime.Extensions System.Text.Encoding.CodePages System.Text.Encodings.Web \
+    System.Threading.Tasks.Extensions System.ValueTuple",
 );
 
 /// Whether a namespace is one of the platform's, which a project can only add to.
@@ -57,9 +69,15 @@ pub(super) fn is_self_contained(project: &Evaluated) -> bool {
     let is_silent = |item: &Item| match item.kind.as_str() {
         _ if item.is_removal => true,
         "PackageReference" | "GlobalPackageReference" => {
-            SILENT_PACKAGES.contains(&item.value) || item.value.starts_with("Microsoft.SourceLink.")
+            SILENT_PACKAGES.contains(&item.value)
+                || BACK_PORTS.contains(&item.value)
+                || STANDARD_TYPES.contains_key(item.value.as_str())
+                || item.value.starts_with("Microsoft.SourceLink.")
         }
-        "Reference" => item.value.starts_with("System") && item.metadata("HintPath").is_none(),
+        "Reference" => {
+            (item.value.starts_with("System") || BACK_PORTS.contains(&item.value))
+                && item.metadata("HintPath").is_none()
+        }
         "ProjectReference" => item.metadata("OutputItemType").is_none(),
         "EmbeddedResource" => item.metadata("StronglyTypedClassName").is_none(),
         kind => !matches!(kind, "FrameworkReference" | "COMReference" | "Analyzer"),

@@ -1,12 +1,21 @@
 //! How arguments are passed. The resolver has weighed every overload before these are asked.
 
-use sextant_facts::Symbol;
+use sextant_facts::{MarkKind, Symbol};
 use sextant_index::File;
 use sextant_resolve::Definition;
 use sextant_verify::checks::{CallChecks, Parameter, ResolvedCall};
 use sextant_verify::view::TreeFacts;
 
 use crate::nominal::Profile;
+
+/// Whether a function, or a namesake that may be its overload, has `#if` among its parameters.
+pub(super) fn varies_by_build<'s>(tree: TreeFacts<'_, 's>, function: Definition<'s>) -> bool {
+    let varies = |it: Definition<'s>| {
+        let header = it.symbol().at..it.symbol().header_end;
+        it.facts.marked(MarkKind::ConditionalCode).any(|code| header.contains(&code.start))
+    };
+    varies(function) || tree.named(function.name()).into_iter().any(varies)
+}
 
 impl CallChecks for Profile {
     fn checks_calls(&self, _: &File) -> bool {
@@ -22,6 +31,9 @@ impl CallChecks for Profile {
         let is_translated = call.function.file.language() != call.caller.file.language();
         (!is_compiled)
             .then_some("no build takes in its file")
+            .or_else(|| {
+                varies_by_build(call.tree, call.function).then_some("its parameters vary by build")
+            })
             .or(is_translated.then_some("its compiler may add parameters or overloads"))
     }
 

@@ -6,6 +6,7 @@ use sextant_resolve::language::Value;
 use sextant_verify::checks::{InterfaceChecks, Obligation, Supply, Wanted};
 use sextant_verify::view::{FileFacts, TreeFacts};
 
+use super::calls::varies_by_build;
 use crate::nominal::Names;
 
 impl InterfaceChecks for Names {
@@ -80,7 +81,8 @@ impl InterfaceChecks for Names {
             // Where several ancestors demand one member, the nearest speaks for all.
             Some(found)
                 if found.iter().all(|it| it.has(Flags::ABSTRACT))
-                    && found.first() == Some(&demanded) =>
+                    && found.first() == Some(&demanded)
+                    && !varies_by_build(tree, demanded) =>
             {
                 Supply::Lacking
             }
@@ -115,6 +117,7 @@ impl InterfaceChecks for Names {
             .filter(|it| it.has(Flags::OVERRIDE) && !it.has(Flags::CONDITIONAL | Flags::IMPLICIT));
         claims
             .filter(|it| !is_accessor(it) && is_against_it(it) && tree.overrides_nothing(*it))
+            .filter(|it| !varies_by_build(tree, *it))
             .collect()
     }
 }

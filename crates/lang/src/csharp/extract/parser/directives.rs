@@ -238,7 +238,9 @@ pub(super) fn builds<'t>(symbols: &[&'t str]) -> Vec<Vec<&'t str>> {
     let all = symbols.iter().copied();
     match symbols.len() {
         ..=MAX_COMBINED => all.powerset().collect(),
-        count if count <= MAX_SYMBOLS => all.map(|it| vec![it]).chain([vec![], symbols.to_vec()]).collect(),
+        count if count <= MAX_SYMBOLS => {
+            all.map(|it| vec![it]).chain([vec![], symbols.to_vec()]).collect()
+        }
         _ => vec![],
     }
 }
