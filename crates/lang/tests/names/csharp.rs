@@ -447,3 +447,22 @@ fn a_back_port_brings_no_names_of_its_own() {
     check(&with("System.Runtime"), &format!("{sources}//^ error undefined-name: `Observer`\n"));
     check(&with("System.Reactive"), sources);
 }
+
+#[test]
+fn events_are_overridden_and_delegates_take_what_they_declare() {
+    check(
+        PLAIN,
+        "
+=== Source.cs (after)
+using System;
+delegate object Make(params object[] parts);
+class Source { public virtual event Action Failed; public virtual event Action Done; }
+class Proxy : Source {
+    Make make;
+    public override event Action Failed { add {} remove {} }
+    public override event Action Done;
+    object Use() => make() ?? make(1, 2);
+}
+",
+    );
+}

@@ -175,3 +175,22 @@ class Use { int Of(Cart cart) => Max(cart.Files, 1); } // -> Cart.Files
 ",
     );
 }
+
+#[test]
+fn a_namespace_nearby_hides_an_imported_type() {
+    check(
+        "
+=== Parser.cs
+namespace Shop.Parser;
+class Parser { public static int Read() => 1; }
+=== Near.cs
+using Shop.Parser;
+namespace Shop.Orders;
+class Near { Parser.Parser own; int a = Parser.Parser.Read(); } // -> Parser.cs:2 Parser.Read
+=== Far.cs
+using Shop.Parser;
+namespace Web;
+class Far { int a = Parser.Read(); } // -> Parser.cs:2 Parser.Read
+",
+    );
+}

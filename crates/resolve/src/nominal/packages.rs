@@ -143,6 +143,24 @@ impl<'s> Walk<'_, 's> {
         self.pick(query, &found, None).or_else(|| Some(self.file_class(query, package)?.into()))
     }
 
+    /// Whether the query's name starts the path of a package inside `outer`, which then hides any
+    /// type of that name further out: `Parser.Parser`, where `Parser` is imported too.
+    pub(super) fn names_package_in(&self, query: Query<'s>, outer: &str) -> bool {
+        let (resolver, file, facts) = (self.resolver, query.source.file, query.source.facts);
+        let may_start_path = query.language.packages_nest
+            && query.used.type_arguments == 0
+            && query.steps().next().is_some()
+            && !resolver.defining(query.name).is_empty();
+        let mut path = String::from(outer);
+        let names = [query.name].into_iter().chain(query.steps().map(|it| &facts[it.1.name]));
+        may_start_path
+            && names.take(query.steps().count()).any(|name| {
+                path.extend([if path.is_empty() { "" } else { "." }, name]);
+                let files = resolver.package_files(file.family(), resolver.keep(&path));
+                files.iter().any(|it| query.language.sees(resolver, file, it))
+            })
+    }
+
     /// The definitions of the query's name in a package, as its name is written in `scope`.
     pub(super) fn in_written_package(
         &mut self,

@@ -111,6 +111,9 @@ impl<'s> Walk<'_, 's> {
         let (mut misfit, mut unseen) = (None, None::<Reached<'s>>);
         let mut may_be_hidden = false;
         for level in self.levels(query, scope) {
+            if matches!(level, Level::Package(outer) if self.names_package_in(query, outer)) {
+                return Meaning::builtin(name).into();
+            }
             let reached = if let Some(receiver) = self.receiver_at(query, level) {
                 self.on_receiver(query, &receiver, language.has_implicit_receivers)
             } else {

@@ -81,6 +81,9 @@ impl Walker<'_> {
         if self.is_in_interface() && !flags.contains(Flags::STATIC) {
             flags |= Flags::ABSTRACT;
         }
+        // Only an event can be written like a field and take part in overriding.
+        let is_virtual = |word| self.has_modifier(node, word);
+        flags.set(Flags::PROPERTY, ["virtual", "abstract", "override"].into_iter().any(is_virtual));
         let value = self.declared(node).unwrap_or_default();
         let kind = if self.has_modifier(node, "const") { Kind::Constant } else { Kind::Field };
         for declarator in node.all(Cs::Declarator) {
