@@ -1,5 +1,6 @@
 //! Why a definition may be in use although no code names it.
 
+use itertools::Itertools;
 use sextant_facts::{Expr, Flags, Kind, Origin, Role, ScopeId};
 use sextant_syntax::terms;
 
@@ -28,6 +29,10 @@ impl<'s> Resolver<'s> {
             .or_else(|| said(definition.kind() == Kind::Parameter, "callers may still pass it"))
             .or_else(|| Some(format!("{} may hand it to a framework", decorator(definition)?)))
             .or_else(|| (conventions.frameworks.caller)(definition).map(str::to_owned))
+            .or_else(|| {
+                let is_reflected = conventions.frameworks.reflects_on_state && is_state(definition);
+                said(is_reflected, "a serialiser or a template may use it as a property")
+            })
             .or_else(|| {
                 let is_implied = conventions.is_run_unnamed(definition.name());
                 said(is_implied, "the language or a tool uses this name")
@@ -64,6 +69,16 @@ impl<'s> Resolver<'s> {
         if member.has(Flags::OVERRIDE) {
             return Some("it overrides a member of a library's type".to_owned());
         }
+        if member.has(Flags::DECORATED) && member.facts.decorators_of(member.symbol()).is_empty() {
+            return Some("a framework gives it its meaning".to_owned());
+        }
+        let is_open = |it: &Definition<'s>| it.kind() == Kind::Method && it.has(Flags::ABSTRACT);
+        let is_functional = of.kind() == Kind::Interface
+            && of.semantics().nominal.is_some()
+            && of.children().filter(is_open).eq([member]);
+        if is_functional {
+            return Some("a lambda may implement it".to_owned());
+        }
         // Such a decorator reads a type's data. In a block of methods it has its own.
         let reads_it = !member.kind().is_callable() || of == owner;
         if let Some(decorator) = decorator(owner).or(decorator(of)).filter(|_| reads_it) {
@@ -89,8 +104,12 @@ impl<'s> Resolver<'s> {
         let name = definition.name();
         let starts =
             terms::parts(name).skip(1).map(|part| part.as_ptr().addr() - name.as_ptr().addr());
-        let starts: Vec<_> =
-            starts.map(|length| &name[..length]).filter(|it| it.len() > 1).collect();
+        // It may be put together in snake case, and converted.
+        let in_snake_case =
+            |start: &str| format!("{}_", terms::parts(start).join("_").to_lowercase());
+        let starts = starts.map(|length| &name[..length]).filter(|it| it.len() > 1);
+        let starts =
+            starts.flat_map(|it| [it.to_owned(), in_snake_case(it)]).unique().collect_vec();
         let mut walk = Walk::new(self);
         let lineage = walk.type_with(definition).map(|of| walk.ancestors(of)).unwrap_or_default();
         let bases = lineage.iter().filter_map(|it| match it {
@@ -157,6 +176,22 @@ impl<'s> Walk<'_, 's> {
                     Value::Module(it) if it.path() == module.file.path())
         })
     }
+}
+
+/// Whether it is a field or a property of an instance, or an accessor of one.
+fn is_state(member: Definition<'_>) -> bool {
+    let is_accessor = |verb| {
+        let property = member.name().strip_prefix(verb);
+        property.is_some_and(|it| it.starts_with(char::is_uppercase))
+    };
+    let is_method = member.kind() == Kind::Method && !member.has(Flags::PROPERTY);
+    let has_property_name = || ["get", "has", "is", "set"].into_iter().any(is_accessor);
+    member.owner().is_some_and(|it| it.kind().is_type())
+        && !member.has(Flags::STATIC)
+        && match is_method {
+            true => member.has(Flags::EXPORTED) && has_property_name(),
+            false => member.kind() == Kind::Field || member.has(Flags::PROPERTY),
+        }
 }
 
 /// The first decorator of a definition that may do something with it.

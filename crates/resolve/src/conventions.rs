@@ -28,6 +28,8 @@ pub struct Conventions {
     pub library_paths: &'static [&'static str],
     /// Words that start a qualified name and say only "from here": `self`.
     pub relative_qualifiers: &'static [&'static str],
+    /// Some of its names may be written in any case.
+    pub ignores_case: bool,
     /// Whether the language itself uses a definition of this name: `__eq__`.
     pub is_called_implicitly: fn(&str) -> bool,
     /// The names of the function at which a program starts.

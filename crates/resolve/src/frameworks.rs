@@ -15,6 +15,8 @@ pub struct Frameworks {
     pub factory: Option<&'static str>,
     /// A library's type may pass on the members of its type argument, as `State<T>` does.
     pub has_wrappers: bool,
+    /// Serialisers, mappers and templates reach an object's state by reflection, with no annotation.
+    pub reflects_on_state: bool,
     /// Whether a decorator of this name hands what it is on to nobody: `staticmethod`.
     pub is_inert: fn(&str) -> bool,
     /// Why something outside the project's code may use a definition, as a clause. The resolver
@@ -32,6 +34,7 @@ impl Frameworks {
     pub const NONE: Self = Self {
         factory: None,
         has_wrappers: false,
+        reflects_on_state: false,
         is_inert: |_| false,
         caller: |_| None,
         other_names: |_, _| Vec::new(),

@@ -1,14 +1,16 @@
 //! Where a name is written although no use of it was resolved there.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sextant_facts::{Dialect, Lines, MarkKind, Span};
+use sextant_facts::{Dialect, Lines, MarkKind, NameId, Span};
 use sextant_index::File;
 
 use super::meaning::Meaning;
 use super::walk::Walk;
-use super::{Resolver, is_record, is_test_path};
+use super::{Conventions, Definition, Resolver, is_deep, is_record, is_test_path};
 
 /// How many files are opened for one name.
 const MAX_FILES: usize = 200;
@@ -77,15 +79,16 @@ pub struct Mentions<'s> {
 }
 
 impl<'s> Resolver<'s> {
-    /// Where a name is written as a whole word, in the files of every medium up to `last`.
-    pub fn mentions(&self, name: &str, last: Medium) -> Mentions<'s> {
+    /// Where the name of some definitions, or of none, is written as a whole word, in the files of
+    /// every medium up to `last`.
+    pub fn mentions(&self, name: &str, of: &[Definition<'s>], last: Medium) -> Mentions<'s> {
         let mut files = self.snapshot.files_spelling(name);
         files.retain(|file| Medium::of(file) <= last);
         files.sort_by_cached_key(|&file| (is_aside(file), Medium::of(file), file));
         let is_cut = files.len() > MAX_FILES;
         files.truncate(MAX_FILES);
         let search = |files: Vec<&'s File>| -> Vec<_> {
-            files.into_par_iter().flat_map_iter(|file| self.mentions_in(file, name)).collect()
+            files.into_par_iter().flat_map_iter(|file| self.mentions_in(file, name, of)).collect()
         };
         let mut lines = search(files);
         if lines.is_empty() && last >= Medium::Data {
@@ -99,26 +102,43 @@ impl<'s> Resolver<'s> {
         Mentions { lines: lines.into_iter().unique_by(|it| (it.file, it.line)).collect(), is_cut }
     }
 
-    fn mentions_in(&self, file: &'s File, name: &str) -> Vec<Mention<'s>> {
+    fn mentions_in(&self, file: &'s File, name: &str, of: &[Definition<'s>]) -> Vec<Mention<'s>> {
         let text = self.snapshot.text(file).unwrap_or_default();
+        let ignores_case = Conventions::of(file.language()).ignores_case
+            && of.iter().any(|it| it.file.language() == file.language());
+        let [searched, sought] = [text, name].map(|it| match ignores_case {
+            true => Cow::Owned(it.to_ascii_lowercase()),
+            false => Cow::Borrowed(it),
+        });
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let stands_alone = |&at: &usize| {
             !text[..at].ends_with(is_word) && !text[at + name.len()..].starts_with(is_word)
         };
-        let places = text.match_indices(name).map(|(at, _)| at).filter(stands_alone).collect_vec();
+        let places =
+            searched.match_indices(&*sought).map(|(at, _)| at).filter(stands_alone).collect_vec();
         if places.is_empty() {
             return Vec::new();
         }
         let (source, mut walk) = (self.source(file), Walk::new(self));
         let facts = source.facts;
-        let bound: FxHashSet<_> = source.named(name).map(|it| it.symbol().at).collect();
-        let id = facts.names.find(name);
-        let used = facts.references().filter(|(_, it)| Some(it.name) == id);
+        let is_it = |it: NameId, at: u32| {
+            places.binary_search(&(at as usize)).is_ok() && facts[it].eq_ignore_ascii_case(name)
+        };
+        let bound = facts.symbols.iter().filter(|it| is_it(it.name, it.at));
+        let bound: FxHashSet<_> = bound.map(|it| it.at).collect();
+        let used = facts.references().filter(|(_, it)| is_it(it.name, it.at));
         let used: FxHashMap<_, _> = used.map(|(id, it)| (it.at, id)).collect();
+        let is_other = |found: &Definition<'s>| match of {
+            [] => found.name() == name,
+            _ => !of.iter().any(|&it| may_be_confused(it, *found)),
+        };
         let mut is_explained = |at: u32| match used.get(&at) {
             None => bound.contains(&at),
             Some(&id) => match walk.reference(source, id) {
-                Meaning::Found(_) | Meaning::All(_) | Meaning::Module(_) => true,
+                meaning @ (Meaning::Found(_) | Meaning::All(_)) => {
+                    meaning.definitions().iter().all(is_other)
+                }
+                Meaning::Module(_) => true,
                 // What seems a member of a library's value may be one that it was given or wraps.
                 Meaning::External(foreign) => foreign.is_some(),
                 _ => bound.contains(&at),
@@ -138,8 +158,20 @@ impl<'s> Resolver<'s> {
                 span: lines.span(line).unwrap_or_default(),
             }
         };
-        places.into_iter().filter(|&at| !is_explained(at as u32)).map(mention).collect()
+        places.iter().copied().filter(|&at| !is_explained(at as u32)).map(mention).collect()
     }
+}
+
+/// Whether they are members of twin types, between which a language that is matched by name may
+/// have chosen wrongly.
+fn may_be_confused<'s>(one: Definition<'s>, other: Definition<'s>) -> bool {
+    let package = |it: Definition<'s>| it.facts.package_parts(Some(it.id));
+    !is_deep(one.file)
+        && !one.is_same(other)
+        && one.file.language() == other.file.language()
+        && one.owner().is_some_and(|it| it.kind().is_type())
+        && one.qualified_name() == other.qualified_name()
+        && package(one) == package(other)
 }
 
 fn is_aside(file: &File) -> bool {

@@ -43,8 +43,13 @@ impl<'s> Walk<'_, 's> {
     ) -> Option<Meaning<'s>> {
         let is_meant = |it: &Definition<'s>| it.kind() != Kind::Impl && it.kind() != Kind::Import;
         let mut found = of.members(name).filter(is_meant).collect_vec();
-        // Overloads, and the body of what is only declared here, may be elsewhere.
-        if found.first().is_none_or(|it| it.kind().is_callable() || it.has(Flags::IMPLICIT)) {
+        // Overloads, the body of what is only declared here, and a type's twin may be elsewhere.
+        let may_have_more = |it: &Definition<'s>| {
+            it.kind().is_callable()
+                || it.has(Flags::IMPLICIT)
+                || (of.kind() == Kind::Module && it.kind().is_type())
+        };
+        if found.first().is_none_or(may_have_more) {
             for &member in self.resolver.all_named(of.file.language(), name).iter() {
                 let Some(part) = member.parent().filter(|&it| it != of && it.name() == of.name())
                 else {

@@ -138,7 +138,11 @@ impl<'s> Resolver<'s> {
 
     /// The definitions of a plain or qualified name, best first.
     pub fn named(&self, name: &str) -> Vec<Definition<'s>> {
-        let name = name.trim().trim_end_matches("()").trim_end_matches('!');
+        let name = name.trim().trim_end_matches("()");
+        // The mark of a macro's call is part of the name in other languages.
+        let last = name.rsplit(['.', ':']).next().unwrap_or(name);
+        let is_its_own = last.ends_with('!') && !self.spelt(last).is_empty();
+        let name = if is_its_own { name } else { name.trim_end_matches('!') };
         let mut found = self.spelt(name);
         found.extend(self.components_called(name));
         let mut parts: Vec<_> =

@@ -60,7 +60,8 @@ impl<'s> Resolver<'s> {
             false if uses.is_empty() => Some(Medium::Prose),
             false => Some(Medium::Code),
         };
-        let mut mentions = last.map(|last| self.mentions(first.name(), last)).unwrap_or_default();
+        let mut mentions =
+            last.map(|last| self.mentions(first.name(), definitions, last)).unwrap_or_default();
         if !mentions.lines.is_empty() {
             let listed: FxHashSet<_> = uses.iter().map(|it| (it.file, it.line())).collect();
             mentions.lines.retain(|it| !listed.contains(&(it.file, it.line)));
@@ -77,7 +78,7 @@ impl<'s> Resolver<'s> {
     /// Where the last name of a target is written, for one that the project does not define.
     pub fn unseen_name(&self, target: &str) -> Unseen<'s> {
         let name = terms::identifiers(target).last().filter(|_| position(target).is_none());
-        let mentions = name.map(|name| self.mentions(&target[name], Medium::Prose).lines);
+        let mentions = name.map(|name| self.mentions(&target[name], &[], Medium::Prose).lines);
         Unseen { mentions: mentions.unwrap_or_default(), ..Unseen::default() }
     }
 

@@ -16,7 +16,7 @@ use sextant_facts::{Dialect, Facts, Span, Terms};
 
 pub use dialect::dialect_of;
 pub use extractor::{Extractor, Extractors, extractor_version, register};
-pub use sniff::{dialect_in, may_be_script};
+pub use sniff::{dialect_in, may_be_script, of_script};
 pub use text::{decode, printable, without_outputs};
 pub use wide::Utf16;
 pub use wording::{counted, join_signature, pascal_case};

@@ -55,7 +55,8 @@ fn ending(path: &str) -> Option<&str> {
     Some(name.trim_start_matches('.').rsplit_once('.')?.1)
 }
 
-fn of_script(text: &str) -> Option<Dialect> {
+/// The dialect that the `#!` line of a text names.
+pub fn of_script(text: &str) -> Option<Dialect> {
     let words = text.strip_prefix("#!")?.lines().next()?.split_whitespace();
     let words = words.filter(|it| !it.starts_with('-') && !it.contains('='));
     let mut programs = words.filter_map(|it| it.rsplit(['/', '\\']).next());

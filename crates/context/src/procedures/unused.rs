@@ -48,9 +48,8 @@ pub(super) fn write<'s>(job: &Job<'_, 's>, draft: &mut Draft<'s>) {
             Some(why) => Either::Right(Row { remark: format!("({why})"), ..definition::row(one) }),
         });
     let is_public = |one: &Definition<'_>| {
-        let is_exported = |one: Definition<'_>| one.symbol().flags.contains(Flags::EXPORTED);
-        (is_exported(*one) || one.parent().is_some_and(is_exported))
-            && !one.name().starts_with(['_', '#'])
+        let is_member = one.parent().is_some_and(Definition::is_public);
+        one.is_public() || (is_member && !one.name().starts_with(['_', '#']))
     };
     let (public, private): (Vec<_>, Vec<_>) = definitions.into_iter().partition(is_public);
     if public.is_empty() && private.is_empty() && doubtful.is_empty() {

@@ -15,6 +15,7 @@ pub(crate) const PLAIN_CONVENTIONS: Conventions = Conventions {
     frames: FrameForm::Usual,
     library_paths: &[],
     relative_qualifiers: &[],
+    ignores_case: false,
     is_called_implicitly: |_| false,
     main_functions: &[],
     main_module: None,

@@ -23,9 +23,10 @@ static SEMANTICS: Semantics = Semantics {
 
 static CONVENTIONS: Conventions = Conventions {
     relative_qualifiers: &["self", "this", "static", "parent"],
+    ignores_case: true,
     is_called_implicitly: |name| name.starts_with("__"),
     main_functions: &["main"],
-    frameworks: &Frameworks { caller, ..Frameworks::NONE },
+    frameworks: &Frameworks { reflects_on_state: true, caller, ..Frameworks::NONE },
     ..PLAIN_CONVENTIONS
 };
 
@@ -37,11 +38,21 @@ fn caller(method: Definition<'_>) -> Option<&'static str> {
         _ if owner.name().ends_with("Controller") && method.has(Flags::EXPORTED) => {
             Some("a router may call a controller's method")
         }
+        _ if method.has(Flags::EXPORTED) && is_in_framework_folder(method.file) => {
+            Some("a framework calls the methods of the classes in this folder")
+        }
+        "handle" if method.has(Flags::EXPORTED) => Some("a queue or a dispatcher may call it"),
         name if is_accessor(name) => {
             Some("a model's scopes and accessors are used under other names")
         }
         _ => None,
     }
+}
+
+fn is_in_framework_folder(file: &File) -> bool {
+    file.folder().split('/').any(|it| {
+        matches!(it, "Policies" | "Observers" | "Listeners" | "EventListener" | "Middleware")
+    })
 }
 
 /// The namespace, as it is written, in which the children of `parent` lie.

@@ -3,9 +3,18 @@
 use sextant_facts::{Import, Kind, Origin, Reference, Role, ScopeId};
 use sextant_index::File;
 use sextant_resolve::language::{Located, Meaning, Semantics, SourceFile, Space, Walk};
-use sextant_resolve::{Conventions, Definition, Resolver};
+use sextant_resolve::{Conventions, Definition, Frameworks, Resolver};
 
 use crate::by_name::{PLAIN_CONVENTIONS, REOPENED, Spelling, lookup};
+
+static CONVENTIONS: Conventions = Conventions {
+    ignores_case: true,
+    frameworks: &Frameworks {
+        caller: |_| Some("a database holds it, for whatever program connects"),
+        ..Frameworks::NONE
+    },
+    ..PLAIN_CONVENTIONS
+};
 
 impl Spelling for super::Sql {
     fn semantics(&self) -> &'static Semantics {
@@ -13,7 +22,7 @@ impl Spelling for super::Sql {
     }
 
     fn conventions(&self) -> &'static Conventions {
-        &PLAIN_CONVENTIONS
+        &CONVENTIONS
     }
 
     fn locate<'s>(&self, _: &Resolver<'s>, _: SourceFile<'s>, _: &Import) -> Located<'s> {

@@ -4,9 +4,20 @@ use sextant_facts::{Flags, Import, ImportKind, Kind, Language, Reference, ScopeI
 use sextant_index::File;
 use sextant_index::tree::split;
 use sextant_resolve::language::{Located, Meaning, Semantics, SourceFile, Space, Walk, normalise};
-use sextant_resolve::{Conventions, Definition, Module, Resolver};
+use sextant_resolve::{Conventions, Definition, Frameworks, Module, Resolver};
 
 use crate::by_name::{PLAIN_CONVENTIONS, REOPENED, Spelling, lookup};
+
+static CONVENTIONS: Conventions =
+    Conventions { frameworks: &Frameworks { caller, ..Frameworks::NONE }, ..PLAIN_CONVENTIONS };
+
+fn caller(definition: Definition<'_>) -> Option<&'static str> {
+    match definition.parent()?.name() {
+        "var" | "local" => None,
+        "output" => Some("a person or another configuration may read it"),
+        _ => Some("it takes effect by being declared"),
+    }
+}
 
 impl Spelling for super::Terraform {
     fn semantics(&self) -> &'static Semantics {
@@ -14,7 +25,7 @@ impl Spelling for super::Terraform {
     }
 
     fn conventions(&self) -> &'static Conventions {
-        &PLAIN_CONVENTIONS
+        &CONVENTIONS
     }
 
     /// A module's `main.tf` stands for it. An import for types leads to its outputs.

@@ -259,3 +259,30 @@ from sales import load
 "#,
     );
 }
+
+#[test]
+fn a_model_a_plugin_or_vue_itself_may_take_a_name_over() {
+    check_change(
+        r#"
+=== A.vue (before)
+<script setup>
+import Transition from "./Fade.vue";
+const title = "";
+</script>
+<template><Transition>{{ title }}</Transition></template>
+=== A.vue (after)
+<script setup>
+defineModel("title");
+</script>
+<template><Transition>{{ title }}</Transition></template>
+=== Fade.vue
+<template><slot /></template>
+=== B.vue (before)
+<script>export default { data: () => ({ rows: [] }) };</script>
+<template>{{ rows }}</template>
+=== B.vue (after)
+<script>export default { apollo: { rows: "query" } };</script>
+<template>{{ rows }}</template>
+"#,
+    );
+}

@@ -128,3 +128,34 @@ fn a_message_goes_to_its_receivers_class() {
 "#,
     );
 }
+
+#[test]
+fn a_structured_binding_hides_an_outer_name() {
+    check(
+        r"
+=== a.cpp
+struct Dog { void speak(); };
+struct Cat { void speak(); };
+void run(Dog pet, Cats all) {
+    for (const auto& [name, pet] : all) {
+        pet.speak(); // -> Dog.speak? Cat.speak?
+    }
+}
+",
+    );
+}
+
+#[test]
+fn of_twin_classes_in_a_namespace_either_may_be_meant() {
+    check(
+        r#"
+=== example.h
+namespace port { class Mutex { void hold(); }; }
+=== posix.h
+namespace port { class Mutex { void hold() {} }; }
+=== use.cpp
+#include "posix.h"
+void run(port::Mutex lock) { lock.hold(); } // -> example.h:1:37? posix.h:1:37?
+"#,
+    );
+}

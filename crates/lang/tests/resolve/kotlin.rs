@@ -235,3 +235,38 @@ fun run() {
 ",
     );
 }
+
+#[test]
+fn a_function_value_is_called_only_with_what_it_takes() {
+    check(
+        "
+=== A.kt
+class Page
+class Rule(val check: Page.(List<Int>) -> Unit) {
+    fun run(page: Page) = page.check(listOf(1)) // -> Rule.check?
+}
+fun Rule.check(times: Int = 1, then: () -> Unit) {}
+fun Rule.all(page: Page) {
+    check(page, listOf(1)) // -> Rule.check
+    check {} // -> A.kt:5
+    check(times = 2) {} // -> A.kt:5
+}
+",
+    );
+}
+
+#[test]
+fn a_value_that_is_no_function_hides_none() {
+    check(
+        "
+=== A.kt
+class Model(val rows: lib.Flow<Int>, val done: () -> Unit) {
+    val state = state(1) // -> A.kt:5
+    fun run() { rows(); done() } // -> A.kt:6 Model.done
+}
+fun state(start: Int) = start
+fun rows() {}
+fun done() {}
+",
+    );
+}

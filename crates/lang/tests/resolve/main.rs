@@ -29,6 +29,7 @@ mod shallow;
 mod skimmed;
 mod swift;
 mod typescript;
+mod unseen;
 
 use std::collections::BTreeSet;
 

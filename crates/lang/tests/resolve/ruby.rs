@@ -105,3 +105,18 @@ end
 "#,
     );
 }
+
+#[test]
+fn a_bang_is_part_of_a_name() {
+    check(
+        "
+=== a.rb
+class Dog
+  def save; end
+  def save!; end
+end
+Dog.new.save # -> Dog.save
+Dog.new.save! # -> Dog.save!
+",
+    );
+}

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use sextant_facts::{Call, CallId, Expr, Flags, Kind, Node, Primitive, ReceiverForm, Reference};
 use smallvec::SmallVec;
 
-use super::{FUNCTION, Overloading, Query, Reached};
+use super::{FUNCTION, Overloading, Query, RECEIVING, Reached};
 use crate::Definition;
 use crate::meaning::{Meaning, Space};
 use crate::members::Definitions;
@@ -256,6 +256,26 @@ impl<'s> Walk<'_, 's> {
         };
         let arguments = self.arguments(query, call, is_extended.then_some(&Value::Unknown));
         self.candidate(query, function, &places, &arguments, None, is_extended).is_some()
+    }
+
+    /// Whether a call could be of a value, going by its function type if it has one.
+    pub(super) fn value_may_take(&mut self, query: Query<'s>, value: &Value<'s>) -> bool {
+        let (mut wanted, receiver) = match value {
+            // A delegate may have defaults, or take any number of arguments.
+            _ if query.language.overloading == Overloading::ByConversion => return true,
+            Value::Signature(parts) => (parts.to_vec(), None),
+            Value::Library(.., RECEIVING) => (value.item(1).parts().to_vec(), Some(value.item(0))),
+            _ => return true,
+        };
+        let (Some(call), Some(_)) = (query.call, wanted.pop()) else { return true };
+        let arguments = self.arguments(query, call, None);
+        // Its receiver may be passed first.
+        if arguments.len() > wanted.len() {
+            wanted.splice(..0, receiver);
+        }
+        call.keywords.iter().all(|&it| query.source.facts[it].is_empty())
+            && arguments.len() == wanted.len()
+            && arguments.iter().zip(&wanted).all(|(it, to)| self.suits(query, it, to) != Fit::No)
     }
 
     /// Whether a call could be of one of a type's constructors.

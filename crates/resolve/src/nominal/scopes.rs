@@ -56,6 +56,10 @@ impl<'s> Walk<'_, 's> {
             let behind = if is_value { self.type_behind(query, binding) } else { None };
             return behind.unwrap_or_else(|| Meaning::Found(binding).into());
         }
+        if self.may_be_inert(query, binding) {
+            let function = self.bare(query, binding.symbol().scope);
+            return self.function_or_value(query, function, Meaning::Found(binding).into());
+        }
         let own = if binding.kind().is_callable() {
             let overloads: Definitions<'s> = binding.history().collect();
             self.pick(query, &overloads, None)
@@ -69,6 +73,38 @@ impl<'s> Walk<'_, 's> {
         own.filter(Reached::is_settled)
             .or_else(|| Some(self.bare(query, binding.symbol().scope)).filter(Reached::is_settled))
             .unwrap_or_else(|| Meaning::Found(binding).into())
+    }
+
+    /// Whether a call has reached a value that is not known to be a function, and so may go past it.
+    fn may_be_inert(&mut self, query: Query<'s>, found: Definition<'s>) -> bool {
+        let is_value = !found.kind().is_callable() && !found.kind().is_type();
+        query.space == Space::Call && query.language.has_implicit_receivers && is_value && {
+            let value = self.value(found);
+            self.function_type(query.language, &value).is_none()
+                && self.through(query.source, &value, query.source.library().call).is_none()
+        }
+    }
+
+    /// What such a call means, given what lies past the value.
+    fn function_or_value(
+        &mut self,
+        query: Query<'s>,
+        function: Reached<'s>,
+        held: Reached<'s>,
+    ) -> Reached<'s> {
+        let value = held.candidates()[0];
+        let is_own_start =
+            value.file == query.source.file && value.symbol().span.contains(query.used.at);
+        match self.value(value) {
+            of if !function.is_settled() && !is_own_start => {
+                if self.is_no_function(query.language, &of) { function } else { held }
+            }
+            Value::Unknown if !is_own_start => {
+                let all = function.candidates().iter().copied().chain([value]);
+                Reached { meaning: Meaning::OneOf(all.collect()), ..function }
+            }
+            _ => function,
+        }
     }
 
     /// An unwritten parameter is that of a closure further out, if its own takes none.
@@ -107,6 +143,21 @@ impl<'s> Walk<'_, 's> {
     }
 
     fn in_levels(&mut self, query: Query<'s>, scope: ScopeId) -> Reached<'s> {
+        let mut held = None;
+        let reached = self.past_values(query, scope, &mut held);
+        match held {
+            Some(held) => self.function_or_value(query, reached, held),
+            None => reached,
+        }
+    }
+
+    /// `held` is given the first value that a call goes past.
+    fn past_values(
+        &mut self,
+        query: Query<'s>,
+        scope: ScopeId,
+        held: &mut Option<Reached<'s>>,
+    ) -> Reached<'s> {
         let (language, name) = (query.language, query.name);
         let (mut misfit, mut unseen) = (None, None::<Reached<'s>>);
         let mut may_be_hidden = false;
@@ -137,6 +188,12 @@ impl<'s> Walk<'_, 's> {
             {
                 // It is a property that a library's base has, as `User` is in a controller.
                 return hidden.clone();
+            }
+            if let Meaning::Found(value) = reached.meaning
+                && self.may_be_inert(query, value)
+            {
+                held.get_or_insert(reached);
+                continue;
             }
             if reached.is_settled() {
                 return reached.doubted_if(may_be_hidden);
@@ -227,6 +284,15 @@ impl<'s> Walk<'_, 's> {
                 Some(holder) => self.members_in_sight(&holder, query.name),
                 None => self.offer(query, level).definitions,
             };
+            // A value whose function type has a receiver is called like an extension.
+            let is_held = |it: &&Definition<'s>| {
+                query.space == Space::Call
+                    && !it.kind().is_callable()
+                    && matches!(self.value(**it), Value::Library(.., RECEIVING))
+            };
+            if matches!(query.used.origin, Origin::Member(_)) {
+                undecided.extend(found.iter().filter(is_held).copied());
+            }
             found.retain(|it| it.has(Flags::EXTENSION));
             let Some(reached) = self.pick_extension(query, &found, receiver) else { continue };
             match reached.meaning {

@@ -21,7 +21,7 @@ pub(super) fn check<'s>(review: &Review<'_, 's>, found: &mut Found<'s>) {
     let is_unused = |source: Source<'_>, name: &str| {
         !source.facts.references.iter().any(|used| source.facts[used.name] == *name)
             && change.now.snapshot.files_using(name).is_empty()
-            && change.now.resolver.mentions(name, Medium::Code).lines.is_empty()
+            && change.now.resolver.mentions(name, &[], Medium::Code).lines.is_empty()
     };
     let mut dropped = FxHashSet::default();
     for edit in review.parsed_edits().filter(|edit| checks::of(edit.new.file).names().is_some()) {

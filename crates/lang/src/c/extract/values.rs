@@ -178,6 +178,23 @@ impl Reader<'_> {
         (end, Some(self.out.instance(of)))
     }
 
+    /// Reads the names of `auto& [key, value]`, whose types are not followed.
+    fn structured_binding(&mut self, start: usize) -> Option<usize> {
+        let is_lead =
+            |at| self.text(at) == "auto" || matches!(self.kind(at), Tok::Specifier | Tok::Pointer);
+        let open = (start..).find(|&at| !is_lead(at))?;
+        if self.kind(open) != Tok::OpenSquare || !(start..open).any(|at| self.text(at) == "auto") {
+            return None;
+        }
+        let end = self.after(open);
+        for at in open..end {
+            if self.kind(at) == Tok::Word {
+                self.declare_local(at, Expr::Unknown);
+            }
+        }
+        Some(end)
+    }
+
     /// Reads the variable that is declared here, if one is, up to where code goes on.
     fn local_declaration(&mut self, run: Range<usize>) -> Option<usize> {
         let start = run.start;
@@ -187,6 +204,9 @@ impl Reader<'_> {
             Tok::OpenParen if matches!(header, Tok::For | Tok::Branch) => header == Tok::Branch,
             _ => return None,
         };
+        if let Some(end) = self.structured_binding(start) {
+            return Some(end.min(run.end));
+        }
         let name = self.declared_by(start).filter(|&name| name < run.end)?;
         let next = self.kind(name + 1);
         // Qt's `emit changed();` is a call.

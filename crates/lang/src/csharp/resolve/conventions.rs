@@ -21,12 +21,14 @@ pub(in crate::csharp) static CONVENTIONS: Conventions = Conventions {
     frames: FrameForm::Packaged,
     library_paths: &[".nuget/packages/"],
     relative_qualifiers: &["this", "base"],
+    ignores_case: false,
     is_called_implicitly: |name| PATTERN_MEMBERS.contains(name),
     main_functions: &["Main"],
     main_module: Some("Program"),
     manifests: &[],
     frameworks: &Frameworks {
         is_inert: |name| INERT_ATTRIBUTES.contains(name),
+        reflects_on_state: true,
         caller,
         ..Frameworks::NONE
     },
@@ -67,9 +69,6 @@ fn caller(definition: Definition<'_>) -> Option<&'static str> {
             "ASP.NET may route requests to it"
         }
         _ if definition.has(Flags::PARTIAL) && is_method => "generated code may call it",
-        _ if is_public && definition.has(Flags::PROPERTY) && !definition.has(Flags::STATIC) => {
-            "a serializer or a binding may use it"
-        }
         _ => return None,
     })
 }

@@ -16,6 +16,7 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     frames: FrameForm::TwoLines,
     library_paths: &["/go/src/"],
     relative_qualifiers: &[],
+    ignores_case: false,
     is_called_implicitly: |name| matches!(name, "init" | "_"),
     main_functions: &["main"],
     main_module: None,

@@ -1,7 +1,6 @@
 //! How Java projects are laid out.
 
-use sextant_facts::{Flags, Kind};
-use sextant_resolve::{Conventions, Definition, FrameForm, Frameworks};
+use sextant_resolve::{Conventions, FrameForm, Frameworks};
 
 use crate::test_paths;
 
@@ -21,6 +20,7 @@ pub(crate) static CONVENTIONS: Conventions = Conventions {
     frames: FrameForm::Packaged,
     library_paths: &[],
     relative_qualifiers: &["this", "super"],
+    ignores_case: false,
     is_called_implicitly: |name| {
         matches!(name, "toString" | "equals" | "hashCode" | "clone" | "finalize")
             || matches!(
@@ -45,23 +45,7 @@ pub(crate) static CONVENTIONS: Conventions = Conventions {
                     | "NotNull"
             )
         },
-        caller,
+        reflects_on_state: true,
         ..Frameworks::NONE
     },
 };
-
-/// Serialisers, mappers and templates reach an object's state by reflection, with no annotation.
-fn caller(definition: Definition<'_>) -> Option<&'static str> {
-    let is_accessor = |verb| {
-        let property = definition.name().strip_prefix(verb);
-        property.is_some_and(|it| it.starts_with(char::is_uppercase))
-    };
-    let is_state = match definition.kind() {
-        Kind::Method => {
-            definition.has(Flags::EXPORTED) && ["get", "is", "set"].into_iter().any(is_accessor)
-        }
-        kind => kind == Kind::Field,
-    };
-    (is_state && !definition.has(Flags::STATIC))
-        .then_some("a serialiser or a template may use it as a property")
-}

@@ -27,7 +27,11 @@ pub(in crate::kotlin) static CONVENTIONS: Conventions = Conventions {
             || name.strip_prefix("component").is_some_and(|it| it.parse::<u8>().is_ok())
             || (JAVA.is_called_implicitly)(name)
     },
-    frameworks: &Frameworks { is_inert: |name| INERT.contains(name), ..Frameworks::NONE },
+    frameworks: &Frameworks {
+        reflects_on_state: true,
+        is_inert: |name| INERT.contains(name),
+        ..Frameworks::NONE
+    },
     ..JAVA
 };
 

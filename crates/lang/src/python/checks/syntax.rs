@@ -11,7 +11,9 @@ impl SyntaxChecks for Python {
         false
     }
 
-    fn weigh_refusal(&self, _: &File, _: &str) -> Refusal {
-        Refusal::Exact
+    fn weigh_refusal(&self, file: &File, text: &str) -> Refusal {
+        // A package manager's stub bears the name of the program that it starts.
+        let is_stub = sextant_syntax::of_script(text).is_some_and(|it| it != file.dialect());
+        if is_stub { Refusal::Unproven } else { Refusal::Exact }
     }
 }

@@ -25,6 +25,7 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     frames: FrameForm::Suffixed,
     library_paths: &["/lib/python"],
     relative_qualifiers: &["self"],
+    ignores_case: false,
     is_called_implicitly: |name| name.starts_with("__") || name == "_",
     main_functions: &["main"],
     main_module: Some("__main__"),

@@ -21,6 +21,7 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     frames: FrameForm::Usual,
     library_paths: &["/rustc/"],
     relative_qualifiers: &["crate", "self", "super", "Self"],
+    ignores_case: false,
     is_called_implicitly: |name| name.starts_with("__") || name == "_",
     main_functions: &["main"],
     main_module: None,

@@ -18,6 +18,7 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     frames: FrameForm::Packaged,
     library_paths: &[],
     relative_qualifiers: &["self", "this", "super"],
+    ignores_case: false,
     is_called_implicitly: |name| {
         name.starts_with("__") || matches!(name, "init" | "constructor" | "_")
     },

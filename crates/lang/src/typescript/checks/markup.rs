@@ -11,6 +11,17 @@ use super::globals::manifests;
 const REGISTRARS: [&str; 4] =
     ["-vue-components", "vite-plugin-vuetify", "\"vitepress\"", "\"vuepress"];
 
+/// The components that Vue and its router give to every template.
+const BUILT_IN: [&str; 7] = [
+    "KeepAlive",
+    "RouterLink",
+    "RouterView",
+    "Suspense",
+    "Teleport",
+    "Transition",
+    "TransitionGroup",
+];
+
 /// Something other than a global may supply a bare name in a component.
 pub(super) fn rule_out_supply(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
     let (dialect, facts) = (used.source.file.dialect(), used.source.facts);
@@ -46,7 +57,7 @@ fn rule_out_registration(used: &Dangling<'_, '_>) -> Result<(), Doubt> {
         Was::Definition(was) => was.file == used.source.file,
         _ => false,
     };
-    doubt_if(!was_own, "a plugin may register it")?;
+    doubt_if(!was_own || BUILT_IN.contains(&name), "Vue or a plugin may register it")?;
     doubt_if(
         name == sextant_resolve::component_name(used.source.file),
         "a component may use itself",

@@ -164,6 +164,10 @@ impl<'a> Extractor<'a> {
         let name = span(&it.callee).of(self.text);
         let is_known = match self.dialect {
             Dialect::Vue if name == "defineProps" => return Some(self.define_props(it, types)),
+            Dialect::Vue if name == "defineModel" => {
+                self.define_model(it);
+                false
+            }
             Dialect::Vue => {
                 matches!(name, "withDefaults" | "reactive" | "ref" | "shallowRef" | "computed")
             }

@@ -69,6 +69,17 @@ impl<'a> Extractor<'a> {
         instance
     }
 
+    /// A model is a prop, called `modelValue` unless it is named.
+    pub(super) fn define_model(&mut self, it: &CallExpression<'a>) {
+        let name = it.arguments.first().and_then(Argument::as_expression).and_then(contents);
+        let word = match name {
+            Some(name) => self.b.word(camel_case(name.of(self.text)), name.start),
+            None => self.b.word("modelValue", it.span.start),
+        };
+        let flags = Flags::UNSCOPED | Flags::DECORATED;
+        self.inside_component(|this, _| _ = this.field(Some(word), span(it), flags, Expr::Unknown));
+    }
+
     fn inside_component(&mut self, walk: impl FnOnce(&mut Self, Owner)) {
         let this = self.instance(self.component.map_or(Expr::Unknown, Expr::Symbol));
         self.within(self.component, |it| walk(it, Owner { this, members: it.b.scope() }));
@@ -102,7 +113,20 @@ impl<'a> Extractor<'a> {
             }
             // Vue calls its hooks, as a decorator's framework would.
             (_, _, Some(_)) => self.component_member(owner, property, Flags::DECORATED),
-            (_, other, None) => self.with_this(owner, other),
+            (_, other, None) => {
+                // A plugin's table, such as `apollo`, may declare members.
+                let is_vues =
+                    matches!(name, "emits" | "provide" | "directives" | "model" | "slots");
+                if !is_vues && let Expression::ObjectExpression(table) = other {
+                    let keys = table.properties.iter().filter_map(|it| it.as_property());
+                    for key in keys.filter(|it| !it.computed) {
+                        let (word, flags) =
+                            (self.key(&key.key), Flags::UNSCOPED | Flags::DECORATED);
+                        self.field(word, span(&key.key), flags, Expr::Unknown);
+                    }
+                }
+                self.with_this(owner, other);
+            }
         }
     }
 

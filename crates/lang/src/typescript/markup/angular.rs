@@ -28,7 +28,9 @@ pub(super) fn read(reader: &mut Reader<'_>) {
                     reader.raw(&tag);
                 }
                 Some(tag) => {
-                    let names = tag.attributes.iter().filter_map(|it| it.name.strip_prefix('#'));
+                    let names = tag.attributes.iter().filter_map(|it| {
+                        it.name.strip_prefix('#').or(it.name.strip_prefix("ref-"))
+                    });
                     references
                         .extend(names.map(|it| Step::Bind(reader.span_of(it), Part::Unknown)));
                     element(reader, &tag);
@@ -151,6 +153,10 @@ pub(crate) fn host_binding<'t>(text: &'t str, name: &str, value: Span) -> Option
     match name.as_bytes().first()? {
         b'[' => Some(Step::Evaluate(as_javascript(text, value))),
         b'(' => Some(Step::Run(as_javascript(text, value))),
+        _ if name.starts_with("bind-") || name.starts_with("bindon-") => {
+            Some(Step::Evaluate(as_javascript(text, value)))
+        }
+        _ if name.starts_with("on-") => Some(Step::Run(as_javascript(text, value))),
         _ => None,
     }
 }

@@ -18,6 +18,7 @@ pub(super) static CONVENTIONS: Conventions = Conventions {
     frames: FrameForm::Usual,
     library_paths: &["node_modules/"],
     relative_qualifiers: &["this", "super"],
+    ignores_case: false,
     is_called_implicitly: |name| {
         name.starts_with("__") || matches!(name, "default" | "constructor" | "_")
     },
