@@ -26,6 +26,10 @@ JAVA, CSHARP = Language("Java", ".java"), Language("C#", ".cs")
 
 
 def sample_names(texts: list[str], pattern: re.Pattern[str], rng: random.Random) -> list[str]:
+    return rng.sample(sorted({name for text in texts for name in pattern.findall(text)}), SAMPLE_SIZE)
+
+
+def sample_by_file(texts: list[str], pattern: re.Pattern[str], rng: random.Random) -> list[str]:
     """One name from each of some files, so a name that many files declare is drawn more often."""
     declared = (pattern.findall(text) for text in texts)
     return rng.sample([rng.choice(names) for names in declared if names], SAMPLE_SIZE)
@@ -38,7 +42,11 @@ def run(language: Language, root: Path, seed: int) -> Iterator[Figure]:
     yield Figure("Source", len(texts), "files", raw=f"{sum(map(len, texts)) / (1 << 20):.0f} MB")
     # Tests are never called, and would flatter.
     used = [text for path, text in zip(paths, texts, strict=True) if "Test" not in path.name]
-    samples = {"method": sample_names(used, METHOD, rng), "type": sample_names(used, TYPE, rng)}
+    samples = {
+        "method": sample_names(used, METHOD, rng),
+        "type": sample_names(used, TYPE, rng),
+        "method, drawn by file": sample_by_file(used, METHOD, rng),
+    }
     with scratch() as folder:
         tags = str(folder / "tags")
         ctags = ["ctags", "-R", f"--languages={language.name}", "--sort=no", "-f", tags, "."]
