@@ -466,3 +466,31 @@ class Proxy : Source {
 ",
     );
 }
+
+#[test]
+fn named_params_method_groups_and_inner_aliases_pass() {
+    check(
+        PLAIN,
+        "
+=== Plan.cs
+namespace Models;
+class Plan {}
+class User { public int Id; }
+static class Plans { public static void Take(this User user, Plan plan) {} }
+=== Use.cs (after)
+using System.Collections.Generic;
+using System.Linq;
+using Models;
+namespace Shop;
+using Offer = Plan;
+class Use {
+    int Sum(int start = 0, params int[] all) => Sum(all: [1, 2]);
+    List<int> Orders(User user) => null;
+    void Of(List<User> users, Offer offer) {
+        users.ToDictionary(it => it.Id, Orders)[1].Clear();
+        users[0].Take(offer);
+    }
+}
+",
+    );
+}

@@ -349,7 +349,12 @@ impl<'s> Walk<'_, 's> {
         {
             return family.apply([wanted.clone()].into());
         }
+        // A method's name, passed as a function, looks like any other value.
+        let hides_functions = matches!(shape, Shape::ByClosures(_))
+            && !source.semantics().fields_and_methods_are_apart
+            && !site.arguments().iter().all(|&it| site.is_function(it));
         match self.shape(source, shape, receiver, site.arguments()) {
+            _ if hides_functions => Value::Unknown,
             Value::Library(family, items, name)
                 if matches!(receiver, Value::Unknown)
                     && !written.is_empty()

@@ -118,6 +118,13 @@ impl<'s> Walk<'_, 's> {
         if let Some(class) = self.file_class(query, package) {
             return class;
         }
+        // An import inside a package sees those that stand outside it.
+        if let Some(outer) = query.source.facts[import.scope].parent.filter(|_| package.is_empty())
+            && let reached = self.bare(query, outer)
+            && reached.is_settled()
+        {
+            return reached.meaning;
+        }
         let files = resolver.package_files(query.source.file.family(), package);
         if files.is_empty() || package.is_empty() {
             Meaning::External(Some(Foreign { module: package, name: query.name }))

@@ -1,6 +1,6 @@
 //! How arguments are passed. The resolver has weighed every overload before these are asked.
 
-use sextant_facts::{MarkKind, Symbol};
+use sextant_facts::{Call, Flags, Kind, MarkKind, Symbol};
 use sextant_index::File;
 use sextant_resolve::Definition;
 use sextant_verify::checks::{CallChecks, Parameter, ResolvedCall};
@@ -15,6 +15,16 @@ pub(super) fn varies_by_build<'s>(tree: TreeFacts<'_, 's>, function: Definition<
         it.facts.marked(MarkKind::ConditionalCode).any(|code| header.contains(&code.start))
     };
     varies(function) || tree.named(function.name()).into_iter().any(varies)
+}
+
+/// Whether a call names the parameter that takes all remaining arguments.
+fn names_rest(call: ResolvedCall<'_, '_>) -> bool {
+    let facts = call.caller.facts;
+    let is_this = |it: &&Call| facts.called(it).is_some_and(|id| facts[id].at == call.name.at);
+    let mut keywords = facts.calls.iter().filter(is_this).flat_map(|it| &it.keywords);
+    let rest =
+        call.function.children().find(|it| it.has(Flags::VARIADIC) && it.kind() == Kind::Parameter);
+    rest.is_some_and(|rest| keywords.any(|&name| facts[name] == *rest.name()))
 }
 
 impl CallChecks for Profile {
@@ -34,6 +44,7 @@ impl CallChecks for Profile {
             .or_else(|| {
                 varies_by_build(call.tree, call.function).then_some("its parameters vary by build")
             })
+            .or_else(|| names_rest(call).then_some("it passes the remaining arguments by name"))
             .or(is_translated.then_some("its compiler may add parameters or overloads"))
     }
 
