@@ -6,6 +6,7 @@ use sextant_syntax::terms::parts;
 use sextant_verify::checks::Refusal;
 use sextant_verify::names::{Dangling, Doubt, doubt_if};
 
+use super::resolve::CONVENTIONS;
 use crate::nominal::Names;
 
 /// Words in a build file that show it to generate sources, or to run annotation processors.
@@ -37,6 +38,7 @@ const OTHER_SOURCES: [&str; 7] = [".aidl", ".avsc", ".clj", ".g4", ".groovy", ".
 
 pub(crate) const NAMES: Names = Names {
     is_partial: false,
+    types_are_values: false,
     is_compiled: |_, file| !is_template(file),
     is_build_file,
     rule_out_generated_type,
@@ -115,7 +117,8 @@ fn is_made_from_annotated_type(used: &Dangling<'_, '_>) -> bool {
     });
     pieces.filter(|it| it.len() < name.len()).flat_map(|it| used.tree.named(it)).any(|it| {
         let is_annotated = |it: Definition<'_>| {
-            it.facts.decorators_of(it.symbol()).iter().any(|on| &it.facts[on.name] != "Override")
+            let mut names = it.facts.decorators_of(it.symbol()).iter().map(|on| &it.facts[on.name]);
+            !names.all(CONVENTIONS.frameworks.is_inert)
         };
         it.kind().is_type() && it.children().chain([it]).any(is_annotated)
     })

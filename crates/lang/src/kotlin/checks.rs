@@ -11,6 +11,7 @@ use crate::nominal::Names;
 
 pub(super) const NAMES: Names = Names {
     is_partial: true,
+    types_are_values: true,
     // Whatever runs a script gives it receivers and imports.
     is_compiled: |_, file| file.dialect() == Dialect::Kotlin && !is_sample(file),
     rule_out_extension,

@@ -31,6 +31,8 @@ pub(crate) struct Profile {
 pub(crate) struct Names {
     /// Calls and interfaces are not checked.
     pub(crate) is_partial: bool,
+    /// A type's bare name may stand where a value does, as in a pattern.
+    pub(crate) types_are_values: bool,
     /// Whether any build takes in this file.
     pub(crate) is_compiled: fn(TreeFacts<'_, '_>, &File) -> bool,
     /// Whether a file says what is built, and with which libraries and generators.

@@ -247,3 +247,35 @@ class Use {
 "#,
     );
 }
+
+#[test]
+fn a_librarys_base_supplies_only_what_it_may_have() {
+    check_change(
+        "
+=== pom.xml
+<project><artifactId>protobuf</artifactId></project>
+=== A.java (after)
+import java.io.FilterInputStream;
+import org.web.Filter;
+import org.web.Servlet;
+class Capped extends FilterInputStream {
+    int peek() { return in.read() + available(); }
+    int left() { return remaining; }
+//^ error undefined-name
+}
+class Guard implements Filter {
+    int limit() { return DEFAULT_LIMIT + defaultLimit(); }
+    int count() { return attempts; }
+//^ error undefined-name
+}
+class Page extends Servlet {
+    Object log() { return logger; }
+}
+class Tags {
+    Object all() { return Everything; }
+//^ error undefined-name
+    Object first() { return Generated.FIRST; }
+}
+",
+    );
+}

@@ -189,3 +189,21 @@ class C<T extends U, U extends T> extends C.D { T t; void take(C c) {} void take
 ",
     );
 }
+
+#[test]
+fn an_inherited_field_hides_a_variable_outside_its_class() {
+    check(
+        "
+=== Step.java
+class Step {
+    String label;
+    Step(String text) {}
+    static Step of(String label) {
+        return new Step(label) {
+            String show() { return label; } // -> Step.label
+        };
+    }
+}
+",
+    );
+}

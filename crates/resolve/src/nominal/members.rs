@@ -263,7 +263,14 @@ impl<'s> Walk<'_, 's> {
     pub(super) fn may_be_unseen(&mut self, query: Query<'s>, instance: &Value<'s>) -> Option<bool> {
         let is_in_class = !matches!(query.used.origin, Origin::Member(_))
             && matches!(instance, Value::Object(of, _) | Value::Generic(of) if of.kind() != Kind::Interface);
-        let lends = |it: &Value<'s>| !matches!(it, Value::Library(.., of) if is_in_class && (query.language.lends_no_members)(of));
+        // The fields of an interface are constants, and are named as such.
+        let is_own_field = query.space == Space::Value
+            && query.name.starts_with(char::is_lowercase)
+            && !query.is_function_reference()
+            && self.extends_no_library(query, instance);
+        let lends_none =
+            |of| is_in_class && (is_own_field || (query.language.lends_no_members)(of));
+        let lends = |it: &Value<'s>| !matches!(it, Value::Library(.., of) if lends_none(of));
         let lineage = self.lineage(instance);
         self.any_has_unseen(query.language, lineage.into_iter().filter(lends), query.name)
     }

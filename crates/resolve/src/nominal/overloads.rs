@@ -105,6 +105,12 @@ impl<'s> Walk<'_, 's> {
 
     /// Whether an instance is of a class that has to define whatever its library's bases declare.
     fn inherits_only_interfaces(&mut self, query: Query<'s>, instance: &Value<'s>) -> bool {
+        matches!(instance, Value::Object(of, _) | Value::Generic(of) if !of.has(Flags::ABSTRACT))
+            && self.extends_no_library(query, instance)
+    }
+
+    /// Whether an instance is of a class whose bases from a library are known to be interfaces.
+    pub(super) fn extends_no_library(&mut self, query: Query<'s>, instance: &Value<'s>) -> bool {
         let (Value::Object(of, _) | Value::Generic(of)) = *instance else { return false };
         let has_own_superclass = |walk: &mut Self, class: Definition<'s>| {
             !class.has(Flags::EXTENDS | Flags::IMPLICIT)
@@ -112,7 +118,6 @@ impl<'s> Walk<'_, 's> {
         };
         query.language.overloading == Overloading::Phased
             && of.kind() == Kind::Class
-            && !of.has(Flags::ABSTRACT)
             && self.lineage(instance).iter().all(|it| match it {
                 Value::Object(class, _) => {
                     class.kind() != Kind::Class || has_own_superclass(self, *class)

@@ -50,6 +50,9 @@ impl<'s> Walk<'_, 's> {
         if let Some(given) = self.outer_parameter(query, binding) {
             return Reached { given: Some(given), ..Meaning::Found(binding).into() };
         }
+        if let Some(field) = self.inherited_over(query, binding) {
+            return field;
+        }
         if query.space != Space::Call {
             let is_value = query.space == Space::Value
                 && matches!(binding.kind(), Kind::Parameter | Kind::Variable);
@@ -105,6 +108,21 @@ impl<'s> Walk<'_, 's> {
             }
             _ => function,
         }
+    }
+
+    /// In a class inside a function, a field that it inherits hides the function's variables.
+    fn inherited_over(&mut self, query: Query<'s>, binding: Definition<'s>) -> Option<Reached<'s>> {
+        if query.language.has_implicit_receivers || query.space != Space::Value {
+            return None;
+        }
+        let (facts, end) = (binding.facts, binding.parent()?.symbol().descendants_end);
+        let later = (binding.id.index() + 1..end as usize).map(SymbolId::new);
+        let mut around = later.filter(|&it| facts[it].kind.is_type());
+        let class =
+            binding.source().definition(around.rfind(|&it| {
+                (facts[it].header_end..facts[it].span.end).contains(&query.used.at)
+            })?);
+        Some(self.on_receiver(query, &own_instance(class), false)).filter(Reached::is_settled)
     }
 
     /// An unwritten parameter is that of a closure further out, if its own takes none.

@@ -9,7 +9,9 @@ pub(super) fn has_type(package: &str, name: &str) -> Option<bool> {
 
 /// Whether any of them, or `java.lang`, has a type of this name.
 pub(super) fn is_standard_name(name: &str) -> bool {
-    super::standard::LANG.contains(name) || PACKAGES.iter().any(|it| it.1.contains(name))
+    super::standard::LANG.contains(name)
+        || name == "Entry"
+        || PACKAGES.iter().any(|it| it.1.contains(name))
 }
 
 /// Whether this is the last step in the name of one of them, or of `java.lang`.

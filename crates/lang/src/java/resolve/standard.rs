@@ -1,5 +1,8 @@
 //! The types of the JDK: which need no import, which convert to which, and what members they have.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 use sextant_resolve::language::{ARRAY, FUNCTION, Fit, Words};
 
 pub(crate) static LANG: Words = Words::new(
@@ -142,34 +145,19 @@ fn supertypes(name: &str) -> Option<&'static str> {
     })
 }
 
+/// The bases and the own members of some types.
+static MEMBERS: LazyLock<FxHashMap<&str, (Vec<&str>, Words)>> = LazyLock::new(|| {
+    let rows = include_str!("members.txt").lines().filter(|it| !it.starts_with('#'));
+    let row = |line: &'static str| {
+        let (types, members) = line.split_once(':')?;
+        let mut types = types.split(' ');
+        Some((types.next()?, (types.collect(), Words::new(members))))
+    };
+    rows.filter_map(row).collect()
+});
+
 /// Whether a type has a member of this name; none if the type is not known.
 pub(crate) fn has_member(of: &str, name: &str) -> Option<bool> {
-    let members = match of {
-        "Object" => "clone equals finalize getClass hashCode notify notifyAll toString wait",
-        "Serializable" | "Cloneable" | "RandomAccess" | "Record" => "",
-        "Enum" => {
-            "compareTo describeConstable getDeclaringClass name ordinal valueOf values EnumDesc"
-        }
-        "Comparable" => "compareTo",
-        "Runnable" => "run",
-        "Callable" => "call",
-        "AutoCloseable" | "Closeable" => "close",
-        "Iterable" => "forEach iterator spliterator",
-        "Iterator" => "forEachRemaining hasNext next remove",
-        "Supplier" => "get",
-        "Consumer" | "BiConsumer" => "accept andThen",
-        "Function" | "BiFunction" | "UnaryOperator" => "andThen apply compose",
-        "Predicate" | "BiPredicate" => "and negate or test",
-        "Throwable"
-        | "Exception"
-        | "RuntimeException"
-        | "Error"
-        | "IOException"
-        | "IllegalArgumentException"
-        | "IllegalStateException" => {
-            "addSuppressed fillInStackTrace getCause getLocalizedMessage getMessage getStackTrace getSuppressed initCause printStackTrace setStackTrace"
-        }
-        _ => return None,
-    };
-    Some(members.split(' ').any(|it| it == name && !it.is_empty()))
+    let (bases, own) = MEMBERS.get(of)?;
+    Some(own.contains(name) || bases.iter().any(|it| has_member(it, name) == Some(true)))
 }

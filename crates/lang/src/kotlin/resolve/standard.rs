@@ -125,6 +125,8 @@ pub(super) fn has_member(of: &str, name: &str) -> Option<bool> {
         {
             Some(true)
         }
-        _ => java::has_member(of, name),
+        ("Cloneable" | "Enum" | "Runnable" | "Serializable", _) => java::has_member(of, name),
+        // Kotlin gives the others properties and extensions.
+        _ => java::has_member(of, name).filter(|&has| has),
     }
 }
