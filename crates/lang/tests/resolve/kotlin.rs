@@ -270,3 +270,23 @@ fun done() {}
 ",
     );
 }
+
+#[test]
+fn java_does_not_take_an_extension_for_a_method() {
+    check(
+        "
+=== a/Ext.kt
+package a
+class Spec
+fun Spec.body(text: String) = this
+=== a/Main.java
+package a;
+class Main {
+    void run(lib.Reply reply) {
+        reply.body(null);
+        ExtKt.body(new Spec(), null); // -> body
+    }
+}
+",
+    );
+}

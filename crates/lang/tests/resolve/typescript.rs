@@ -106,3 +106,23 @@ console.log(Shape); // -> a.ts:1
 "#,
     );
 }
+
+#[test]
+fn a_bundlers_entry_is_the_source_of_its_output() {
+    check(
+        r#"
+=== package.json
+{"workspaces": ["api"]}
+=== api/package.json
+{"name": "api", "main": "dist/index.js"}
+=== api/vite.config.ts
+export default { entry: ["./entry/index.ts"] };
+=== api/entry/index.ts
+export const client = 1;
+=== api/src/index.ts
+export const raw = 1;
+=== main.ts
+import { client } from "api"; // -> client
+"#,
+    );
+}

@@ -287,7 +287,8 @@ impl<'s> Walk<'_, 's> {
             Meaning::Absent(of) if self.ancestors(*of).contains(&Value::Unknown) => {}
             _ => return false,
         }
-        let is_member = candidate.owner().is_some() || candidate.has(Flags::EXTENSION);
+        let is_member = candidate.owner().is_some()
+            || (candidate.has(Flags::EXTENSION) && !bridge::is_of_kin(query, candidate));
         let is_in_reach = match query.used.origin {
             Origin::Member(_) => is_member || matches!(query.space, Space::Type | Space::Any),
             Origin::Free(_) => true,

@@ -311,7 +311,7 @@ impl<'s> Walk<'_, 's> {
             if matches!(query.used.origin, Origin::Member(_)) {
                 undecided.extend(found.iter().filter(is_held).copied());
             }
-            found.retain(|it| it.has(Flags::EXTENSION));
+            found.retain(|it| it.has(Flags::EXTENSION) && !is_of_kin(query, *it));
             let Some(reached) = self.pick_extension(query, &found, receiver) else { continue };
             match reached.meaning {
                 Meaning::Found(_) if undecided.is_empty() => return Some(reached),

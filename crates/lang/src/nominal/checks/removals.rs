@@ -77,13 +77,14 @@ impl RemovalChecks for Names {
         if used.proof().is_some() || self.lost_for_good(used) {
             return Ok(());
         }
-        // No base can have lent a method that was private, unless the base is new.
+        // No base can have lent a method that was private, unless the base is new. Nor does a
+        // library lend a field that is named as a private one.
         let keeps_bases = |edit: EditFacts<'_, '_>| {
             let facts = edit.now().facts;
             let mut types = facts.symbols.iter().filter(|it| it.kind.is_type());
             !types.any(|it| edit.touches(Span::new(it.at, it.header_end.max(it.at))))
         };
-        let was_own = was.kind().is_callable()
+        let was_own = (was.kind().is_callable() || was.name().starts_with('_'))
             && was.has(Flags::PRIVATE)
             && used.edit.is_some_and(keeps_bases);
         let is_unseen =

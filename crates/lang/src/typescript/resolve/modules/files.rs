@@ -14,6 +14,8 @@ const EXTENSIONS: [&str; 12] = [
 ];
 /// The endings of what a compiler writes.
 const BUILT_EXTENSIONS: [&str; 7] = [".d.ts", ".d.mts", ".d.cts", ".js", ".jsx", ".mjs", ".cjs"];
+const BUNDLER_SETTINGS: [&str; 4] =
+    ["rollup.config.", "tsdown.config.", "tsup.config.", "vite.config."];
 static BUILD_FOLDERS: Words = Words::new("dist build lib out esm cjs es types");
 static GENERATED_FOLDERS: Words = Words::new(
     "dist build out target pkg gen generated __generated__ _generated node_modules +types",
@@ -125,11 +127,25 @@ impl<'s> Lookup<'s, '_> {
             }
             let homes = ["src", "", "lib"].map(|folder| join(package, &join(folder, rest)));
             let is_source = |file: &&File| file.dialect() != Dialect::JavaScript || top != "lib";
-            if let Some(file) = homes.iter().filter_map(|it| first(it)).find(is_source) {
+            let homes = self.entries(package, rest).into_iter().chain(homes);
+            if let Some(file) = homes.filter_map(|it| first(&it)).find(is_source) {
                 return Some(file);
             }
             inside = rest;
         }
+    }
+
+    /// The paths that end in `stem`, and that the settings of a package's bundler spell.
+    fn entries(self, package: &str, stem: &str) -> Vec<String> {
+        let Some(folder) = self.snapshot.folder(package) else { return Vec::new() };
+        let settings = BUNDLER_SETTINGS.iter().flat_map(|it| folder.files_starting_with(it));
+        let texts: Vec<_> = settings.filter_map(|it| self.snapshot.text(it)).collect();
+        let is_spelt = |path: &String| {
+            let inside = beneath(path, package).unwrap_or(path);
+            texts.iter().any(|text| text.contains(&format!("{inside}.")))
+        };
+        let inner = folder.folders().filter(|it| !BUILD_FOLDERS.contains(split(it.path()).1));
+        inner.map(|it| join(it.path(), stem)).filter(is_spelt).collect()
     }
 
     /// Whether a build or a bundler may supply a path that the tree lacks, to `importer`.
