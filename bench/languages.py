@@ -26,7 +26,9 @@ JAVA, CSHARP = Language("Java", ".java"), Language("C#", ".cs")
 
 
 def sample_names(texts: list[str], pattern: re.Pattern[str], rng: random.Random) -> list[str]:
-    return rng.sample(sorted({name for text in texts for name in pattern.findall(text)}), SAMPLE_SIZE)
+    return rng.sample(
+        sorted({name for text in texts for name in pattern.findall(text)}), SAMPLE_SIZE
+    )
 
 
 def sample_by_file(texts: list[str], pattern: re.Pattern[str], rng: random.Random) -> list[str]:

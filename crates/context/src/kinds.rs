@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
-use sextant_facts::Dialect;
 use sextant_index::File;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -12,8 +11,6 @@ use crate::paths::Part;
 
 /// Bounds what a thread remembers, at a few megabytes.
 const MAX_REMEMBERED: usize = 200_000;
-const MAX_MEAN_LINE_BYTES: u64 = 300;
-const LARGE_BYTES: u64 = 16_000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Kind {
@@ -41,19 +38,10 @@ impl Kind {
                 is_record: formats::is_record(file),
             })
         });
-        if kind.part == Part::Product && is_minified(file) {
+        if kind.part == Part::Product && file.is_minified() {
             Self { part: Part::Other, ..kind }
         } else {
             kind
         }
     }
-}
-
-/// Whether a file is what a bundler made of others: one long line, or very much in few.
-pub(crate) fn is_minified(file: &File) -> bool {
-    let (lines, size) = (u64::from(file.line_count()), file.size());
-    let has_long_lines = lines > 0 && size > MAX_MEAN_LINE_BYTES * lines;
-    // A notebook's long lines are its pictures.
-    let is_large = size > LARGE_BYTES && file.dialect() != Dialect::Notebook;
-    !file.dialect().is_prose() && has_long_lines && (lines <= 2 || is_large)
 }

@@ -132,6 +132,17 @@ impl File {
         self.summary().map_or(0, |summary| summary.lines)
     }
 
+    /// Whether it is what a bundler made of others: one long line, or very much in few.
+    pub fn is_minified(&self) -> bool {
+        const MAX_MEAN_LINE_BYTES: u64 = 300;
+        const LARGE_BYTES: u64 = 16_000;
+        let (lines, size) = (u64::from(self.line_count()), self.size());
+        let has_long_lines = lines > 0 && size > MAX_MEAN_LINE_BYTES * lines;
+        // A notebook's long lines are its pictures.
+        let is_large = size > LARGE_BYTES && self.dialect() != Dialect::Notebook;
+        !self.dialect().is_prose() && has_long_lines && (lines <= 2 || is_large)
+    }
+
     /// How many words it has.
     #[inline]
     pub fn lengths(&self) -> Lengths {

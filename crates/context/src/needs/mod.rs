@@ -12,7 +12,7 @@ use sextant_syntax::terms;
 pub(crate) use features::{Feature, Features, NAMES};
 
 use crate::formats::Format;
-use crate::kinds::{Kind, is_minified};
+use crate::kinds::Kind;
 use crate::model::{chance, squash};
 use crate::paths::{Part, is_within};
 use crate::procedures::Job;
@@ -71,7 +71,7 @@ pub(crate) fn find<'s>(job: &Job<'_, 's>) -> Vec<Need<'s>> {
     from_history(job, &history, &mut table);
     let shared = of_prompt(job);
     let files = table.0.into_iter().filter(|(file, features)| {
-        file.line_count() > 0 && (features[Feature::Named] == 1.0 || !is_minified(file))
+        file.line_count() > 0 && (features[Feature::Named] == 1.0 || !file.is_minified())
     });
     let needs = files.map(|(file, mut features)| {
         features.0.iter_mut().zip(shared.0).for_each(|(own, shared)| *own += shared);

@@ -284,3 +284,22 @@ pub fn bill() {
 "#,
     );
 }
+
+#[test]
+fn a_pinned_self_has_the_methods_of_its_pointer() {
+    check_change(
+        r#"
+=== Cargo.toml
+[package]
+name = "shop"
+=== src/lib.rs (after)
+use std::pin::Pin;
+pub struct Slot { code: u32 }
+impl Slot {
+    pub fn set(self: Pin<&mut Self>) { unsafe { self.get_unchecked_mut().code = 1 } }
+    pub fn get(&mut self) -> u32 { self.get_unchecked_mut().code }
+//^ error missing-name
+}
+"#,
+    );
+}

@@ -492,3 +492,18 @@ new Cart(1);
 ",
     );
 }
+
+#[test]
+fn a_bundle_may_repeat_a_method() {
+    let filler = "x:1,".repeat(100);
+    check_change(&format!(
+        "=== app.js (after)\nexport default {{{filler}init(){{}},init(){{}}}};\n"
+    ));
+    check_change(
+        "
+=== app.js (after)
+export default { init() {}, init() {} };
+//^ error duplicate-definition
+",
+    );
+}

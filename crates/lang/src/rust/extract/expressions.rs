@@ -106,6 +106,7 @@ impl Walker<'_> {
     fn note_receiver(&mut self, access: Ast<'_>, member: Expr) -> Expr {
         if let Expr::Reference(id) = member
             && access.first().is_some_and(|receiver| self.text(receiver) == "self")
+            && !self.around.is_receiver_wrapped
         {
             self.out.facts[id].receiver = ReceiverForm::Own;
         }

@@ -192,9 +192,7 @@ impl Walker<'_> {
             self.with_attributes(parameter, |this, flags| this.parameter(parameter, flags));
         }
         let receiver = node.child(PARAM_LIST).and_then(|list| list.child(SELF_PARAM));
-        if receiver.is_some() {
-            self.around.receiver = Some(self.instance(self.around.self_type));
-        } else if self.out.facts[symbol].kind == Kind::Method {
+        if receiver.is_none() && self.out.facts[symbol].kind == Kind::Method {
             self.out.facts[symbol].flags |= Flags::STATIC;
         }
         let written = node.child(RET_TYPE).map(|result| self.walk_parts(result));
@@ -221,7 +219,10 @@ impl Walker<'_> {
             flags |= Flags::RECEIVER;
             let is_borrow = written_type(node).is_some_and(|ty| ty.kind() == REF_TYPE);
             flags.set(Flags::BY_REFERENCE, self.text(node).starts_with('&') || is_borrow);
-            (node.child(NAME), self.around.self_type)
+            let ty = written.filter(|_| !is_borrow).unwrap_or(self.around.self_type);
+            self.around.receiver = Some(self.instance(ty));
+            self.around.is_receiver_wrapped = written.is_some() && !is_borrow;
+            (node.child(NAME), ty)
         } else {
             let simple = pattern.filter(|p| p.kind() == IDENT_PAT && parts(*p).count() == 1);
             (simple.and_then(|simple| simple.child(NAME)), written.unwrap_or_default())

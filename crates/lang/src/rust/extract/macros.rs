@@ -322,12 +322,9 @@ impl Walker<'_> {
                         && matches!(after(2), Some(L_PAREN | L_BRACK | L_CURLY));
                     match (last, second_last) {
                         (Some(DOT), Some(DOT)) => self.out.bare(word, Role::Tentative),
-                        (Some(DOT), Some(SELF_KW)) => self.out.member_after(
-                            ReceiverForm::Own,
-                            previous,
-                            word,
-                            Role::Tentative,
-                        ),
+                        (Some(DOT), Some(SELF_KW)) if !self.around.is_receiver_wrapped => self
+                            .out
+                            .member_after(ReceiverForm::Own, previous, word, Role::Tentative),
                         (Some(DOT), _) => self.out.member(previous, word, Role::Tentative),
                         (Some(COLON), Some(COLON)) => self.out.member_after(
                             ReceiverForm::Path,

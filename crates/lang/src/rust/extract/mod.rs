@@ -108,6 +108,8 @@ struct Surroundings {
     self_type: Expr,
     /// What `self` means, inside a method.
     receiver: Option<Expr>,
+    /// `self` is written as a pointer to it, such as `Pin<&mut Self>`.
+    is_receiver_wrapped: bool,
     /// What every definition here gets from a `cfg` or a macro further out.
     flags: Flags,
     /// What a definition here gets as a direct member of a type; nothing anywhere else.

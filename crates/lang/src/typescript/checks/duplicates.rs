@@ -11,6 +11,7 @@ impl DuplicateChecks for TypeScript {
     fn must_be_unique(&self, file: FileFacts<'_>, symbol: &Symbol) -> bool {
         // `exports.a = ...` may be assigned again.
         file.file.dialect() != Dialect::TypeScriptDeclaration
+            && !file.file.is_minified()
             && !symbol.flags.contains(Flags::UNSCOPED | Flags::EXPORTED)
             && !symbol.flags.intersects(Flags::CONDITIONAL | Flags::OVERLOAD)
     }
