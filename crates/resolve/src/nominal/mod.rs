@@ -1,12 +1,15 @@
 //! Resolution for languages of packages, classes and overloads, in which every value has a
 //! declared type. Their extractors bind only locals, and every other name is found here.
 
+mod arrangement;
 mod bridge;
 mod builders;
 pub(crate) mod builds;
 mod calls;
 mod conversions;
+mod locals;
 mod members;
+mod offers;
 mod overloads;
 mod overrides;
 mod packages;

@@ -1,26 +1,22 @@
 //! Finds a bare name, or an extension, from the types around a use out to its file's imports.
 
-use sextant_facts::{
-    Expr, Flags, Glob, ImportKind, Kind, Origin, ReceiverForm, Role, ScopeId, SymbolId,
-};
+use sextant_facts::{Flags, Kind, Origin, ReceiverForm, Role, ScopeId, SymbolId};
 use smallvec::SmallVec;
 
 use super::bridge::is_of_kin;
-use super::builds::SetImport;
 use super::members::companion;
 use super::packages::{outward, package_at};
 use super::{Overloading, Query, RECEIVING, Reached};
+use crate::Definition;
 use crate::definition::SourceFile;
-use crate::library::Foreign;
 use crate::meaning::{Meaning, Space};
 use crate::members::Definitions;
 use crate::value::Value;
 use crate::walk::{Question, Walk};
-use crate::{Definition, Module};
 
 /// One place to look. What is found there hides what lies further out.
 #[derive(Clone, Copy)]
-enum Level<'s> {
+pub(super) enum Level<'s> {
     /// The members of a type around the use.
     Type(Definition<'s>),
     /// The types that it declares itself. What it inherits is not known in its own header.
@@ -36,106 +32,7 @@ enum Level<'s> {
     Globs(ScopeId),
 }
 
-/// What a level that is no receiver has of a name.
-#[derive(Default)]
-struct Offer<'s> {
-    definitions: Definitions<'s>,
-    /// What the name is otherwise, unless it is found further out.
-    unseen: Option<Meaning<'s>>,
-}
-
 impl<'s> Walk<'_, 's> {
-    /// A name that its file binds. A variable that cannot be called hides no function.
-    pub(super) fn local(&mut self, query: Query<'s>, binding: Definition<'s>) -> Reached<'s> {
-        if let Some(given) = self.outer_parameter(query, binding) {
-            return Reached { given: Some(given), ..Meaning::Found(binding).into() };
-        }
-        if let Some(field) = self.inherited_over(query, binding) {
-            return field;
-        }
-        if query.space != Space::Call {
-            let is_value = query.space == Space::Value
-                && matches!(binding.kind(), Kind::Parameter | Kind::Variable);
-            let behind = if is_value { self.type_behind(query, binding) } else { None };
-            return behind.unwrap_or_else(|| Meaning::Found(binding).into());
-        }
-        if self.may_be_inert(query, binding) {
-            let function = self.bare(query, binding.symbol().scope);
-            return self.function_or_value(query, function, Meaning::Found(binding).into());
-        }
-        let own = if binding.kind().is_callable() {
-            let overloads: Definitions<'s> = binding.history().collect();
-            self.pick(query, &overloads, None)
-        } else {
-            let value = self.value(binding);
-            let is_inert = !binding.kind().is_type()
-                && self.is_no_function(query.language, &value)
-                && self.through(query.source, &value, query.source.library().call).is_none();
-            (!is_inert).then(|| Meaning::Found(binding).into())
-        };
-        own.filter(Reached::is_settled)
-            .or_else(|| Some(self.bare(query, binding.symbol().scope)).filter(Reached::is_settled))
-            .unwrap_or_else(|| Meaning::Found(binding).into())
-    }
-
-    /// Whether a call has reached a value that is not known to be a function, and so may go past it.
-    fn may_be_inert(&mut self, query: Query<'s>, found: Definition<'s>) -> bool {
-        let is_value = !found.kind().is_callable() && !found.kind().is_type();
-        query.space == Space::Call && query.language.has_implicit_receivers && is_value && {
-            let value = self.value(found);
-            self.function_type(query.language, &value).is_none()
-                && self.through(query.source, &value, query.source.library().call).is_none()
-        }
-    }
-
-    /// What such a call means, given what lies past the value.
-    fn function_or_value(
-        &mut self,
-        query: Query<'s>,
-        function: Reached<'s>,
-        held: Reached<'s>,
-    ) -> Reached<'s> {
-        let value = held.candidates()[0];
-        let is_own_start =
-            value.file == query.source.file && value.symbol().span.contains(query.used.at);
-        match self.value(value) {
-            of if !function.is_settled() && !is_own_start => {
-                if self.is_no_function(query.language, &of) { function } else { held }
-            }
-            Value::Unknown if !is_own_start => {
-                let all = function.candidates().iter().copied().chain([value]);
-                Reached { meaning: Meaning::OneOf(all.collect()), ..function }
-            }
-            _ => function,
-        }
-    }
-
-    /// In a class inside a function, a field that it inherits hides the function's variables.
-    fn inherited_over(&mut self, query: Query<'s>, binding: Definition<'s>) -> Option<Reached<'s>> {
-        if query.language.has_implicit_receivers || query.space != Space::Value {
-            return None;
-        }
-        let (facts, end) = (binding.facts, binding.parent()?.symbol().descendants_end);
-        let later = (binding.id.index() + 1..end as usize).map(SymbolId::new);
-        let mut around = later.filter(|&it| facts[it].kind.is_type());
-        let class =
-            binding.source().definition(around.rfind(|&it| {
-                (facts[it].header_end..facts[it].span.end).contains(&query.used.at)
-            })?);
-        Some(self.on_receiver(query, &own_instance(class), false)).filter(Reached::is_settled)
-    }
-
-    /// An unwritten parameter is that of a closure further out, if its own takes none.
-    fn outer_parameter(&mut self, query: Query<'s>, binding: Definition<'s>) -> Option<Value<'s>> {
-        let facts = binding.facts;
-        let is_unwritten = binding.kind() == Kind::Parameter && binding.has(Flags::IMPLICIT);
-        let &outer = facts[binding.symbol().bases].first().filter(|_| is_unwritten)?;
-        let &wanted = facts[binding.parent()?.symbol().bases].first()?;
-        let wanted = self.evaluate(query.source, wanted);
-        let takes_none = self.function_type(query.language, &wanted)?.len() == 1;
-        takes_none.then(|| self.evaluate(query.source, outer))
-    }
-
     pub(super) fn bare(&mut self, query: Query<'s>, scope: ScopeId) -> Reached<'s> {
         let (source, facts) = (query.source, query.source.facts);
         let is_body = |&id: &ScopeId| opener(source, id).is_some_and(|it| it.kind().has_members());
@@ -410,176 +307,6 @@ impl<'s> Walk<'_, 's> {
         (receivers != Value::Nothing).then_some(receivers)
     }
 
-    fn offer(&mut self, query: Query<'s>, level: Level<'s>) -> Offer<'s> {
-        let (resolver, source, name) = (self.resolver, query.source, query.name);
-        let mut offer = Offer::default();
-        let others = |scope| {
-            let is_top = scope == ScopeId::FILE;
-            let files = if is_top { resolver.global_importers(query) } else { [].into() };
-            let files = (0..files.len()).map(move |index| files[index]);
-            files.filter(|&it| it != source.file).map(|it| resolver.source(it))
-        };
-        match level {
-            Level::Type(_) | Level::Receiver(_) => {}
-            Level::Header(_) if query.used.role == Role::Inherit && !query.language.calls_types => {
-            }
-            Level::Header(of) => {
-                offer.definitions.extend(of.members(name).filter(|it| it.kind().is_type()))
-            }
-            Level::Block(scope) => {
-                let is_here =
-                    |it: &Definition<'_>| it.symbol().scope == scope && it.has(Flags::EXTENSION);
-                offer.definitions.extend(source.named(name).filter(is_here));
-            }
-            Level::Package(package) => {
-                offer.definitions = self.in_package(query, package);
-                if offer.definitions.is_empty() {
-                    let may_be_unseen = || self.library_may_declare(query, package, true);
-                    offer.unseen = (self.file_class(query, package))
-                        .or_else(|| may_be_unseen().then(|| Meaning::builtin(name)));
-                }
-            }
-            Level::Imports(scope) => {
-                let own = source.named(name).filter(|it| it.symbol().scope == scope);
-                let global = others(scope)
-                    .flat_map(|it| it.named(name))
-                    .filter(|it| is_global(it.source(), it.symbol().value));
-                for import in own.chain(global).filter(|it| it.kind() == Kind::Import) {
-                    match self.follow(import, Space::Any) {
-                        Meaning::OneOf(options) => {
-                            offer.definitions.extend(options.iter().copied())
-                        }
-                        unseen @ (Meaning::External(_) | Meaning::Module(_) | Meaning::Unknown) => {
-                            offer.unseen = Some(unseen)
-                        }
-                        Meaning::Absent(_) => offer.unseen = Some(Meaning::builtin(name)),
-                        meaning => offer.definitions.extend(meaning.definitions().iter().copied()),
-                    }
-                }
-            }
-            Level::Globs(scope) => {
-                for glob in source.facts.globs.iter().filter(|it| it.scope == scope) {
-                    self.add_glob(query, source, glob, &mut offer);
-                }
-                for other in others(scope) {
-                    for glob in other.facts.globs.iter().filter(|it| is_global(other, it.source)) {
-                        self.add_glob(query, other, glob, &mut offer);
-                    }
-                }
-                if scope == ScopeId::FILE {
-                    for import in query.language.builds.imports(resolver, source.file) {
-                        self.add_set_import(query, import, &mut offer);
-                    }
-                }
-            }
-        }
-        offer
-    }
-
-    fn add_glob(
-        &mut self,
-        query: Query<'s>,
-        home: SourceFile<'s>,
-        glob: &Glob,
-        to: &mut Offer<'s>,
-    ) {
-        if let Expr::Module(import) = glob.source {
-            let scope = if home == query.source { glob.scope } else { ScopeId::FILE };
-            return self.add_package(query, scope, &home.facts[home.facts[import].specifier], to);
-        }
-        let holder = self.evaluate(home, glob.source);
-        self.add_statics(query, holder, to);
-    }
-
-    fn add_set_import(&mut self, query: Query<'s>, import: SetImport<'s>, to: &mut Offer<'s>) {
-        let path = match import {
-            SetImport::Package(package) => {
-                return self.add_package(query, ScopeId::FILE, package, to);
-            }
-            SetImport::Alias(alias, _) if alias != query.name => return,
-            SetImport::Alias(_, path) | SetImport::Members(path) => path,
-        };
-        let (package, name) = path.rsplit_once('.').unwrap_or(("", path));
-        let types = self.in_package(Query { name, ..query }, package);
-        match (import, types.first()) {
-            (SetImport::Members(_), of) => {
-                self.add_statics(query, of.copied().map(Value::object).unwrap_or_default(), to)
-            }
-            (_, Some(_)) => to.add(types),
-            (_, None) => to.unseen = Some(Meaning::builtin(name)),
-        }
-    }
-
-    fn add_statics(&mut self, query: Query<'s>, holder: Value<'s>, to: &mut Offer<'s>) {
-        if let Value::Module(Module::File(file)) = holder {
-            return to.add(self.in_file_class(query, self.resolver.source(file)));
-        }
-        // What the holder inherits may depend on the very base that is being looked up.
-        if let Value::Object(of, _) = holder.as_instance()
-            && query.is_in_header
-        {
-            let nested = of.members(query.name).filter(|it| it.kind().is_type());
-            return to.add(nested);
-        }
-        let is_static = |it: &Definition<'_>| {
-            it.has(Flags::STATIC)
-                || it.kind().is_type()
-                || it.owner().is_some_and(|it| it.has(Flags::SINGLETON))
-        };
-        to.add(self.members_of(holder.as_instance(), query.name).into_iter().filter(is_static));
-        let module = match holder {
-            Value::Foreign(Foreign { module, name }) => {
-                if (query.language.has_member)(&format!("{module}.{name}"), query.name)
-                    == Some(false)
-                {
-                    return;
-                }
-                name
-            }
-            _ if self.has_unseen(query.language, holder.as_instance(), query.name)
-                == Some(false) =>
-            {
-                return;
-            }
-            _ => "",
-        };
-        to.unseen.get_or_insert(Meaning::External(Some(Foreign { module, name: query.name })));
-    }
-
-    fn add_package(
-        &mut self,
-        query: Query<'s>,
-        scope: ScopeId,
-        package: &'s str,
-        to: &mut Offer<'s>,
-    ) {
-        let is_ours = !self.resolver.package_files(query.source.file.family(), package).is_empty();
-        // Only an import inside a package can leave that out of its name.
-        if !is_ours && query.language.packages_nest && scope != ScopeId::FILE {
-            to.add(self.in_written_package(query, scope, package));
-        } else if is_ours {
-            to.add(self.in_package(query, package));
-            to.unseen = self.file_class(query, package).or(to.unseen.take());
-        }
-        if self.library_may_declare(query, package, is_ours) {
-            let module = if query.space == Space::Type { package } else { "" };
-            to.unseen.get_or_insert(Meaning::External(Some(Foreign { module, name: query.name })));
-        }
-    }
-
-    /// Whether a library may have the query's name in a package.
-    fn library_may_declare(&self, query: Query<'s>, package: &str, is_ours: bool) -> bool {
-        let Query { source, language, name, .. } = query;
-        // Outside a pattern, a type is a value only in front of a dot.
-        let may_be_type = query.space != Space::Value
-            || query.used.receiver == ReceiverForm::Pattern
-            || query.used.type_arguments > 0
-            || query.steps().next().is_some();
-        (language.may_be_in_package)(name, query.space)
-            && (may_be_type || language.calls_types)
-            && language.builds.may_declare(self.resolver, source.file, package, is_ours, name)
-    }
-
     /// Whether a name stands where it can mean this type, and not only a value.
     fn is_used_as_type(&mut self, query: Query<'s>, of: Definition<'s>) -> bool {
         let (facts, instance) = (query.source.facts, Value::object(of));
@@ -597,7 +324,11 @@ impl<'s> Walk<'_, 's> {
     }
 
     /// In `Color.Red`, a property that bears the name of its type means the type.
-    fn type_behind(&mut self, query: Query<'s>, field: Definition<'s>) -> Option<Reached<'s>> {
+    pub(super) fn type_behind(
+        &mut self,
+        query: Query<'s>,
+        field: Definition<'s>,
+    ) -> Option<Reached<'s>> {
         let (_, step) = query.steps().next()?;
         if !query.name.starts_with(char::is_uppercase) {
             return None;
@@ -617,16 +348,6 @@ impl<'s> Walk<'_, 's> {
     }
 }
 
-impl<'s> Offer<'s> {
-    fn add(&mut self, definitions: impl IntoIterator<Item = Definition<'s>>) {
-        for definition in definitions {
-            if !self.definitions.contains(&definition) {
-                self.definitions.push(definition);
-            }
-        }
-    }
-}
-
 /// The symbol whose outermost scope this is.
 fn opener(source: SourceFile<'_>, scope: ScopeId) -> Option<Definition<'_>> {
     let scope = &source.facts[scope];
@@ -640,7 +361,7 @@ fn in_header(query: Query<'_>, of: Definition<'_>) -> bool {
 }
 
 /// What `this` is inside a type.
-fn own_instance(of: Definition<'_>) -> Value<'_> {
+pub(super) fn own_instance(of: Definition<'_>) -> Value<'_> {
     if of.has(Flags::IMPLICIT) { Value::object(of) } else { Value::Generic(of) }
 }
 
@@ -654,14 +375,4 @@ fn may_be_package(query: Query<'_>) -> bool {
     (query.language.packages_nest || !has_capital)
         && !is_first_called
         && steps.any(|it| facts[it.name].starts_with(char::is_uppercase))
-}
-
-/// Whether what an import names starts from an [`ImportKind::Global`].
-fn is_global(source: SourceFile<'_>, mut path: Expr) -> bool {
-    while let Expr::Reference(id) = path
-        && let Origin::Member(base) = source.facts[id].origin
-    {
-        path = base;
-    }
-    matches!(path, Expr::Module(import) if source.facts[import].kind == ImportKind::Global)
 }

@@ -77,7 +77,7 @@ impl<'a> Extractor<'a> {
             None => self.b.word("modelValue", it.span.start),
         };
         let flags = Flags::UNSCOPED | Flags::DECORATED;
-        self.inside_component(|this, _| _ = this.field(Some(word), span(it), flags, Expr::Unknown));
+        self.inside_component(|this, _| this.field(Some(word), span(it), flags, Expr::Unknown));
     }
 
     fn inside_component(&mut self, walk: impl FnOnce(&mut Self, Owner)) {
