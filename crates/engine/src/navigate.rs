@@ -7,7 +7,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sextant_index::{File, Index, Snapshot};
-use sextant_resolve::{Definition, Resolver};
+use sextant_resolve::{Definition, Resolver, is_nominal};
 use sextant_secrets::{MASK, MASK_NOTE, redact_excerpt};
 use sextant_syntax::printable;
 use sextant_workspace::{Quote, Quotes};
@@ -112,7 +112,7 @@ pub(crate) fn implementations(index: &Index, lookup: &Lookup) -> Result<Definiti
         let mut bases = resolver.find(&lookup.target).map_err(Error::new)?;
         let namesakes = home.sort(&resolver, &mut bases, |all| resolver.uses_of_any(all));
         let mut found = resolver.heirs_of_any(&bases, MAX_FOLLOWED);
-        if found.is_empty() {
+        if bases.is_empty() {
             found = resolver.heirs_of_foreign(&lookup.target, MAX_FOLLOWED);
         }
         found.sort_by_cached_key(|it| {
@@ -126,7 +126,11 @@ pub(crate) fn implementations(index: &Index, lookup: &Lookup) -> Result<Definiti
         let mut quotes = listing(snapshot, withheld, lookup, rows.collect());
         let none = match bases.is_empty() {
             true => no_definition(lookup),
-            false => format!("No implementation of `{}` was found.", printable(&lookup.target)),
+            false => {
+                let has_lambdas = bases.iter().any(|it| is_nominal(it.file));
+                let caveat = if has_lambdas { " Lambdas are not looked for." } else { "" };
+                format!("No implementation of `{}` was found.{caveat}", printable(&lookup.target))
+            }
         };
         quotes.remarks.splice(0..0, found.is_empty().then_some(none));
         let sites = found.iter().map(|heir| DefinitionSite::new(heir.definition, heir.note()));

@@ -8,7 +8,7 @@ use std::fs;
 use std::sync::{Arc, LazyLock};
 
 use elsa::sync::FrozenMap;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sextant_facts::{Counts, Dialect, Facts, Term};
@@ -28,7 +28,7 @@ use crate::{
 static NO_FACTS: LazyLock<Facts> = LazyLock::new(Facts::default);
 
 /// Values that depend only on which paths exist and on files that are not source.
-pub(crate) type LayoutMemo = Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>;
+pub(crate) type LayoutMemo = RwLock<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>;
 
 /// What went wrong during a request. The index mends it and asks again, so that callers need no
 /// error handling, and no wrong answer gets out.
@@ -269,10 +269,10 @@ impl<'i> Snapshot<'i> {
     /// Builds a value once, and keeps it across requests until a path is added or removed or a
     /// file that is not source changes. For tables of paths, manifests and settings.
     pub fn layout<T: Any + Send + Sync>(&self, build: impl FnOnce() -> T) -> Arc<T> {
-        let known = self.layout.lock().get(&TypeId::of::<T>()).cloned();
+        let known = self.layout.read().get(&TypeId::of::<T>()).cloned();
         known.and_then(|value| value.downcast().ok()).unwrap_or_else(|| {
             let value = Arc::new(build());
-            self.layout.lock().insert(TypeId::of::<T>(), value.clone());
+            self.layout.write().insert(TypeId::of::<T>(), value.clone());
             value
         })
     }

@@ -1,6 +1,7 @@
 //! Why a definition may be in use although no code names it.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use sextant_facts::{Expr, Flags, Kind, Origin, Role, ScopeId};
 use sextant_syntax::terms;
 
@@ -117,7 +118,11 @@ impl<'s> Resolver<'s> {
             _ => None,
         });
         let owner = definition.owner().filter(|_| !starts.is_empty());
-        let users = owner.map(|it| self.snapshot.files_using(it.name())).unwrap_or_default();
+        let mut users = owner.map(|it| self.snapshot.files_using(it.name())).unwrap_or_default();
+        if let Some(first) = terms::parts(name).next().filter(|_| !users.is_empty()) {
+            let holders: FxHashSet<_> = self.snapshot.files_spelling(first).into_iter().collect();
+            users.retain(|it| holders.contains(it));
+        }
         let files = bases.chain([definition.file]).chain(users.into_iter().take(MAX_USERS));
         let mut texts = files.filter_map(|it| self.snapshot.text(it));
         let start = texts.find_map(|text| starts.iter().find(|start| is_joined(text, start)))?;

@@ -101,6 +101,11 @@ pub fn is_deep(file: &File) -> bool {
     rules::of(file.language()).semantics().is_deep
 }
 
+/// Whether the top-level names of its language belong to packages or namespaces, and not to files.
+pub fn has_namespaces(file: &File) -> bool {
+    is_nominal(file) || !is_deep(file)
+}
+
 /// Whether a file's names are found by package, and its overloads told apart by their types.
 pub fn is_nominal(file: &File) -> bool {
     rules::of(file.language()).semantics().nominal.is_some()

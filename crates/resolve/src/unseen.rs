@@ -66,6 +66,10 @@ impl<'s> Resolver<'s> {
             let listed: FxHashSet<_> = uses.iter().map(|it| (it.file, it.line())).collect();
             mentions.lines.retain(|it| !listed.contains(&(it.file, it.line)));
         }
+        // Prose uses nothing, so it is worth showing only where nothing else is.
+        if mentions.lines.iter().any(|it| it.medium != Medium::Prose) {
+            mentions.lines.retain(|it| it.medium != Medium::Prose);
+        }
         if is_needed {
             return Unseen { mentions: mentions.lines, ..Unseen::default() };
         }

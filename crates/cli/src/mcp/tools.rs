@@ -39,8 +39,9 @@ pub(super) fn list() -> Vec<Tool> {
         ),
         tool::<Lookup, References>(
             "refs",
-            "Every use of a symbol, resolved through scopes, imports and types. A use marked \
-             `likely` has a receiver of unknown type, or goes through a base or an alias.",
+            "The uses of a symbol, resolved through scopes, imports and types. A use marked \
+             `likely` has a receiver of unknown type, or goes through a base, an alias or an \
+             accessor. If none is found, it says what may still use the symbol.",
             read_only(),
         ),
         tool::<ExecCall, ExecResponse>(

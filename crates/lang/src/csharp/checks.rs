@@ -23,6 +23,7 @@ const MAX_WITNESSES: usize = 24;
 pub(super) const NAMES: Names = Names {
     is_partial: false,
     types_are_values: true,
+    forbids_shadows: true,
     is_compiled: |tree, file| projects(tree).is_compiled(file) && !is_sample(file),
     is_build_file,
     rule_out_generated_type,

@@ -15,7 +15,7 @@ pub(crate) static PROFILE: Profile = Profile {
     semantics: &nominal::semantics(&resolve::NOMINAL, false),
     library: &resolve::LIBRARY,
     conventions: &resolve::CONVENTIONS,
-    names: Some(checks::NAMES),
+    names: checks::NAMES,
     weigh_refusal: checks::weigh_refusal,
     skipping_marks: &["Ignore", "Skip", "Explicit"],
     skipping_calls: &["Ignore", "Inconclusive", "Skip"],

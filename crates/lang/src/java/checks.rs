@@ -39,6 +39,7 @@ const OTHER_SOURCES: [&str; 7] = [".aidl", ".avsc", ".clj", ".g4", ".groovy", ".
 pub(crate) const NAMES: Names = Names {
     is_partial: false,
     types_are_values: false,
+    forbids_shadows: false,
     is_compiled: |_, file| !is_template(file),
     is_build_file,
     rule_out_generated_type,
@@ -54,15 +55,17 @@ pub(crate) const NAMES: Names = Names {
     },
 };
 
-pub(super) fn weigh_refusal(file: &File, _: &str) -> Refusal {
+pub(crate) fn weigh_refusal(file: &File, _: &str) -> Refusal {
     if is_template(file) { Refusal::Unproven } else { Refusal::Exact }
 }
 
 /// Whether a file is a resource, which a build copies or fills in and does not compile as it is.
-fn is_template(file: &File) -> bool {
-    let mut folders = file.folder().split('/').take_while(|&it| it != "java");
-    folders
-        .any(|it| matches!(it, "resources" | "testData" | "testdata") || it.ends_with("templates"))
+pub(crate) fn is_template(file: &File) -> bool {
+    let mut folders = file.folder().split('/').take_while(|&it| !matches!(it, "java" | "kotlin"));
+    folders.any(|it| {
+        matches!(it, "resources" | "testData" | "testdata")
+            || it.to_lowercase().ends_with("templates")
+    })
 }
 
 fn is_build_file(file: &File) -> bool {

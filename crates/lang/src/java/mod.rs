@@ -15,7 +15,7 @@ pub(crate) static PROFILE: Profile = Profile {
     semantics: &nominal::semantics(&resolve::NOMINAL, true),
     library: &resolve::LIBRARY,
     conventions: &resolve::CONVENTIONS,
-    names: Some(checks::NAMES),
+    names: checks::NAMES,
     weigh_refusal: checks::weigh_refusal,
     skipping_marks: &["Disabled", "Ignore"],
     skipping_calls: &["abort"],

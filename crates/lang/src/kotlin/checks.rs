@@ -1,36 +1,21 @@
 //! Which Kotlin files are compiled, and what may supply a name that none of them declares.
 
 use sextant_facts::{Dialect, Kind};
-use sextant_index::File;
-use sextant_verify::checks::Refusal;
 use sextant_verify::names::{Dangling, Doubt, Removal, Was, doubt_if};
 
 use super::resolve::standard::{is_builtin, is_common_member};
-use crate::java::checks::NAMES as JAVA;
+use crate::java::checks::{NAMES as JAVA, is_template};
 use crate::nominal::Names;
 
 pub(super) const NAMES: Names = Names {
     is_partial: true,
     types_are_values: true,
     // Whatever runs a script gives it receivers and imports.
-    is_compiled: |_, file| file.dialect() == Dialect::Kotlin && !is_sample(file),
+    is_compiled: |_, file| file.dialect() == Dialect::Kotlin && !is_template(file),
     rule_out_extension,
     rule_out_library_type: rule_out_default_import,
     ..JAVA
 };
-
-pub(super) fn weigh_refusal(file: &File, _: &str) -> Refusal {
-    if is_sample(file) { Refusal::Unproven } else { Refusal::Exact }
-}
-
-/// Whether a file is a template or a test's input, which no build compiles as it is.
-fn is_sample(file: &File) -> bool {
-    let mut folders = file.folder().split('/').take_while(|it| !matches!(*it, "java" | "kotlin"));
-    folders.any(|it| {
-        matches!(it, "resources" | "testData" | "testdata")
-            || it.to_lowercase().ends_with("templates")
-    })
-}
 
 /// A contract or an assignment may cast a value where we do not see it.
 fn rule_out_extension(used: &Dangling<'_, '_>) -> Result<(), Doubt> {

@@ -15,8 +15,8 @@ pub(crate) static PROFILE: Profile = Profile {
     semantics: &nominal::semantics(&resolve::NOMINAL, true),
     library: &resolve::LIBRARY,
     conventions: &resolve::CONVENTIONS,
-    names: Some(checks::NAMES),
-    weigh_refusal: checks::weigh_refusal,
+    names: checks::NAMES,
+    weigh_refusal: crate::java::checks::weigh_refusal,
     skipping_marks: &["Disabled", "Ignore"],
     skipping_calls: &["abort"],
 };

@@ -17,8 +17,7 @@ pub(crate) struct Profile {
     pub(crate) semantics: &'static Semantics,
     pub(crate) library: &'static Library,
     pub(crate) conventions: &'static Conventions,
-    /// None if verify does not check its names, calls and interfaces.
-    pub(crate) names: Option<Names>,
+    pub(crate) names: Names,
     /// What its parser's refusal of a text is worth.
     pub(crate) weigh_refusal: fn(&File, &str) -> Refusal,
     /// The names that skip a test when they stand before its body.
@@ -33,6 +32,8 @@ pub(crate) struct Names {
     pub(crate) is_partial: bool,
     /// A type's bare name may stand where a value does, as in a pattern.
     pub(crate) types_are_values: bool,
+    /// A local variable may not bear the name of one around it.
+    pub(crate) forbids_shadows: bool,
     /// Whether any build takes in this file.
     pub(crate) is_compiled: fn(TreeFacts<'_, '_>, &File) -> bool,
     /// Whether a file says what is built, and with which libraries and generators.

@@ -494,3 +494,26 @@ class Use {
 ",
     );
 }
+
+#[test]
+fn a_base_or_the_sdk_may_supply_what_a_namesake_seems_to() {
+    check_change(
+        r#"
+=== Shop.csproj
+<Project Sdk="Microsoft.NET.Sdk" />
+=== A.cs (after)
+enum Size { Small }
+class Limits { public int Max; }
+class Base { protected Limits options; }
+class Heir(Size options) : Base { int Most() => options.Max; }
+[JsonSerializable(typeof(Limits))] partial class Context : JsonSerializerContext {}
+class Outer {
+    string Count;
+    class Rows : System.Collections.Generic.List<int> { void Run() => Take(Count, 0L); }
+    static void Take(int count, Size size) { new Context(null); }
+    void Wrong() => Take(Count, 0);
+//^ error call-mismatch
+}
+"#,
+    );
+}

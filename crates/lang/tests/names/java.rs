@@ -279,3 +279,27 @@ class Tags {
 ",
     );
 }
+
+#[test]
+fn a_name_is_not_judged_by_a_namesake_that_it_does_not_mean() {
+    check_change(
+        "
+=== A.java (after)
+class Pet {}
+class Dog extends Pet { void bark() {} }
+interface Home { Pet pet(); }
+interface Kennel { Dog pet(); }
+interface Both extends Home, Kennel {}
+class Yard {
+    Dog key;
+    Pet in;
+    void narrow(Both both) { both.pet().bark(); }
+    void negated(Object any) { if (!(any instanceof Pet key)) { key.bark(); return; } }
+    abstract class Capped extends java.io.FilterInputStream { int peek() { return in.read(); } }
+    abstract class Columns implements java.sql.ResultSetMetaData { int none = columnNoNulls; }
+    void wrong(Home home) { home.pet().bark(); }
+//^ error missing-name
+}
+",
+    );
+}

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use sextant_facts::{Flags, Kind, Language, Role};
+use sextant_index::File;
 
 use super::{Query, Reached};
 use crate::definition::SourceFile;
@@ -25,14 +26,18 @@ fn bridge_of(language: Option<Language>) -> Option<&'static Bridge> {
     rules::of(language).semantics().nominal?.bridge
 }
 
+fn kin_bridges(file: &File) -> impl Iterator<Item = &'static Bridge> {
+    let kin = Language::ALL.iter().filter(|it| Some(it.family()) == file.family());
+    kin.filter_map(|&it| bridge_of(Some(it)))
+}
+
 impl Definition<'_> {
     /// The other names that it has in files of the other languages of its family.
     pub fn kin_spellings(self) -> Vec<String> {
         if let Some(own) = bridge_of(self.file.language()) {
             return (own.names_for_kin)(self);
         }
-        let kin = Language::ALL.iter().filter(|it| Some(it.family()) == self.file.family());
-        kin.filter_map(|&it| (bridge_of(Some(it))?.as_property)(self)).collect()
+        kin_bridges(self.file).filter_map(|it| (it.as_property)(self)).collect()
     }
 }
 
@@ -92,7 +97,7 @@ impl<'s> Walk<'_, 's> {
         package: &'s str,
         class: &str,
     ) -> Vec<SourceFile<'s>> {
-        if query.language.bridge.is_some() {
+        if query.language.bridge.is_some() || kin_bridges(query.source.file).next().is_none() {
             return Vec::new();
         }
         let resolver = self.resolver;

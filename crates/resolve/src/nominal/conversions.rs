@@ -127,8 +127,11 @@ impl<'s> Walk<'_, 's> {
                 Fit::Maybe
             }
             (Value::Object(..), _) => Fit::No,
-            (Value::Library(.., "int"), Value::Object(of, _))
-                if of.kind() == Kind::Enum && language.overloading == Overloading::ByConversion =>
+            // A constant zero of any type converts.
+            (Value::Library(..), Value::Object(of, _))
+                if of.kind() == Kind::Enum
+                    && from.primitive().is_some_and(Primitive::is_number)
+                    && language.overloading == Overloading::ByConversion =>
             {
                 return Fit::Maybe;
             }

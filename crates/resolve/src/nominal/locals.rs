@@ -16,7 +16,7 @@ impl<'s> Walk<'_, 's> {
         if let Some(given) = self.outer_parameter(query, binding) {
             return Reached { given: Some(given), ..Meaning::Found(binding).into() };
         }
-        if let Some(field) = self.inherited_over(query, binding) {
+        if let Some(field) = self.field_over(query, binding) {
             return field;
         }
         if query.space != Space::Call {
@@ -76,19 +76,23 @@ impl<'s> Walk<'_, 's> {
         }
     }
 
-    /// In a class inside a function, a field that it inherits hides the function's variables.
-    fn inherited_over(&mut self, query: Query<'s>, binding: Definition<'s>) -> Option<Reached<'s>> {
+    /// The field that a variable's name means, or may mean, where it is used.
+    fn field_over(&mut self, query: Query<'s>, binding: Definition<'s>) -> Option<Reached<'s>> {
         if query.language.has_implicit_receivers || query.space != Space::Value {
             return None;
         }
-        let (facts, end) = (binding.facts, binding.parent()?.symbol().descendants_end);
-        let later = (binding.id.index() + 1..end as usize).map(SymbolId::new);
-        let mut around = later.filter(|&it| facts[it].kind.is_type());
-        let class =
-            binding.source().definition(around.rfind(|&it| {
-                (facts[it].header_end..facts[it].span.end).contains(&query.used.at)
-            })?);
-        Some(self.on_receiver(query, &own_instance(class), false)).filter(Reached::is_settled)
+        // The variable of a negated pattern is not in scope everywhere after it.
+        if binding.has(Flags::CONDITIONAL) && binding.kind() == Kind::Variable {
+            let field = *self.bare(query, binding.symbol().scope).candidates().first()?;
+            return Some(Meaning::OneOf([binding, field].into()).into());
+        }
+        let class = class_between(query, binding)?;
+        let reached = self.on_receiver(query, &own_instance(class), false);
+        if reached.is_settled() {
+            return Some(reached);
+        }
+        (self.has_unseen(query.language, &Value::object(class), query.name) == Some(true))
+            .then(|| Meaning::OneOf([binding].into()).into())
     }
 
     /// An unwritten parameter is that of a closure further out, if its own takes none.
@@ -101,4 +105,17 @@ impl<'s> Walk<'_, 's> {
         let takes_none = self.function_type(query.language, &wanted)?.len() == 1;
         takes_none.then(|| self.evaluate(query.source, outer))
     }
+}
+
+/// The class whose members are nearer to a use than the variable is: one inside the variable's
+/// function, or the one whose header declares the variable.
+fn class_between<'s>(query: Query<'s>, binding: Definition<'s>) -> Option<Definition<'s>> {
+    let (facts, at) = (binding.facts, query.used.at);
+    if binding.kind() == Kind::Parameter && binding.parent()?.kind().is_type() {
+        return binding.parent();
+    }
+    let later = binding.id.index() + 1..binding.parent()?.symbol().descendants_end as usize;
+    let mut types = later.map(SymbolId::new).filter(|&it| facts[it].kind.is_type());
+    let class = types.rfind(|&it| (facts[it].header_end..facts[it].span.end).contains(&at))?;
+    Some(binding.source().definition(class))
 }

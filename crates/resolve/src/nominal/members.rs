@@ -213,23 +213,43 @@ impl<'s> Walk<'_, 's> {
                 self.remember_meaning(Question::Namesakes(of, name), Meaning::Missing, |walk| {
                     let mut kept = Definitions::new();
                     for member in walk.namesakes(of, name) {
-                        if !kept.iter().any(|&it| walk.overrides_in(of, it, member) != Fit::No) {
-                            kept.push(member);
-                        }
+                        walk.keep_unless_overridden(of, &mut kept, member);
                     }
                     Meaning::all(&kept)
                 });
-            let is_overridden = |walk: &mut Self, found: &[Definition<'s>], member| {
-                found.iter().any(|&it| it == member || walk.overrides_in(of, it, member) != Fit::No)
-            };
-            let earlier = found.len();
+            if found.is_empty() {
+                found.extend_from_slice(members.definitions());
+                continue;
+            }
             for &member in members.definitions() {
-                if !is_overridden(self, &found[..earlier], member) {
-                    found.push(member);
-                }
+                self.keep_unless_overridden(of, &mut found, member);
             }
         }
         found
+    }
+
+    /// Of two interfaces' methods that one would implement, that with the narrower result counts.
+    fn keep_unless_overridden(
+        &mut self,
+        of: Definition<'s>,
+        kept: &mut Definitions<'s>,
+        member: Definition<'s>,
+    ) {
+        let Some(earlier) =
+            kept.iter_mut().find(|it| self.overrides_in(of, **it, member) != Fit::No)
+        else {
+            return kept.push(member);
+        };
+        if earlier.has(Flags::ABSTRACT)
+            && member.has(Flags::ABSTRACT)
+            && member.kind().is_callable()
+            && let (Value::Object(wide, _), Value::Object(narrow, _)) =
+                (self.result(*earlier), self.result(member))
+            && !narrow.is_same(wide)
+            && self.derives(narrow, wide)
+        {
+            *earlier = member;
+        }
     }
 
     /// Every member of one name in a type and its ancestors, nearest first.
@@ -263,13 +283,11 @@ impl<'s> Walk<'_, 's> {
     pub(super) fn may_be_unseen(&mut self, query: Query<'s>, instance: &Value<'s>) -> Option<bool> {
         let is_in_class = !matches!(query.used.origin, Origin::Member(_))
             && matches!(instance, Value::Object(of, _) | Value::Generic(of) if of.kind() != Kind::Interface);
-        // The fields of an interface are constants, and are named as such.
         let is_own_field = query.space == Space::Value
             && query.name.starts_with(char::is_lowercase)
             && !query.is_function_reference()
             && self.extends_no_library(query, instance);
-        let lends_none =
-            |of| is_in_class && (is_own_field || (query.language.lends_no_members)(of));
+        let lends_none = |of| is_in_class && (query.language.lends_no_members)(of, is_own_field);
         let lends = |it: &Value<'s>| !matches!(it, Value::Library(.., of) if lends_none(of));
         let lineage = self.lineage(instance);
         self.any_has_unseen(query.language, lineage.into_iter().filter(lends), query.name)

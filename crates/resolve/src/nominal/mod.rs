@@ -84,7 +84,8 @@ pub struct Nominal {
     /// import of all its members, the type has its qualified name.
     pub has_member: fn(&str, &str) -> Option<bool>,
     /// Whether a library's type is an interface whose members a class does not inherit.
-    pub lends_no_members: fn(&str) -> bool,
+    /// The flag says that it is known to be an interface, and that a plain field is wanted.
+    pub lends_no_members: fn(&str, bool) -> bool,
     /// Whether many of the libraries' types have a member of this name.
     pub is_common_member: fn(&str) -> bool,
     /// The library's type from which a type derives without saying so.

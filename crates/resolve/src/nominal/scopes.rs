@@ -104,6 +104,16 @@ impl<'s> Walk<'_, 's> {
                 // It is a property that a library's base has, as `User` is in a controller.
                 return hidden.clone();
             }
+            // Where a nested class has no outer instance, such a member is one that it inherits.
+            if let Some(inherited) = unseen.as_ref().filter(|it| it.receiver.is_some())
+                && language.overloading == Overloading::ByConversion
+                && reached.receiver.is_some()
+                && reached.candidates().first().is_some_and(|it| {
+                    matches!(it.kind(), Kind::Field | Kind::Method) && !it.has(Flags::STATIC)
+                })
+            {
+                return inherited.clone();
+            }
             if let Meaning::Found(value) = reached.meaning
                 && self.may_be_inert(query, value)
             {
@@ -128,6 +138,11 @@ impl<'s> Walk<'_, 's> {
                             || (query.space != Space::Type && language.calls_values) =>
                     {
                         return Reached::on(receiver, Meaning::External(None));
+                    }
+                    // It may be a field, or only a method of that name.
+                    Some(true) if query.space == Space::Value => {
+                        may_be_hidden = true;
+                        Some(true)
                     }
                     None => {
                         may_be_hidden |=

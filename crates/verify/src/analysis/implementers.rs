@@ -2,10 +2,11 @@
 //! name, from the members that the change added, removed or reshaped.
 
 use rustc_hash::FxHashSet;
-use sextant_facts::{Expr, Flags, Kind, Node, Role};
+use sextant_facts::{Flags, Kind, Role};
 use sextant_index::File;
 use sextant_resolve::Definition;
 
+use super::reach::type_name;
 use crate::checks::{self, InterfaceChecks};
 use crate::names::spelling;
 use crate::view::{ChangeFacts, FileFacts, TreeFacts};
@@ -122,15 +123,4 @@ fn declarations_naming<'s>(file: FileFacts<'s>, name: &str) -> Vec<(Definition<'
         is_in_header.then(|| (file.definition(holder), used.role))
     })
     .collect()
-}
-
-/// The last name in the type that is written for a parameter.
-fn type_name(parameter: Definition<'_>) -> &str {
-    match parameter.symbol().value {
-        Expr::Primitive(primitive) => primitive.name(),
-        Expr::Node(id) if let Node::Instance(of) = parameter.facts[id] => {
-            spelling(parameter.facts, of)
-        }
-        _ => "",
-    }
 }

@@ -7,7 +7,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use sextant_facts::{Expr, Facts, Flags, Kind, NameId, Node, Origin, Symbol, SymbolId};
 use sextant_index::File;
-use sextant_resolve::{Definition, Module, Resolution, constructor_name, is_deep, is_nominal};
+use sextant_resolve::{
+    Definition, Module, Resolution, constructor_name, has_namespaces, is_nominal,
+};
 
 use crate::change::Change;
 use crate::checks::{self, Audience, NameChecks};
@@ -223,18 +225,20 @@ fn shapes<'s>(checks: &dyn NameChecks, source: FileFacts<'s>) -> FxHashMap<u64, 
             .hash(&mut hasher);
         facts[symbol.bases].iter().for_each(|&base| spelling(facts, base).hash(&mut hasher));
         facts.result_count(symbol).hash(&mut hasher);
-        if is_nominal(source.file) || !is_deep(source.file) {
+        if has_namespaces(source.file) {
             let parameters = source.definition(id).children_of_kind(Kind::TypeParameter).count();
             let package = symbol.kind.is_type().then(|| facts.package_parts(Some(id)));
             (package, parameters, symbol.flags.contains(Flags::PRIVATE)).hash(&mut hasher);
         }
         if symbol.kind.is_callable() {
-            for (_, parameter) in
+            for (child, parameter) in
                 facts.children(id).filter(|(_, child)| child.kind == Kind::Parameter)
             {
                 (&facts[parameter.name], (parameter.flags - Flags::ANNOTATED).bits())
                     .hash(&mut hasher);
-                is_nominal(source.file).then(|| type_name(facts, parameter)).hash(&mut hasher);
+                is_nominal(source.file)
+                    .then(|| type_name(source.definition(child)))
+                    .hash(&mut hasher);
             }
         }
         (hasher.finish(), source.definition(id))
@@ -250,8 +254,9 @@ fn shapes<'s>(checks: &dyn NameChecks, source: FileFacts<'s>) -> FxHashMap<u64, 
 }
 
 /// The last name of the type that a parameter is declared with.
-fn type_name<'f>(facts: &'f Facts, parameter: &Symbol) -> &'f str {
-    match parameter.value {
+pub(super) fn type_name(parameter: Definition<'_>) -> &str {
+    let facts = parameter.facts;
+    match parameter.symbol().value {
         Expr::Primitive(primitive) => primitive.name(),
         Expr::Node(id) if let Node::Instance(of) = facts[id] => spelling(facts, of),
         _ => "",

@@ -2,7 +2,7 @@
 
 use sextant_facts::{Flags, Kind, ReceiverForm, Reference, Role, Symbol};
 use sextant_index::File;
-use sextant_resolve::{Definition, is_deep, is_nominal};
+use sextant_resolve::{Definition, has_namespaces, is_deep, is_nominal};
 
 use super::classes::{base_names, is_named_as_mixin};
 use super::members::is_assigned_where;
@@ -33,11 +33,6 @@ pub(crate) fn judge<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Resul
     })
 }
 
-/// Whether its language's top-level names belong to packages or namespaces, and not to files.
-fn has_namespaces(used: &Dangling<'_, '_>) -> bool {
-    is_nominal(used.source.file) || !is_deep(used.source.file)
-}
-
 fn bare_name<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Result<Proof, Doubt> {
     used.checks.rule_out_global(used)?;
     match used.evidence {
@@ -47,7 +42,7 @@ fn bare_name<'s>(used: &Dangling<'_, 's>, removal: &Removal<'s>) -> Result<Proof
         // Only a global could have bound it.
         Evidence::Suspicion(Suspicion::Unbound) => {}
         Evidence::Suspicion(_)
-            if has_namespaces(used) && used.checks.lost_export(used, removal) => {}
+            if has_namespaces(used.source.file) && used.checks.lost_export(used, removal) => {}
         Evidence::Suspicion(_) => {
             doubt_if(used.sees_glob() && !removal.is_rename(), "a glob import may supply it")?;
             doubt_if(!removal.is_final(used.change, used.checks), "the change may define it anew")?;

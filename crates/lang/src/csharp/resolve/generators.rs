@@ -12,6 +12,11 @@ use super::projects::Projects;
 /// The attributes whose generators only give a body to the partial method that bears them.
 static IMPLEMENTING_ATTRIBUTES: Words = Words::new("GeneratedRegex LibraryImport LoggerMessage");
 
+/// The attributes for which the SDK's own generators write members.
+static SDK_ATTRIBUTES: Words = Words::new(
+    "GeneratedComClass GeneratedComInterface JSExport JSImport JsonSerializable OptionsValidator",
+);
+
 /// The kinds of items from which no source is made.
 static PLAIN_ITEMS: Words = Words::new(
     "AssemblyAttribute Compile Content Folder FrameworkReference GlobalPackageReference \
@@ -27,12 +32,13 @@ pub(super) fn may_add_part(snapshot: &Snapshot<'_>, parts: &[Definition<'_>]) ->
     // A type that is partial for no reason in sight has a part out of sight.
     let is_explained = || parts.len() > 1 || parts.iter().any(|it| has_implemented_method(*it));
     let may_be_written = |part: &Definition<'_>| {
-        !projects.is_self_contained(part.file)
-            && (!is_explained()
-                || part.has(Flags::IMPLICIT)
-                || attributes(*part).any(may_start_generator)
-                || projects.has_markup(part.name())
-                || projects.may_generate(part.file))
+        attributes(*part).any(|it| SDK_ATTRIBUTES.contains(it))
+            || (!projects.is_self_contained(part.file)
+                && (!is_explained()
+                    || part.has(Flags::IMPLICIT | Flags::STATIC)
+                    || attributes(*part).any(may_start_generator)
+                    || projects.has_markup(part.name())
+                    || projects.may_generate(part.file)))
     };
     parts.iter().any(may_be_written)
         || parts.first().is_none_or(|it| projects.has_unread_sources(snapshot, it.file))

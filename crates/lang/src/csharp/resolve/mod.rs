@@ -37,7 +37,7 @@ pub(super) static NOMINAL: Nominal = Nominal {
     function_type: types::function_type,
     gives_receiver: |_| None,
     has_member: types::has_member,
-    lends_no_members: types::is_interface,
+    lends_no_members: |of, _| types::is_interface(of),
     is_common_member: types::is_common_member,
     implied_base: |of| (of.kind() == Kind::Enum).then_some("Enum"),
     generated,

@@ -55,12 +55,13 @@ fn supertypes(name: &str) -> Option<&'static str> {
         "StringReader" | "StreamReader" => "TextReader",
         "MemoryStream" | "FileStream" => "Stream",
         "Stream" | "TextWriter" | "TextReader" | "Task" => "IDisposable",
+        "StringComparison" => "Enum",
         "CultureInfo" => "IFormatProvider",
         "Func" | "Action" | "Predicate" | "Comparison" | "EventHandler" => "Delegate",
         "IEnumerable" | "ReadOnlySpan" | "ReadOnlyMemory" | "StringBuilder" | "Exception"
-        | "Type" | "CancellationToken" | "StringComparison" | "IDisposable" | "IFormattable"
-        | "Delegate" | "IFormatProvider" | "KeyValuePair" | "ValueTask" | "Object"
-        | "Attribute" | "Regex" | "IAsyncEnumerable" => "",
+        | "Type" | "CancellationToken" | "IDisposable" | "IFormattable" | "Delegate"
+        | "IFormatProvider" | "KeyValuePair" | "ValueTask" | "Object" | "Attribute" | "Regex"
+        | "IAsyncEnumerable" => "",
         _ => return None,
     })
 }
@@ -78,6 +79,7 @@ pub(super) fn converts(from: &str, to: &str) -> Fit {
             if is_listed(other) && !is_delegate(other) { Fit::No } else { Fit::Maybe }
         }
         _ if !is_listed(from) || !is_listed(to) => Fit::Maybe,
+        (Some(Int), _) if to == "StringComparison" => Fit::Maybe,
         (Some(from), _) if from.is_number() && to == "IFormattable" => Fit::Surely,
         _ => derives(from, to),
     }

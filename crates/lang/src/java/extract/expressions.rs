@@ -1,7 +1,7 @@
 //! Expressions: the names they use, and what they evaluate to.
 
 use sextant_facts::{
-    Call, Expr, Kind, MarkKind, Node, Primitive, ReceiverForm, Role, Span, SymbolId,
+    Call, Expr, Flags, Kind, MarkKind, Node, Primitive, ReceiverForm, Role, Span, SymbolId,
 };
 
 use smallvec::SmallVec;
@@ -146,7 +146,13 @@ impl Walker<'_> {
                     let left_end = node.first().map_or(node.start(), |left| left.span().end);
                     self.out.mark(MarkKind::Branch, Span::new(left_end, node.span().end));
                 }
+                let first = self.out.facts.symbols.len();
                 node.children().for_each(|part| self.condition(part));
+                if node.kind() == Syntax::Not {
+                    let declared = self.out.facts.symbols.iter_mut().skip(first);
+                    let variables = declared.filter(|it| it.kind == Kind::Variable);
+                    variables.for_each(|it| it.flags |= Flags::CONDITIONAL);
+                }
             }
             _ if is_pattern(node) => self.pattern(node),
             _ => _ = self.expression(node),

@@ -36,7 +36,10 @@ pub(super) static NOMINAL: Nominal = Nominal {
     function_type,
     gives_receiver: |_| None,
     has_member: standard::has_member,
-    lends_no_members: |_| false,
+    // The fields of an interface are constants, and but for a few old ones are named as such.
+    lends_no_members: |of, wants_field| {
+        wants_field && !["Constants", "Key", "MetaData"].iter().any(|it| of.ends_with(it))
+    },
     is_common_member: |name| standard::COMMON_MEMBERS.contains(name),
     implied_base: |of| {
         (of.kind() == Kind::Enum).then_some("Enum").or(of.has(Flags::RECORD).then_some("Record"))
@@ -53,7 +56,8 @@ pub(super) static NOMINAL: Nominal = Nominal {
 pub(crate) fn canonical(of: Foreign<'_>) -> &str {
     // In a qualified name, only the step before the type's is known.
     let is_standard = of.module.is_empty()
-        || of.module.starts_with("java.")
+        || of.module == "java.lang"
+        || packages::has_type(of.module, of.name) == Some(true)
         || of.module == "Map"
         || packages::may_end_with(of.module);
     if is_standard || !packages::is_standard_name(of.name) { of.name } else { "" }

@@ -34,7 +34,7 @@ pub(super) static NOMINAL: Nominal = Nominal {
     function_type: library::function_type,
     gives_receiver: library::gives_receiver,
     has_member: standard::has_member,
-    lends_no_members: |_| false,
+    lends_no_members: |_, _| false,
     is_common_member: standard::is_common_member,
     implied_base: |of| match of.kind() {
         Kind::Enum => Some("Enum"),

@@ -29,7 +29,7 @@ fn names_rest(call: ResolvedCall<'_, '_>) -> bool {
 
 impl CallChecks for Profile {
     fn checks_calls(&self, _: &File) -> bool {
-        self.names.as_ref().is_some_and(|it| !it.is_partial)
+        !self.names.is_partial
     }
 
     fn supplies_receiver(&self, call: ResolvedCall<'_, '_>) -> Option<bool> {
@@ -37,7 +37,7 @@ impl CallChecks for Profile {
     }
 
     fn doubt_about_call(&self, call: ResolvedCall<'_, '_>) -> Option<&'static str> {
-        let is_compiled = (self.names.as_ref()?.is_compiled)(call.tree, call.caller.file);
+        let is_compiled = (self.names.is_compiled)(call.tree, call.caller.file);
         let is_translated = call.function.file.language() != call.caller.file.language();
         (!is_compiled)
             .then_some("no build takes in its file")

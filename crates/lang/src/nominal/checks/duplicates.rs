@@ -1,8 +1,6 @@
 //! When two definitions of one name cannot both stand.
 
-use sextant_facts::{
-    Expr, Facts, Flags, Kind, Language, List, Node, Origin, ScopeKind, Symbol, SymbolId,
-};
+use sextant_facts::{Expr, Facts, Flags, Kind, List, Node, Origin, ScopeKind, Symbol, SymbolId};
 use sextant_resolve::Definition;
 use sextant_verify::checks::DuplicateChecks;
 use sextant_verify::view::{FileFacts, TreeFacts};
@@ -15,10 +13,9 @@ const MAX_DEPTH: usize = 16;
 
 impl DuplicateChecks for Profile {
     fn must_be_unique(&self, _: FileFacts<'_>, symbol: &Symbol) -> bool {
-        self.names.is_some()
-            && !symbol.flags.intersects(
-                Flags::CONDITIONAL | Flags::PARTIAL | Flags::UNSCOPED | Flags::EXTENSION,
-            )
+        !symbol
+            .flags
+            .intersects(Flags::CONDITIONAL | Flags::PARTIAL | Flags::UNSCOPED | Flags::EXTENSION)
             && !matches!(symbol.kind, Kind::Import | Kind::Module)
     }
 
@@ -59,7 +56,7 @@ impl DuplicateChecks for Profile {
             && parameters(first).zip(parameters(second)).all(are_alike)
             && !is_bounded(first)
             && !is_bounded(second)
-            && self.names.as_ref().is_some_and(|it| (it.is_compiled)(tree, second.file))
+            && (self.names.is_compiled)(tree, second.file)
     }
 
     fn clashes_across_scopes<'s>(
@@ -87,8 +84,8 @@ impl DuplicateChecks for Profile {
         };
         let types = candidates.iter().map(|&id| file.definition(id));
         let twins = types.filter(|it| is_shared(it) && is_new(it.symbol())).filter_map(twin);
-        let forbids_shadows = file.file.language() == Some(Language::CSharp)
-            && self.names.as_ref().is_some_and(|it| (it.is_compiled)(tree, file.file));
+        let forbids_shadows =
+            self.names.forbids_shadows && (self.names.is_compiled)(tree, file.file);
         let locals = candidates.iter().filter(|_| forbids_shadows);
         twins.chain(locals.filter_map(|&id| Some((id, shadowed(file.definition(id))?)))).collect()
     }

@@ -21,11 +21,11 @@ use super::Profile;
 
 impl Checks for Profile {
     fn names(&self) -> Option<&dyn NameChecks> {
-        self.names.as_ref().map(|it| it as _)
+        Some(&self.names)
     }
 
     fn interfaces(&self) -> Option<&dyn InterfaceChecks> {
-        self.names.as_ref().filter(|it| !it.is_partial).map(|it| it as _)
+        (!self.names.is_partial).then_some(&self.names)
     }
 
     fn literals(&self) -> Option<&dyn LiteralChecks> {
