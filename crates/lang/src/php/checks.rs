@@ -257,6 +257,11 @@ impl RemovalChecks for Php {
                 && (magic.contains(&it.name())
                     || (is_method && it.name().eq_ignore_ascii_case(used.name())))
         };
+        doubt_if(
+            receiver.kind() == Kind::Trait
+                && (removal.was.has(Flags::ABSTRACT) || !removal.is_rename()),
+            "the class that uses the trait may have it",
+        )?;
         doubt_if(removal.was.has(Flags::IMPLICIT), "only a comment declared it")?;
         let (lineage, is_whole) = lineage(used.tree, receiver);
         doubt_if(

@@ -115,3 +115,21 @@ class Till { function ring() { $this->rung(); $this->RING(); } }
 ",
     );
 }
+
+#[test]
+fn a_trait_may_leave_a_method_to_its_users() {
+    check_change(
+        "
+=== Mocks.php (before)
+<?php trait Mocks {
+    function page() { return $this->createMock(); }
+    abstract function createMock();
+}
+=== Mocks.php (after)
+<?php trait Mocks {
+    function page() { return $this->createMock(); }
+    abstract function isTest();
+}
+",
+    );
+}
