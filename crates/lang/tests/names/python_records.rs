@@ -215,3 +215,26 @@ def show(check: Check): return check.unique_key
 "#,
     );
 }
+
+#[test]
+fn django_gives_a_field_only_its_own_getters() {
+    check_change(
+        r#"
+=== models.py (before)
+from django.db import models
+class Job(models.Model):
+    due = models.DateField()
+    def get_due_label(self): ...
+=== models.py (after)
+from django.db import models
+class Job(models.Model):
+    due = models.DateField()
+    def deadline_label(self): ...
+    def show(self): return self.get_due_display(), self.get_next_by_due()
+=== views.py
+from models import Job
+Job().get_due_label()
+#^ error removed-name
+"#,
+    );
+}

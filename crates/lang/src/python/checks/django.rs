@@ -29,7 +29,14 @@ pub(super) fn may_supply<'s>(tree: TreeFacts<'_, 's>, model: &Record<'s>, name: 
             || package_of(field.facts, value).is_some_and(|it| it.0 == "django");
         let ending = name.strip_prefix(field.name()).and_then(|rest| rest.strip_prefix('_'));
         ending.is_some_and(|it| !is_djangos || it.split('_').next().is_some_and(|it| it.len() == 2))
-            || (name.starts_with("get_") && words.contains(&format!("_{}_", field.name())))
+            || name.strip_prefix("get_").is_some_and(|rest| match is_djangos {
+                true => {
+                    let by_date =
+                        rest.strip_prefix("next_by_").or(rest.strip_prefix("previous_by_"));
+                    by_date.or(rest.strip_suffix("_display")) == Some(field.name())
+                }
+                false => words.contains(&format!("_{}_", field.name())),
+            })
     };
     let is_python = |file: &&File| file.language() == model.classes[0].file.language();
     let attaches_it = |file: &File| {
