@@ -112,9 +112,9 @@ test("/sextant verify checks against the baseline in force, and tells only the u
 
 test("a turn that changed files ends with one line, which the model never sees", async () => {
 	const box = await sandbox({ files: SHOP, config: { injectContext: false } });
-	box.model.script.push(HARMLESS, bash("echo 'class A {}' > A.java; echo hi > a.html"), "Changed.");
+	box.model.script.push(HARMLESS, bash("echo 'class A {}' > A.scala; echo hi > a.html"), "Changed.");
 	const terminal = new Terminal(box, "go on");
-	const line = "◇ verify · no errors · names checked: shop/post.py · syntax only: A.java · text only: a.html";
+	const line = "◇ verify · no errors · names checked: shop/post.py · syntax only: A.scala · text only: a.html";
 	expect(await terminal.waitFor(line)).toMatch(/Changed\.\s+◇ verify/);
 	box.model.script.push(bash("ls"), "Looked.");
 	await terminal.submit("look");

@@ -82,7 +82,7 @@ test("a line goes as written, with our additions spelled out", async () => {
 	box.write("job.json", '{"pattern": "x"}');
 	const mixed = await run(session, "call file_search @job.json && refs rate && tree");
 	expect(mixed.text).toMatch(
-		/^the app ran: call file_search \{"pattern":"x"\}\n\n---\n\nNo use.*\n\n---\n\nthe app ran: tree$/s,
+		/^the app ran: call file_search \{"pattern":"x"\}\n\n---\n\ntax\.py:1: def rate.*\n\n---\n\nthe app ran: tree$/s,
 	);
 });
 
