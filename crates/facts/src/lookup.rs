@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::{CallId, Expr, Facts, Flags, NameId, ReferenceId, Symbol, SymbolId};
+use crate::{CallId, Expr, Facts, Flags, NameId, Origin, Reference, ReferenceId, Symbol, SymbolId};
 
 /// A table with more rows than this is worth sorting.
 pub(crate) const MAX_SCANNED: usize = 2000;
@@ -92,6 +92,13 @@ impl Facts {
         self.innermost(offset, |id| {
             self[id].is_definition() && !self[id].flags.contains(Flags::ASSIGNED_MEMBER)
         })
+    }
+
+    /// The member that is taken from a reference, which is recorded straight after it.
+    pub fn member_after(&self, base: ReferenceId) -> Option<(ReferenceId, &Reference)> {
+        let next = self.references.get(base.index() + 1)?;
+        (next.origin == Origin::Member(Expr::Reference(base)))
+            .then(|| (ReferenceId::new(base.index() + 1), next))
     }
 
     /// The call of which a reference is the callee.

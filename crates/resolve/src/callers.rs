@@ -173,10 +173,9 @@ impl<'s> Walk<'_, 's> {
     fn takes_whole(&mut self, user: SourceFile<'s>, module: SourceFile<'s>) -> bool {
         let facts = user.facts;
         facts.references().any(|(id, used)| {
-            let next = facts.references.get(id.index() + 1);
             used.role == Role::Read
                 && matches!(used.origin, Origin::Bound(it) if facts[it].kind == Kind::Import)
-                && next.is_none_or(|it| it.origin != Origin::Member(Expr::Reference(id)))
+                && facts.member_after(id).is_none()
                 && matches!(self.evaluate(user, Expr::Reference(id)),
                     Value::Module(it) if it.path() == module.file.path())
         })

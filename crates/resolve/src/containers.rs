@@ -106,10 +106,10 @@ impl<'s> Walk<'_, 's> {
     pub(crate) fn entered(&mut self, source: SourceFile<'s>, of: &Value<'s>) -> Value<'s> {
         match (self.through(source, of, source.library().enter), of) {
             (Some(entered), _) => entered.awaited(),
-            // A generator that a decorator made into a context manager.
-            (None, Value::Library(Family::Sequence | Family::Future, ..)) => of.item(0),
-            // A delegate, such as a lazy value.
-            (None, Value::Library(Family::Cell, ..)) => of.item(0),
+            // A generator that a decorator made into a context manager, or a lazy delegate.
+            (None, Value::Library(Family::Sequence | Family::Future | Family::Cell, ..)) => {
+                of.item(0)
+            }
             (None, _) => of.clone(),
         }
     }

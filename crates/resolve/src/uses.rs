@@ -230,6 +230,16 @@ impl<'s> Wanted<'s> {
         })
     }
 
+    /// Whether a use of a plain field is of a method that a generator writes for it.
+    fn is_accessor(&self, used: Use<'s>) -> bool {
+        let cannot_call_fields =
+            used.source().semantics().nominal.is_some_and(|it| !it.calls_values);
+        used.target.kind() == Kind::Field
+            && !used.target.has(Flags::PROPERTY)
+            && (self.spellings.contains(&used.name())
+                || (used.role() == Role::Call && cannot_call_fields))
+    }
+
     /// Those that an unresolved use is worth comparing with.
     fn candidates(&self, source: SourceFile<'s>, meaning: &Meaning<'s>) -> &[Definition<'s>] {
         let is_deep = source.semantics().is_deep;
@@ -339,24 +349,11 @@ impl<'s> Walk<'_, 's> {
                 let found_as = |target, confidence| Use::new(source, reference, target, confidence);
                 if let Some(target) = wanted.among(&meaning) {
                     is_imported |= used.role != Role::Call;
-                    let (exact, is_plain_field) = (
-                        found_as(target, Confidence::Exact),
-                        target.kind() == Kind::Field && !target.has(Flags::PROPERTY),
-                    );
-                    found.uses.push(
-                        if is_plain_field
-                            && (wanted.spellings.contains(&exact.name())
-                                || (used.role == Role::Call
-                                    && source
-                                        .semantics()
-                                        .nominal
-                                        .is_some_and(|it| !it.calls_values)))
-                        {
-                            exact.leading_to(target, Via::Accessor(target), Confidence::Likely)
-                        } else {
-                            exact
-                        },
-                    );
+                    let exact = found_as(target, Confidence::Exact);
+                    found.uses.push(match wanted.is_accessor(exact) {
+                        true => exact.leading_to(target, Via::Accessor(target), Confidence::Likely),
+                        false => exact,
+                    });
                 } else if is_own_name {
                     let mut candidates = wanted.candidates(source, &meaning).iter().copied();
                     let guess =

@@ -283,7 +283,8 @@ impl<'s> Walk<'_, 's> {
     pub(super) fn may_be_unseen(&mut self, query: Query<'s>, instance: &Value<'s>) -> Option<bool> {
         let is_in_class = !matches!(query.used.origin, Origin::Member(_))
             && matches!(instance, Value::Object(of, _) | Value::Generic(of) if of.kind() != Kind::Interface);
-        let is_own_field = query.space == Space::Value
+        let is_own_field = is_in_class
+            && query.space == Space::Value
             && query.name.starts_with(char::is_lowercase)
             && !query.is_function_reference()
             && self.extends_no_library(query, instance);

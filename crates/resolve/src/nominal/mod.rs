@@ -166,13 +166,7 @@ impl<'s> Query<'s> {
     /// The uses that follow it in a chain of members.
     fn steps(self) -> impl Iterator<Item = (ReferenceId, &'s Reference)> {
         let facts = self.source.facts;
-        // A member is recorded straight after its base.
-        let next = move |id: ReferenceId| {
-            let next = facts.references.get(id.index() + 1)?;
-            (next.origin == Origin::Member(Expr::Reference(id)))
-                .then(|| (ReferenceId::new(id.index() + 1), next))
-        };
-        std::iter::successors(next(self.id), move |&(id, _)| next(id))
+        std::iter::successors(facts.member_after(self.id), |&(id, _)| facts.member_after(id))
     }
 }
 

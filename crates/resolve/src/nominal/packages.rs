@@ -158,14 +158,16 @@ impl<'s> Walk<'_, 's> {
             && query.used.type_arguments == 0
             && query.steps().next().is_some()
             && !resolver.defining(query.name).is_empty();
+        if !may_start_path {
+            return false;
+        }
         let mut path = String::from(outer);
         let names = [query.name].into_iter().chain(query.steps().map(|it| &facts[it.1.name]));
-        may_start_path
-            && names.take(query.steps().count()).any(|name| {
-                path.extend([if path.is_empty() { "" } else { "." }, name]);
-                let files = resolver.package_files(file.family(), resolver.keep(&path));
-                files.iter().any(|it| query.language.sees(resolver, file, it))
-            })
+        names.take(query.steps().count()).any(|name| {
+            path.extend([if path.is_empty() { "" } else { "." }, name]);
+            let files = resolver.package_files(file.family(), resolver.keep(&path));
+            files.iter().any(|it| query.language.sees(resolver, file, it))
+        })
     }
 
     /// The definitions of the query's name in a package, as its name is written in `scope`.

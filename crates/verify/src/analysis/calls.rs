@@ -36,8 +36,7 @@ impl<'s> Mismatch<'s> {
         let parameter = tree.refusing_parameter(caller.file, id)?;
         let function = parameter.parent()?;
         let call = ResolvedCall { tree, caller, name, function, is_bound: false };
-        let doubt = (caller.facts.is_guarded(name.at).then_some("it may never run"))
-            .or_else(|| checks::of(caller.file).doubt_about_call(call));
+        let doubt = doubt_about(call);
         if let Some(why) = doubt {
             log_dropped(Rule::CallMismatch, caller, name.at, why);
             return None;
@@ -64,12 +63,7 @@ impl<'s> Mismatch<'s> {
         };
         let complaint = complaint_of(function)?;
 
-        let doubt = (caller
-            .facts
-            .is_guarded(name.at)
-            .then_some("it may never run, or is expected to fail"))
-        .or_else(|| language.doubt_about_call(call))
-        .or_else(|| {
+        let doubt = doubt_about(call).or_else(|| {
             let may_fit = alternatives(tree, function).any(|it| complaint_of(it).is_none());
             may_fit.then_some("an overload, an override or a twin may fit")
         });
@@ -142,4 +136,11 @@ fn merged_name(function: Definition<'_>) -> String {
 fn augmentation_around(inner: Definition<'_>) -> Option<Definition<'_>> {
     let outermost = std::iter::successors(inner.parent(), |it| it.parent()).last();
     outermost.filter(|it| it.kind() == Kind::Module && it.has(Flags::UNSCOPED))
+}
+
+/// Why a call that does not fit may be no fault, whatever is wrong with it.
+fn doubt_about(call: ResolvedCall<'_, '_>) -> Option<&'static str> {
+    let is_guarded = call.caller.facts.is_guarded(call.name.at);
+    (is_guarded.then_some("it may never run, or is expected to fail"))
+        .or_else(|| checks::of(call.caller.file).doubt_about_call(call))
 }

@@ -66,7 +66,9 @@ impl NameChecks for Names {
             used.is_missing_elsewhere(|other| other.folder() == folder),
             "untouched files of its package already count on it",
         )?;
-        let is_value = used.role() == Role::Read && !is_qualifier(used) && !self.types_are_values;
+        let is_value = used.role() == Role::Read
+            && used.source.facts.member_after(used.id).is_none()
+            && !self.types_are_values;
         if may_be_type(used.reference(), used.name()) && !is_value && !lacks_import(used) {
             let neighbours = used.tree.folder(folder).into_iter().flat_map(|it| it.files());
             let is_bare = |_: &str, it: &Reference| matches!(it.origin, Origin::Free(_));
@@ -140,12 +142,6 @@ pub(super) fn may_be_type(used: &Reference, name: &str) -> bool {
         name.len() > 1 && !name.contains(char::is_lowercase) && used.role == Role::Read;
     matches!(used.role, Role::Type | Role::Inherit | Role::Decorator | Role::Qualifier)
         || (name.starts_with(char::is_uppercase) && !is_constant && used.role != Role::Write)
-}
-
-/// Whether a member follows the name.
-fn is_qualifier(used: &Dangling<'_, '_>) -> bool {
-    let selects = Origin::Member(Expr::Reference(used.id));
-    used.source.facts.references.get(used.id.index() + 1).is_some_and(|it| it.origin == selects)
 }
 
 /// Whether the name is one that other files declare or import, as this one may have done before.
