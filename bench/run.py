@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import chart
+import checkers
 import crashes
 import growth
 import kernel
@@ -21,7 +22,10 @@ import soak
 import speed
 from harness import CHECKOUT, SEXTANT, Figure, table
 
-PARTS = ["speed", "growth", "kernel", "libraries", "java", "csharp", "soak", "crashes", "pi"]
+PARTS = [
+    *("speed", "growth", "kernel", "libraries", "checkers", "java", "csharp"),
+    *("soak", "crashes", "pi"),
+]
 
 
 def main() -> int:
@@ -40,6 +44,13 @@ def main() -> int:
         type=Path,
         help="a TypeScript application with `src` and `node_modules`; else that part is left out",
     )
+    parser.add_argument(
+        "--checker",
+        nargs=3,
+        action="append",
+        metavar=("DIR", "FILE", "COMMAND"),
+        help="a project, a file of it to edit, and its checker as run by hand; may be repeated",
+    )
     parser.add_argument("--java", type=Path, help="a Java project; else that part is left out")
     parser.add_argument("--csharp", type=Path, help="a C# project; else that part is left out")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
@@ -52,6 +63,7 @@ def main() -> int:
         "growth": ("Ten times Django", lambda: growth.run(args.django, args.seed)),
         "kernel": ("The Linux kernel", lambda: kernel.run(args.kernel.resolve(), args.seed)),
         "libraries": ("Installed libraries", lambda: libraries.run(args.application.resolve())),
+        "checkers": ("Checkers", lambda: checkers.run(args.checker)),
         "java": ("Java", lambda: languages.run(languages.JAVA, args.java, args.seed)),
         "csharp": ("C#", lambda: languages.run(languages.CSHARP, args.csharp, args.seed)),
         "soak": ("Soak", lambda: soak.run(args.seed)),
@@ -62,6 +74,7 @@ def main() -> int:
         "growth": args.django,
         "kernel": args.kernel,
         "libraries": args.application,
+        "checkers": args.checker,
         "java": args.java,
         "csharp": args.csharp,
     }
