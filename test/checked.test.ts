@@ -122,6 +122,14 @@ test("a turn that changed files ends with one line, which the model never sees",
 	expect(JSON.stringify(box.model.requests)).not.toContain("names checked");
 });
 
+test("that line counts the warnings that outlast a fix", async () => {
+	const files = { ...SHOP, "templates/cart.html": "<p>{{ grams|postage_for }}</p>\n" };
+	const box = await sandbox({ files, config: { injectContext: false } });
+	box.model.script.push(RENAME, "Renamed.", FOLLOW, "Mended.");
+	const screen = await new Terminal(box, "go on").waitFor("names checked");
+	expect(screen).toMatch(/Mended\.\s+◇ verify · no errors · 1 warning · names checked/);
+});
+
 test("in a narrow window and a subfolder, findings are whole and their paths are the tools'", async () => {
 	const files = { ...SHOP, "quote.py": "from shop.post import postage_for\n" };
 	const box = await sandbox({ files, config: { injectContext: false } });

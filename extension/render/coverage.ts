@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import type { Coverage } from "../protocol.ts";
 import { shortNames } from "./named-files.ts";
-import { HANG, inline } from "./text.ts";
+import { count, HANG, inline } from "./text.ts";
 
 /** Deepest first. */
 const LABELS = {
@@ -23,6 +23,7 @@ export interface Changed {
 	/** Roam gives no levels, and so only paths. */
 	files: (Coverage | string)[];
 	errors: number;
+	warnings?: number;
 	workingFolder: string;
 	/** For `/sextant verify`: the revision that it compared with, or null for the turn's baseline. */
 	base?: string | null;
@@ -45,13 +46,15 @@ function byDepth({ files, workingFolder }: Changed) {
 	return groups.filter((group) => group.files.length > 0);
 }
 
-function headingOf({ files, errors, base }: Changed): string {
+function headingOf({ files, errors, warnings = 0, base }: Changed): string {
 	const isAsked = base !== undefined;
 	const isAnyRead = files.some((file) => typeof file === "string" || !file.isUnread);
 	const facts = [
 		isAsked && (base === null ? "the agent's changes" : `since ${inline(base)}`),
 		files.length === 0 && (isAsked ? "nothing has changed" : "no change remains"),
 		errors === 0 && isAnyRead && "no errors",
+		// A warning is listed once, which may be some rounds back.
+		warnings > 0 && count(warnings, "warning"),
 	];
 	return ["◇ verify", ...facts].filter(Boolean).join(" · ");
 }

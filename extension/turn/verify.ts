@@ -24,7 +24,8 @@ function reportOf({ findings, skipped, text, round, maxRounds, workingFolder }: 
 }
 
 function changedOf({ findings, workingFolder }: Verdict | Checked, files: Changed["files"]): Changed {
-	return { files, errors: findings.filter(({ severity }) => severity === "error").length, workingFolder };
+	const errors = findings.filter(({ severity }) => severity === "error").length;
+	return { files, errors, warnings: findings.length - errors, workingFolder };
 }
 
 /** An entry is drawn, and never sent to the model. */
