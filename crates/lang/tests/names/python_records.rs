@@ -238,3 +238,30 @@ Job().get_due_label()
 "#,
     );
 }
+
+#[test]
+fn assigning_a_django_field_gives_it_no_more_companions() {
+    check_change(
+        r#"
+=== models.py (before)
+from django.db import models
+class Job(models.Model):
+    status = models.CharField()
+    def get_status(self): ...
+    def start(self): self.status = "up"
+=== models.py (after)
+from django.db import models
+class Job(models.Model):
+    status = models.CharField()
+    def current_status(self): ...
+    def start(self): self.status = "up"
+    def show(self): return self.get_status_display()
+    def colour(self): return self.status_colour
+#^ error missing-name
+=== views.py
+from models import Job
+Job().get_status()
+#^ error removed-name
+"#,
+    );
+}

@@ -70,7 +70,7 @@ pub(super) fn may_supply<'s>(tree: TreeFacts<'_, 's>, model: &Record<'s>, name: 
         || name.contains("__")
         || ["_set", "_ptr", "_ptr_id"].iter().any(|it| name.ends_with(it))
         || (name.ends_with("_order") && ["get_", "set_"].iter().any(|it| name.starts_with(it)))
-        || model.members().any(|it| it.kind() == Kind::Field && is_for_field(it))
+        || model.fields().any(is_for_field)
         || tree.files_spelling(name).into_iter().filter(is_python).any(attaches_it)
         || names_model(name)
         || (has_patterns() && holds_model())

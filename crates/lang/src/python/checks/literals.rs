@@ -104,9 +104,7 @@ fn fields<'s>(written: WrittenLiteral<'_, 's>, record: &Record<'s>) -> Option<Fi
             && (record.maker == Maker::TypedDict || needs_value(written.tree, record, it)),
         ..Field::of(it)
     };
-    let declared =
-        record.members().filter(|it| it.kind() == Kind::Field && !it.has(Flags::ASSIGNED_MEMBER));
-    let known = declared.unique_by(|it| it.name()).map(field).collect();
+    let known = record.fields().unique_by(|it| it.name()).map(field).collect();
     Some(Fields { holders: record.classes.clone(), known, is_open: written.tree.is_partial() })
 }
 

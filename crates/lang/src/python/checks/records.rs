@@ -110,6 +110,11 @@ impl<'s> Record<'s> {
         self.classes.iter().flat_map(|it| it.children()).filter(|it| !it.name().is_empty())
     }
 
+    /// The fields that its classes declare. What a method assigns to `self` is none of its maker's.
+    pub(super) fn fields(&self) -> impl Iterator<Item = Definition<'s>> {
+        self.members().filter(|it| it.kind() == Kind::Field && !it.has(Flags::ASSIGNED_MEMBER))
+    }
+
     pub(super) fn has(&self, member: &str) -> bool {
         self.classes.iter().any(|it| it.members(member).next().is_some())
     }
