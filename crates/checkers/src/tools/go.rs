@@ -1,7 +1,9 @@
 //! `go vet`, for each module.
 
 use std::collections::HashMap;
+use std::panic::resume_unwind;
 use std::path::Path;
+use std::thread;
 
 use itertools::Itertools;
 use serde_json::Value;
@@ -94,13 +96,19 @@ impl Tool for Vet {
     }
 
     fn run(&self, site: &Site<'_>) -> Result<Reading, Failure> {
-        let vetted = site.run(site.command()?.args(["vet", "-json", "./..."]))?;
+        let go = |args: &[&str]| site.run(site.command()?.args(args));
+        // Vet starts by loading packages on one core, which leaves another for the list.
+        let (vetted, listed) = thread::scope(|scope| {
+            let listed = scope.spawn(|| go(&LIST));
+            (go(&["vet", "-json", "./..."]), listed.join().unwrap_or_else(|it| resume_unwind(it)))
+        });
+        let vetted = vetted?;
         let mut reading = Reading::of(findings(&vetted.both(), site));
-        reading.read = files_in(&site.run(site.command()?.args(LIST))?, site);
+        reading.read = files_in(&listed?, site);
         if vetted.status == 0 {
             return Ok(reading);
         }
-        let compiled = site.run(site.command()?.args(COMPILE))?.both();
+        let compiled = go(&COMPILE)?.both();
         for line in compiled.lines().filter_map(|it| it.strip_prefix("built\t")) {
             let Some((package, folder)) = line.split_once('\t') else { continue };
             let name = if package.ends_with(".test") { TESTS } else { "." };
