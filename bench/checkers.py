@@ -8,12 +8,10 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from harness import ANSWERS, SEXTANT, Figure, Server, cost, scratch, while_edited
+from harness import ANSWERS, CHECKED, SEXTANT, Figure, Server, cost, scratch, while_edited
 
 ROUNDS = 15
 PATIENCE_MS = 600_000
-# A checker that finds errors has still run to its end.
-CHECKED = (0, 1, 2)
 
 
 def blank_line() -> str:

@@ -18,6 +18,8 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 SEXTANT = str(Path(os.environ.get("SEXTANT_BIN") or CHECKOUT / "target/release/sextant").resolve())
 # Status 1 is an answer too: no match from `rg`, or an error found by `verify`.
 ANSWERS = (0, 1)
+# A checker that finds errors has still run to its end.
+CHECKED = (0, 1, 2)
 
 
 @dataclass(frozen=True)

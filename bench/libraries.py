@@ -8,6 +8,7 @@ from statistics import median
 
 from harness import (
     ANSWERS,
+    CHECKED,
     SEXTANT,
     Figure,
     Mcp,
@@ -48,7 +49,7 @@ def run(application: Path) -> Iterator[Figure]:
     with scratch():
         cost(application, SEXTANT, "index")
         floor = rg_seconds(application, (name for _, name in uses.values()))
-        tsc = cost(application, "node_modules/.bin/tsc", "--noEmit", statuses=(0, 1, 2)).wall
+        tsc = cost(application, "node_modules/.bin/tsc", "--noEmit", statuses=CHECKED).wall
         yield Figure("rg -nw NAME", floor * 1000, "ms")
         yield Figure("tsc --noEmit", tsc * 1000, "ms")
         yield Figure("Packages", len(uses), "")

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sextant_facts::{Call, Expr, Facts, Flags, Kind, Node, Origin, ReferenceId, Role};
+use sextant_facts::{Expr, Facts, Flags, Kind, Node, Origin, ReferenceId, Role};
 use smallvec::SmallVec;
 
 use super::calls::{arity, takes};
@@ -465,8 +465,7 @@ impl<'s> Walk<'_, 's> {
             Meaning::Absent(receiver) => self.may_supply(*receiver, owner),
             _ => true,
         };
-        fits && self.fits_use(source, id, candidate)
-            && rules.can_reach(self.resolver, source, candidate)
+        fits && fits_use(source, id, candidate) && rules.can_reach(self.resolver, source, candidate)
     }
 
     /// Whether a name follows a part of a quoted path that led to no definition.
@@ -479,43 +478,24 @@ impl<'s> Walk<'_, 's> {
             _ => false,
         }
     }
+}
 
-    /// Whether a member can be used the way it is: called or not, and with that many arguments.
-    fn fits_use(
-        &mut self,
-        source: SourceFile<'s>,
-        id: ReferenceId,
-        member: Definition<'s>,
-    ) -> bool {
-        let (role, is_method) = (source.facts[id].role, member.kind().is_callable());
-        if source.semantics().fields_and_methods_are_apart
-            && !role.is_tentative()
-            && is_method != (role == Role::Call)
-        {
-            return !is_method && member.kind() != Kind::Field && role != Role::Write;
-        }
-        let is_checked =
-            [source, member.source()].iter().all(|it| it.rules().checks_arity(it.file.dialect()));
-        let has_one_signature = is_method
-            && member.symbol().previous.is_none()
-            && !member.has(Flags::PROPERTY | Flags::DECORATED | Flags::OVERLOAD);
-        !(role == Role::Call && is_checked && has_one_signature)
-            || self.call_of(source, id).is_none_or(|call| takes(member, call))
+/// Whether a member can be used the way it is: called or not, and with that many arguments.
+fn fits_use<'s>(source: SourceFile<'s>, id: ReferenceId, member: Definition<'s>) -> bool {
+    let (role, is_method) = (source.facts[id].role, member.kind().is_callable());
+    if source.semantics().fields_and_methods_are_apart
+        && !role.is_tentative()
+        && is_method != (role == Role::Call)
+    {
+        return !is_method && member.kind() != Kind::Field && role != Role::Write;
     }
-
-    /// The call of which a reference is the callee.
-    fn call_of(&mut self, source: SourceFile<'s>, callee: ReferenceId) -> Option<&'s Call> {
-        let calls = self.calls_by_callee.entry(source).or_insert_with(|| {
-            let mut calls = vec![None; source.facts.references.len()];
-            for call in &source.facts.calls {
-                if let Expr::Reference(id) = source.facts.without_arguments(call.callee) {
-                    calls[id.index()] = Some(call);
-                }
-            }
-            calls
-        });
-        calls[callee.index()]
-    }
+    let is_checked =
+        [source, member.source()].iter().all(|it| it.rules().checks_arity(it.file.dialect()));
+    let has_one_signature = is_method
+        && member.symbol().previous.is_none()
+        && !member.has(Flags::PROPERTY | Flags::DECORATED | Flags::OVERLOAD);
+    !(role == Role::Call && is_checked && has_one_signature)
+        || source.facts.call_of(id).is_none_or(|call| takes(member, &source.facts[call]))
 }
 
 fn is_undecided(meaning: &Meaning<'_>) -> bool {

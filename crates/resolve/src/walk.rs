@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use sextant_facts::{Call, Expr, Language, ScopeId};
+use sextant_facts::{Expr, Language, ScopeId};
 
 use super::definition::SourceFile;
 use super::meaning::{Meaning, Space};
@@ -75,21 +75,13 @@ pub struct Walk<'r, 's> {
     pub resolver: &'r Resolver<'s>,
     /// Questions under way, with no answer, and the answers that a cut cycle may have spoilt.
     private: FxHashMap<Question<'s>, Option<Answer<'s>>>,
-    /// For each reference of a file, the call whose callee it is.
-    pub(crate) calls_by_callee: FxHashMap<SourceFile<'s>, Vec<Option<&'s Call>>>,
     depth: u32,
     cuts: u32,
 }
 
 impl<'r, 's> Walk<'r, 's> {
     pub(crate) fn new(resolver: &'r Resolver<'s>) -> Self {
-        Self {
-            resolver,
-            private: FxHashMap::default(),
-            calls_by_callee: FxHashMap::default(),
-            depth: 0,
-            cuts: 0,
-        }
+        Self { resolver, private: FxHashMap::default(), depth: 0, cuts: 0 }
     }
 
     pub(crate) fn remember_value(

@@ -158,8 +158,9 @@ impl<'s> Walk<'_, 's> {
         language: &'static Nominal,
         id: CallId,
     ) -> Option<Definition<'s>> {
-        let site = Site::new(source, language, &source.facts[id])?;
-        let (query, _) = (site.query, source.facts.called(site.call)?);
+        let call = &source.facts[id];
+        let name = source.facts.called(call)?;
+        let query = Query { call: Some(call), ..Query::new(source, language, name) };
         let reached = self.look_up(query);
         let functions = match reached.meaning {
             Meaning::Found(of) if of.kind().is_type() && !self.may_gain(of, of.name()) => {
@@ -173,7 +174,7 @@ impl<'s> Walk<'_, 's> {
         if !is_weighed || !functions.iter().all(is_plain) {
             return None;
         }
-        let parameter = self.refused_by_all(query, site.call, &functions)?;
+        let parameter = self.refused_by_all(query, call, &functions)?;
         let receiver = reached.receiver.filter(|_| query.space == Space::Call);
         let is_closed =
             receiver.is_none_or(|it| self.may_be_unseen(query, it.as_instance()) == Some(false));

@@ -36,7 +36,7 @@ impl<'s> Walk<'_, 's> {
             let value = self.value(binding);
             let is_inert = !binding.kind().is_type()
                 && self.is_no_function(query.language, &value)
-                && self.through(query.source, &value, query.source.library().call).is_none();
+                && !self.has_call_operator(query, &value);
             (!is_inert).then(|| Meaning::Found(binding).into())
         };
         own.filter(Reached::is_settled)
@@ -50,11 +50,16 @@ impl<'s> Walk<'_, 's> {
         query.space == Space::Call && query.language.has_implicit_receivers && is_value && {
             let value = self.value(found);
             self.function_type(query.language, &value).is_none()
-                && self.through(query.source, &value, query.source.library().call).is_none()
+                && !self.has_call_operator(query, &value)
         }
     }
 
-    /// What such a call means, given what lies past the value.
+    /// Whether a value can be called by way of a method, such as `invoke`.
+    pub(super) fn has_call_operator(&mut self, query: Query<'s>, value: &Value<'s>) -> bool {
+        self.through(query.source, value, query.source.library().call).is_some()
+    }
+
+    /// What a call that may go past a value means, given what lies past it.
     pub(super) fn function_or_value(
         &mut self,
         query: Query<'s>,

@@ -429,7 +429,7 @@ impl<'s> Walk<'_, 's> {
         let value = self.value(field);
         has_accessor(field)
             || (!self.is_no_function(query.language, &value) && self.value_may_take(query, &value))
-            || self.through(query.source, &value, query.source.library().call).is_some()
+            || self.has_call_operator(query, &value)
     }
 
     /// Whether the place of a use lets it mean a definition.

@@ -36,8 +36,7 @@ impl<'s> Mismatch<'s> {
         let parameter = tree.refusing_parameter(caller.file, id)?;
         let function = parameter.parent()?;
         let call = ResolvedCall { tree, caller, name, function, is_bound: false };
-        let doubt = doubt_about(call);
-        if let Some(why) = doubt {
+        if let Some(why) = doubt_about(call) {
             log_dropped(Rule::CallMismatch, caller, name.at, why);
             return None;
         }
