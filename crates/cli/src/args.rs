@@ -14,9 +14,10 @@ Examples:
   sextant compile 'who calls order_total?'   The code that a prompt is about
   sextant verify                             What the uncommitted changes broke
   sextant refs Cart.total                    Every use of a method
+  sextant rename Cart.total subtotal         The same, renamed
   sextant exec 'structure src'               Signatures, without bodies
 
-Exit status: 0 done; 1 verify found an error, or an exec command failed; 2 could not run.";
+Exit status: 0 done; 1 verify found an error, or a change was refused or failed; 2 could not run.";
 
 /// Code context and post-edit checks for coding agents.
 #[derive(Parser)]
@@ -118,6 +119,33 @@ pub(crate) enum Question {
     Refs {
         /// name, Owner.name, or the PATH:LINE[:COLUMN] of a definition or a use
         target: String,
+    },
+    /// Rename a definition, its overrides and its uses, all or nothing
+    #[command(after_help = "Examples:
+  sextant rename Cart.total subtotal
+  sextant rename src/cart.py:42:17 line_items --dry-run")]
+    Rename {
+        /// name, Owner.name, or the PATH:LINE[:COLUMN] of a definition or a use
+        target: String,
+        /// The new name alone
+        new_name: String,
+        /// Show the lines, and change nothing
+        #[arg(long)]
+        dry_run: bool,
+        /// Also change the uses that are only likely
+        #[arg(long)]
+        likely: bool,
+    },
+    /// Move a file or folder and mend the imports of it and in it, all or nothing
+    #[command(after_help = "Example:\n  sextant move src/tax.ts src/billing/tax.ts")]
+    Move {
+        /// The file or folder
+        old: String,
+        /// Its new path, or a folder to move it into
+        new: String,
+        /// Show the lines, and change nothing
+        #[arg(long)]
+        dry_run: bool,
     },
     /// Run one line of workspace commands: read, search, structure, edit and more
     Exec(Exec),

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use sextant_engine::{
-    Client, CompileRequest, Error, Event, Lookup, Options, Request, Response, VerifyRequest,
+    Client, CompileRequest, Error, Event, Lookup, Options, RefactorRequest, Refactoring, Request,
+    Response, VerifyRequest,
 };
 
 use crate::args::{Args, Question};
@@ -71,6 +72,15 @@ fn request(question: &Question, json: bool) -> Result<Request, Error> {
             checkers: *checkers,
             disabled_rules: disable.clone(),
         }),
+        Question::Rename { target, new_name, dry_run, likely } => {
+            let (target, name) = (target.clone(), new_name.clone());
+            let refactoring = Refactoring::Rename { target, name, takes_likely: *likely };
+            Request::Refactor(RefactorRequest { refactoring, is_dry_run: *dry_run })
+        }
+        Question::Move { old, new, dry_run } => {
+            let refactoring = Refactoring::Move { from: old.clone(), to: new.clone() };
+            Request::Refactor(RefactorRequest { refactoring, is_dry_run: *dry_run })
+        }
         Question::Exec(exec) => Request::Exec(exec.request()),
         Question::Doctor => Request::Doctor {},
         Question::Cache { clear } => Request::Cache { clear: *clear },

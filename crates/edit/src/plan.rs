@@ -44,7 +44,7 @@ impl<T> Step<T> {
     }
 
     /// Where a move ends.
-    pub(crate) fn destination(&self) -> Option<&T> {
+    pub fn destination(&self) -> Option<&T> {
         if let Self::Move { to, .. } = self { Some(to) } else { None }
     }
 }

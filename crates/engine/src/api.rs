@@ -9,8 +9,8 @@ use ts_rs::TS;
 use crate::{
     BeginTurn, CacheReport, CheckNow, Checked, CheckerList, CompileRequest, CompileResponse,
     Definitions, Diagnosis, ExecRequest, ExecResponse, IndexReport, Invocation, ListCheckers,
-    Lookup, Observation, Prompt, ReadGuards, References, Report, ShellResult, Status, Stop,
-    StrandedUses, ToolCall, Verdict, WorkspaceRequest, WorkspaceStep,
+    Lookup, Observation, Prompt, ReadGuards, RefactorRequest, RefactorResponse, References, Report,
+    ShellResult, Status, Stop, StrandedUses, ToolCall, Verdict, WorkspaceRequest, WorkspaceStep,
 };
 
 /// Something to ask of the engine.
@@ -90,6 +90,9 @@ pub enum Request {
     /// The same for a model's tool call, whose output is bounded.
     #[serde(skip)]
     ExecCall(ExecCall),
+    /// Rename a definition or move a file, writing to the disk.
+    #[serde(skip)]
+    Refactor(RefactorRequest),
     /// Take the next step of a workspace action inside Pi.
     Workspace(WorkspaceRequest),
     /// Quote no file that Pi's `read` may not show.
@@ -149,6 +152,7 @@ pub enum Response {
     CheckNow(Checked),
     Checkers(CheckerList),
     Exec(ExecResponse),
+    Refactor(RefactorResponse),
     Workspace(WorkspaceStep),
     CompareDisks(bool),
     /// The answer to a request that has nothing to say.
@@ -172,6 +176,7 @@ impl Response {
             Self::Verify(Report { text, .. })
             | Self::CheckNow(Checked { report: Report { text, .. }, .. })
             | Self::Exec(ExecResponse { text, .. })
+            | Self::Refactor(RefactorResponse { reply: ExecResponse { text, .. }, .. })
             | Self::Def(Definitions { text, .. })
             | Self::Refs(References { text, .. })
             | Self::Compile(CompileResponse { text, explanation: None, .. }) => text.into(),
@@ -185,7 +190,7 @@ impl Response {
     pub fn is_failure(&self) -> bool {
         match self {
             Self::Verify(report) => report.has_errors(),
-            Self::Exec(response) => !response.ok,
+            Self::Exec(reply) | Self::Refactor(RefactorResponse { reply, .. }) => !reply.ok,
             _ => false,
         }
     }

@@ -109,6 +109,7 @@ impl Client {
                 })?)
             }
             Request::Exec(line) => Response::Exec(self.workspace.exec(&line, Caller::CommandLine)),
+            Request::Refactor(request) => Response::Refactor(self.workspace.refactor(&request)),
             Request::ExecCall(call) => {
                 Response::Exec(self.workspace.exec(&call.line, Caller::Tool).cut_to(call.room()))
             }

@@ -45,7 +45,8 @@ pub use sextant_context::{CompileRequest, CompileResponse};
 pub use sextant_index::{parent_process_id, survive_file_size_limit};
 pub use sextant_verify::{Report, StrandedUses, ToolCall, TurnReport};
 pub use sextant_workspace::{
-    ExecRequest, ExecResponse, Observation, WorkspaceRequest, WorkspaceStep,
+    ExecRequest, ExecResponse, Observation, RefactorRequest, RefactorResponse, Refactoring,
+    WorkspaceRequest, WorkspaceStep,
 };
 pub use status::{IndexReport, Status};
 pub use turn::{BeginTurn, CheckNow, Checked, Outcome, Prompt, Stop, Verdict};

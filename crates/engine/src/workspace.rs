@@ -106,6 +106,10 @@ impl Analysis for Services {
         })
     }
 
+    fn disabled_rules(&self) -> &[String] {
+        &self.settings.disabled_rules
+    }
+
     fn explore(&self, params: &ExploreParams, without: &[PathBuf]) -> Result<Findings, String> {
         explore::explore(&self.index, &self.settings, params, without).map_err(sentence)
     }

@@ -271,3 +271,14 @@ pub struct Call {
     /// Some argument may stand for several: `*args`, `...rest`, a lone call in Go.
     pub has_spread: bool,
 }
+
+/// The name of an argument, where it is written.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
+pub struct Keyword {
+    /// The call that passes it.
+    pub call: CallId,
+    /// The name.
+    pub name: NameId,
+    /// Its offset.
+    pub at: u32,
+}

@@ -26,7 +26,9 @@ use bitcode::{Decode, Encode};
 
 pub use decorator::{Decorator, Spelling};
 pub use dialect::{Dialect, Language};
-pub use expr::{Call, Demand, Expr, List, Mapping, Node, Origin, ReceiverForm, Reference, Role};
+pub use expr::{
+    Call, Demand, Expr, Keyword, List, Mapping, Node, Origin, ReceiverForm, Reference, Role,
+};
 pub use flow::{Assignment, Given, Handover, Match, Taker};
 pub use ids::{CallId, ImportId, NameId, NodeId, ReferenceId, ScopeId, SymbolId};
 pub use import::{Glob, Import, ImportKind};
@@ -60,6 +62,8 @@ pub struct Facts {
     pub references: Vec<Reference>,
     /// Calls, with the shape of their arguments.
     pub calls: Vec<Call>,
+    /// The names of arguments that are passed by name, unless they are among the references.
+    pub keywords: Vec<Keyword>,
     /// Places that take a set number of values.
     pub handovers: Vec<Handover>,
     /// Values that are put where a declared type is wanted.

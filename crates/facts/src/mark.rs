@@ -46,6 +46,8 @@ pub enum MarkKind {
     RawPointer,
     /// A variable that is read as it is written: `n += 1`, `n++`.
     Updated,
+    /// A name that is both a key and its value, with any sign or modifier: the `total` of `{ total }`.
+    Shorthand,
     /// What a tool wrote between the cells of a notebook, such as their outputs. It is neither
     /// ranked nor quoted.
     Output,

@@ -19,6 +19,7 @@ impl Facts {
         spans.flat_map(|Span { start, end }| [start, end]).for_each(moved);
         (self.symbols.iter_mut().flat_map(|it| [&mut it.at, &mut it.header_end]))
             .chain(self.references.iter_mut().map(|it| &mut it.at))
+            .chain(self.keywords.iter_mut().map(|it| &mut it.at))
             .chain(self.mentions.iter_mut().map(|it| &mut it.at))
             .chain(self.literals.iter_mut().flat_map(|it| &mut it.keys).map(|it| &mut it.at))
             .for_each(moved);

@@ -1,7 +1,8 @@
 //! The languages, one folder each. No other crate knows one from another.
 //!
 //! A folder answers the traits that those crates define: how its files are read (`extract`), how
-//! its names are found (`resolve`), and what its compiler would refuse (`checks`).
+//! its names are found (`resolve`), what its compiler would refuse (`checks`), and how its names and
+//! paths are changed (`refactor`).
 
 mod by_name;
 mod c;
@@ -16,6 +17,7 @@ mod java;
 mod kotlin;
 mod locals;
 mod namesakes;
+mod naming;
 mod nominal;
 mod php;
 mod python;
@@ -34,6 +36,7 @@ mod typescript;
 mod versions;
 
 use sextant_facts::Language;
+use sextant_refactor::language::Refactors;
 use sextant_resolve::language::Rules;
 use sextant_syntax::{Extractor, Extractors};
 use sextant_verify::checks::Checks;
@@ -46,6 +49,7 @@ pub fn register() {
     });
     sextant_resolve::language::register(rules);
     sextant_verify::checks::register(checks);
+    sextant_refactor::language::register(refactors);
 }
 
 /// The languages that have no folder of their own. Listed, so that a new one cannot be left out unnoticed.
@@ -108,5 +112,19 @@ fn checks(language: Option<Language>) -> &'static dyn Checks {
         | Some(Language::Terraform | Language::Sql) => &shallow::BasicChecks(None),
         Some(Language::Kotlin) => &kotlin::PROFILE,
         Some(shallow!()) | None => &shallow::BasicChecks(None),
+    }
+}
+
+fn refactors(language: Language) -> Option<&'static Refactors> {
+    match language {
+        Language::Python => Some(&python::refactor::REFACTORS),
+        Language::TypeScript => Some(&typescript::refactor::REFACTORS),
+        Language::Go => Some(&go::refactor::REFACTORS),
+        Language::Rust => Some(&rust::refactor::REFACTORS),
+        Language::Java => Some(&java::refactor::REFACTORS),
+        Language::Kotlin => Some(&kotlin::refactor::REFACTORS),
+        Language::CSharp => Some(&csharp::refactor::REFACTORS),
+        Language::C | Language::Php | Language::Ruby | Language::Swift | Language::Dart => None,
+        Language::Terraform | Language::Sql | shallow!() => None,
     }
 }

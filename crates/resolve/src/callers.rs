@@ -44,6 +44,23 @@ impl<'s> Resolver<'s> {
             .or_else(|| self.caller_of_module(definition))
     }
 
+    /// Why something that the project does not hold may know a definition by its name, as a clause.
+    pub fn outside_user(&self, definition: Definition<'s>) -> Option<String> {
+        let frameworks = definition.rules().conventions().frameworks;
+        let base = || {
+            let (mut walk, is_open) = (Walk::new(self), !definition.has(Flags::PRIVATE));
+            let of = walk.type_with(definition).filter(|it| is_open && it.kind() == Kind::Class)?;
+            let is_nominal = of.semantics().nominal.is_some();
+            foreign_base(&mut walk, of).filter(|_| !is_nominal || definition.kind().is_callable())
+        };
+        let on_type = || definition.owner().filter(|_| !definition.kind().is_callable());
+        let reader = || decorator(definition).or_else(|| decorator(on_type()?));
+        (base().map(|base| format!("`{base}` is not the project's, and may use it")))
+            .or_else(|| Some(format!("{} may pass its name on", reader()?)))
+            .or_else(|| (frameworks.caller)(definition).map(str::to_owned))
+            .or_else(|| self.computed_name(definition))
+    }
+
     /// A framework finds the heirs of its own classes, and the types that are nested in those.
     fn caller_of_type(&self, of: Definition<'s>) -> Option<String> {
         let base =
@@ -209,7 +226,7 @@ fn decorator(definition: Definition<'_>) -> Option<String> {
 }
 
 /// The name of a base of a type, or of one of its ancestors, that the project does not define.
-fn foreign_base<'s>(walk: &mut Walk<'_, 's>, of: Definition<'s>) -> Option<&'s str> {
+pub(crate) fn foreign_base<'s>(walk: &mut Walk<'_, 's>, of: Definition<'s>) -> Option<&'s str> {
     let lineage = if of.kind() == Kind::Impl { Vec::new() } else { walk.ancestors(of).to_vec() };
     let ancestors = lineage.into_iter().filter_map(|it| match it {
         Value::Object(ancestor, _) => Some(ancestor),

@@ -52,14 +52,19 @@ impl<'s> Resolver<'s> {
 
     /// The files that import `file`, each once, in order of path.
     pub fn importers(&self, file: &'s File) -> Vec<Dependency<'s>> {
+        let imports = |from| self.imports(from).into_iter().find(|it| it.to == file);
+        self.possible_importers(file).into_par_iter().filter_map(imports).collect()
+    }
+
+    /// The files that hold a word without which they could not import `file`, in order of path.
+    pub fn possible_importers(&self, file: &'s File) -> Vec<&'s File> {
         let keys = self.source(file).rules().import_names(self, file);
         let mut candidates: Vec<_> =
             keys.iter().flat_map(|key| self.snapshot.files_using(key)).collect();
         candidates.sort_unstable();
         candidates.dedup();
-        let is_kin = |from: &&File| from.family() == file.family() || file.language().is_none();
-        let imports = |from| self.imports(from).into_iter().find(|it| it.to == file);
-        candidates.into_par_iter().filter(is_kin).filter_map(imports).collect()
+        candidates.retain(|from| from.family() == file.family() || file.language().is_none());
+        candidates
     }
 }
 

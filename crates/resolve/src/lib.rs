@@ -20,6 +20,7 @@ mod heirs;
 mod hierarchy;
 mod infer;
 mod installed;
+mod keys;
 pub mod language;
 mod library;
 mod lineage;
@@ -36,6 +37,7 @@ mod reopened;
 mod rules;
 mod semantics;
 mod target;
+mod ties;
 mod types;
 mod unseen;
 mod uses;
@@ -58,15 +60,17 @@ pub use files::Dependency;
 pub use frameworks::Frameworks;
 pub use graph::{Dependent, Hop};
 pub use heirs::{Descent, Heir};
+pub use keys::Keyed;
 pub use mentions::{Medium, Mention, Mentions};
 pub use proof::{Proof, Searched};
 pub use reach::Via;
 pub use target::TargetError;
+pub use ties::Ties;
 pub use unseen::Unseen;
 pub use uses::{Confidence, Use};
 
 use definition::SourceFile;
-use meaning::{Located, Meaning};
+use meaning::{Located, Meaning, Space};
 use sextant_index::{File, Snapshot};
 use value::Value;
 use walk::{Answer, Memo, Question, Walk};
@@ -190,6 +194,16 @@ impl<'s> Resolver<'s> {
                 && !walk.library_may_add(source, used, searched)
         };
         searched.filter(is_proven).map(Proof::new).map_or(Resolution::Unknown, Resolution::Missing)
+    }
+
+    /// Each definition that a use certainly refers to. A member of a union has several.
+    pub fn referents(&self, file: &'s File, id: ReferenceId) -> Vec<Definition<'s>> {
+        Walk::new(self).reference(self.source(file), id).definitions().to_vec()
+    }
+
+    /// The definitions that an import brings in, or any other binding itself.
+    pub fn followed(&self, binding: Definition<'s>) -> Vec<Definition<'s>> {
+        Walk::new(self).follow(binding, Space::Any).definitions().to_vec()
     }
 
     /// The one type of the project on which a member is looked up, whether or not it is found there.

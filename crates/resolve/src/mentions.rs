@@ -57,7 +57,8 @@ impl Mention<'_> {
 }
 
 impl Medium {
-    fn of(file: &File) -> Self {
+    /// That of a file's text, outside its comments.
+    pub fn of(file: &File) -> Self {
         match file.dialect() {
             Dialect::Text => Self::Template,
             Dialect::Json | Dialect::Toml | Dialect::Yaml => Self::Setting,

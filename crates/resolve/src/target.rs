@@ -62,7 +62,28 @@ impl<'s> Resolver<'s> {
             .unwrap_or_else(|| self.on_line(source, span)))
     }
 
-    /// The same, in installed libraries too. A name is looked for where the project uses it.
+    /// The name that is written at a target's position, or with which it ends.
+    pub fn spelling<'t>(&self, target: &'t str) -> Option<&'t str>
+    where
+        's: 't,
+    {
+        let Some((path, line, column)) = position(target.trim()) else {
+            let name = target.trim().trim_end_matches("()").trim_end_matches('!');
+            return name.rsplit(['.', ':', '\\', '/']).next();
+        };
+        let SourceFile { file, facts } = self.source(self.file_at(path)?);
+        let text = self.snapshot.text(file)?;
+        let offset = facts.lines.offset_of(line, column?, text)?;
+        let symbols = facts.symbols.iter().map(|it| (it.at, &facts[it.name]));
+        let mut names = symbols.chain(facts.references.iter().map(|it| (it.at, &facts[it.name])));
+        let is_there = |&(at, name): &(u32, &str)| {
+            let span = Span::new(at, at + name.len() as u32);
+            span.contains(offset) && span.of(text) == name
+        };
+        names.find(is_there).map(|(_, name)| name)
+    }
+
+    /// The same as [`Self::find`], in installed libraries too. A name is looked for where the project uses it.
     ///
     /// # Errors
     /// As [`Self::find`].

@@ -12,8 +12,8 @@ use std::mem::{Discriminant, discriminant};
 
 use rustc_hash::FxHashMap;
 use sextant_facts::{
-    Call, CallId, Decorator, Expr, Facts, Flags, Glob, Import, ImportId, ImportKind, Kind, Lines,
-    List, Mark, MarkKind, Mention, MentionKind, NameId, Node, NodeId, Origin, ReceiverForm,
+    Call, CallId, Decorator, Expr, Facts, Flags, Glob, Import, ImportId, ImportKind, Keyword, Kind,
+    Lines, List, Mark, MarkKind, Mention, MentionKind, NameId, Node, NodeId, Origin, ReceiverForm,
     Reference, ReferenceId, Role, Scope, ScopeId, ScopeKind, Span, Spelling, Symbol, SymbolId,
 };
 
@@ -190,6 +190,14 @@ impl<'t> Builder<'t> {
             }
         }
         Expr::Call(id)
+    }
+
+    /// Notes where the keywords of a call are written.
+    pub fn keywords(&mut self, call: Expr, words: &[Word]) {
+        if let Expr::Call(call) = call {
+            let keywords = words.iter().map(|&Word { name, at }| Keyword { call, name, at });
+            self.facts.keywords.extend(keywords);
+        }
     }
 
     /// Records a compound expression.

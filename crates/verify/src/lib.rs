@@ -63,6 +63,21 @@ pub fn verify_staged(
     with_whole_index(index, |snapshot| commit.check(whole(snapshot)?, &rules))?
 }
 
+/// The errors that a change would bring in, before it is made. `paths` are those that differ.
+pub fn errors_between<'i>(
+    before: &Snapshot<'i>,
+    after: &Snapshot<'i>,
+    paths: &[String],
+    disabled_rules: &[String],
+) -> Result<Vec<Finding>, Error> {
+    let mut rules = Rule::all_but(disabled_rules)?;
+    rules.retain(|it| it.is_about_names());
+    let change = Change::new(whole(after)?, before, paths);
+    let mut issues = rules::run(&change, &rules);
+    issues.retain(|it| it.severity == Severity::Error);
+    Ok(Finding::all(&change, issues))
+}
+
 /// A report without errors is a pass, so there is none while something stands in the check's way.
 fn check_since(
     revision: &Revision,
@@ -85,7 +100,7 @@ fn whole<'a, 's>(snapshot: &'a Snapshot<'s>) -> Result<&'a Snapshot<'s>, Error> 
 }
 
 /// Asks `question` once no file is waiting to be indexed: a partial index proves nothing missing.
-fn with_whole_index<T: Send>(
+pub fn with_whole_index<T: Send>(
     index: &Index,
     question: impl Fn(&Snapshot<'_>) -> T + Sync,
 ) -> Result<T, Error> {

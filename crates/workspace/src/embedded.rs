@@ -12,7 +12,7 @@ use crate::args::Args;
 use crate::failure::{Result, fail};
 use crate::guard::Guard;
 use crate::language::{Line, Redirect, Segment};
-use crate::protocol::{Blocked, Caller, DeliveredRead, ExecRequest, RpExecParams};
+use crate::protocol::{Blocked, Caller, DeliveredRead, ExecRequest, Refactored, RpExecParams};
 use crate::roots::{Place, Roots};
 use crate::site::Site;
 use crate::{commands, output};
@@ -60,6 +60,8 @@ pub(crate) struct Outcome {
     /// The last read. Its `body_line` is 0 where the text does not hold the lines as they are.
     pub(crate) read: Option<DeliveredRead>,
     pub(crate) blocked: Option<Blocked>,
+    /// The last `rename` or `move`.
+    pub(crate) refactored: Refactored,
 }
 
 impl Outcome {

@@ -45,6 +45,7 @@ fn call_writes(call: &Call) -> bool {
     };
     let by_tool = match tools::canonical(&call.tool) {
         "apply_edits" | "file_actions" | ":snapshot" => true,
+        ":rename" | ":move" => !asks_for("dry_run"),
         "git" => asks_for("artifacts"),
         "context_builder" => asks_for("export"),
         "manage_worktree" => !call.layers().all(only_looks),
@@ -76,7 +77,7 @@ pub(crate) fn writes(line: &Line) -> bool {
 
 /// Whether RepoPrompt can run this without a window and tab to run it in.
 pub(crate) fn runs_unbound(line: &Line) -> bool {
-    let mut for_app = line.calls().filter(|call| !call.is_lookup()).peekable();
+    let mut for_app = line.calls().filter(|call| !call.stays_here()).peekable();
     line.redirect.is_none() && for_app.peek().is_some() && for_app.all(call_runs_unbound)
 }
 

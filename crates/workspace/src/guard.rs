@@ -23,6 +23,8 @@ use crate::site::Site;
 const MAX_DIALOGS: u32 = 3;
 /// How many files of a folder the hooks are asked about before it is moved.
 const MAX_ASKED_FOR_MOVE: usize = 500;
+/// How many files the hooks are asked about for a list of findings. It has no room to quote more.
+const MAX_ASKED_FOR_ROWS: usize = 100;
 
 /// The lines that an answer draws on.
 pub(crate) type Lines = Vec<RangeInclusive<u32>>;
@@ -290,6 +292,20 @@ impl<'a> Guard<'a> {
     /// Those of `places` that may be shown whole.
     pub(crate) fn keep(&self, places: &[Place]) -> Result<Vec<Readable>> {
         Ok(self.sift(places, usize::MAX, |_| whole())?.readable.into_iter().flatten().collect())
+    }
+
+    /// The files of which these lines may be quoted, for an answer that keeps its other rows bare.
+    pub(crate) fn quotable(&self, quoted: Vec<(PathBuf, u32)>) -> Result<FxHashSet<PathBuf>> {
+        let places = quoted.iter().map(|(path, _)| path).unique();
+        let places = places.map(|path| self.roots.as_it_is(path.clone()));
+        let places = places.filter(|place| self.check(place).is_ok()).collect_vec();
+        if places.is_empty() {
+            return Ok(FxHashSet::default());
+        }
+        let mut lines = quoted.into_iter().map(|(path, line)| (path, line..=line)).into_group_map();
+        let lines_at = |at: usize| lines.remove(&places[at].real).unwrap_or_default();
+        let sifted = self.sift(&places, MAX_ASKED_FOR_ROWS, lines_at)?;
+        Ok(sifted.readable.into_iter().flatten().map(|it| it.real.clone()).collect())
     }
 
     /// A target of the form `PATH:LINE` names that line outright.

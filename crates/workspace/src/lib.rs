@@ -63,6 +63,8 @@ pub trait Analysis: Send + Sync {
         base: Option<&str>,
         is_staged: bool,
     ) -> std::result::Result<Verification, String>;
+    /// The rules of `verify` that the user has switched off.
+    fn disabled_rules(&self) -> &[String];
     /// The code that a question is about, with no part of it from the files `without`.
     fn explore(
         &self,
@@ -137,12 +139,32 @@ impl Workspace {
 
     /// Runs a line on the embedded backend, writing to the disk itself.
     pub fn exec(&self, request: &ExecRequest, caller: Caller) -> ExecResponse {
-        let mut response = self.try_exec(request, caller).unwrap_or_else(|failure| ExecResponse {
-            ok: false,
+        self.reply(self.try_exec(request, caller, &[])).reply
+    }
+
+    /// Renames or moves for the command line, which may change any file of the project.
+    pub fn refactor(&self, request: &RefactorRequest) -> RefactorResponse {
+        let (words, takes_likely) = match &request.refactoring {
+            Refactoring::Rename { target, name, takes_likely } => {
+                (["rename", target, name], *takes_likely)
+            }
+            Refactoring::Move { from, to } => (["move", from, to], false),
+        };
+        let flags = [(" --dry-run", request.is_dry_run), (" --likely", takes_likely)];
+        let mut line =
+            format!("{} {} {}", words[0], language::quoted(words[1]), language::quoted(words[2]));
+        line.extend(flags.into_iter().filter_map(|(flag, is_on)| is_on.then_some(flag)));
+        let root = self.site.analysis.index().root().path().to_string_lossy().into_owned();
+        self.reply(self.try_exec(&ExecRequest::new(line), Caller::CommandLine, &[root]))
+    }
+
+    fn reply(&self, outcome: Result<Outcome>) -> RefactorResponse {
+        let Outcome { ok, mut text, refactored, .. } = outcome.unwrap_or_else(|failure| Outcome {
             text: format!("Error: {failure}"),
+            ..Outcome::default()
         });
-        self.site.state.append_notices(&mut response.text);
-        response
+        self.site.state.append_notices(&mut text);
+        RefactorResponse { reply: ExecResponse { ok, text }, refactored }
     }
 
     /// Takes the next step of an action for the Pi extension.
@@ -154,13 +176,18 @@ impl Workspace {
         step
     }
 
-    fn try_exec(&self, request: &ExecRequest, caller: Caller) -> Result<ExecResponse> {
+    fn try_exec(
+        &self,
+        request: &ExecRequest,
+        caller: Caller,
+        more_roots: &[String],
+    ) -> Result<Outcome> {
         let site = &*self.site;
-        let roots = &Roots::new(&site.folder, &[])?;
+        let roots = &Roots::new(&site.folder, more_roots)?;
         let guard = &Guard::new(site, roots, None);
         let line = language::parse(&request.cmd, guard).map_err(|error| failure!("{error}"))?;
         if let Some(gate) = gates::blocking(&line, request) {
-            return Ok(ExecResponse { ok: false, text: gate.message(caller) });
+            return Ok(Outcome { text: gate.message(caller), ..Outcome::default() });
         }
         let root = roots.path(0);
         let first = Seat::first(root);
@@ -188,7 +215,7 @@ impl Workspace {
             app_state: &mut app_state,
             outcome: Outcome::default(),
         };
-        let Outcome { mut ok, mut text, .. } = context.run(&line);
+        let mut outcome = context.run(&line);
         let saving = match (loaded, to_save) {
             (Ok(old), Some(seat)) if old != app_state => seat.save(&site.state, root, app_state),
             (Err(failure), Some(_)) => Err(failure),
@@ -196,10 +223,10 @@ impl Workspace {
         };
         if let Err(failure) = saving {
             // A file that was written stays written, and must not be reported as a failure.
-            ok &= gates::writes(&line);
-            text += &format!("\n\nThe selection was not saved: {failure}");
+            outcome.ok &= gates::writes(&line);
+            outcome.text += &format!("\n\nThe selection was not saved: {failure}");
         }
-        Ok(ExecResponse { ok, text })
+        Ok(outcome)
     }
 }
 

@@ -6,6 +6,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+pub use sextant_refactor::Refactoring;
 use sextant_syntax::printable;
 use ts_rs::TS;
 
@@ -79,6 +80,44 @@ impl ExecResponse {
     pub fn printable_text(&self) -> String {
         self.text.lines().map(|line| printable(line) + "\n").collect()
     }
+}
+
+/// A `rename` or a `move`, as the command line asks for it.
+#[derive(Clone, Debug)]
+pub struct RefactorRequest {
+    /// What is to change. The paths of a move start at the working folder.
+    pub refactoring: Refactoring,
+    /// Only say what would change.
+    pub is_dry_run: bool,
+}
+
+/// What a `rename` or a `move` came to.
+#[derive(Clone, Debug, Serialize)]
+pub struct RefactorResponse {
+    /// Whether it was made, and what to say.
+    #[serde(flatten)]
+    pub reply: ExecResponse,
+    /// The same as data.
+    #[serde(flatten)]
+    pub refactored: Refactored,
+}
+
+/// What a `rename` or a `move` touched. Paths start at the root.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Refactored {
+    /// What was edited, moved or created. A move gives both its paths.
+    pub files: Vec<String>,
+    /// What may need the change too, and was left alone. The likeliest comes first.
+    pub unsure: Vec<Unsure>,
+}
+
+/// A line that a `rename` or a `move` was not sure of.
+#[derive(Clone, Debug, Serialize)]
+pub struct Unsure {
+    /// Its file.
+    pub path: String,
+    /// Its number.
+    pub line: u32,
 }
 
 /// The parameters of Pi's `rp_exec` tool, with the defaults filled in.

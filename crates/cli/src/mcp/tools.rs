@@ -48,7 +48,8 @@ pub(super) fn list() -> Vec<Tool> {
             "exec",
             "Runs one line of workspace commands, joined by && or ;. It is not a shell. \
              `tree [DIR]`, `search PATTERN [DIR]`, `structure PATH` (signatures only), \
-             `read PATH [START [LIMIT]]`, `edit PATH OLD NEW`, `file create|move|delete`, \
+             `read PATH [START [LIMIT]]`, `edit PATH OLD NEW`, `file create|delete`, \
+             `rename TARGET NEW_NAME` and `move OLD NEW` (uses and imports follow), \
              `git status|diff|log`, `verify`, `select`, `context`. `help` lists them all.",
             ToolAnnotations::new().read_only(false).destructive(true),
         ),

@@ -2,6 +2,7 @@
 
 mod checks;
 mod extract;
+pub(crate) mod refactor;
 mod resolve;
 
 use sextant_facts::{Dialect, Facts, Language, Unparsed};

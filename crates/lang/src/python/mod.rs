@@ -5,6 +5,7 @@ mod directives;
 mod extract;
 mod imported;
 mod notebook;
+pub(crate) mod refactor;
 pub(crate) mod resolve;
 
 use sextant_facts::{Dialect, Facts, Language, Unparsed};

@@ -3,6 +3,7 @@
 mod checks;
 mod extract;
 mod known_macros;
+pub(crate) mod refactor;
 pub(crate) mod resolve;
 mod standard_methods;
 

@@ -4,6 +4,7 @@ mod checks;
 mod extract;
 mod markup;
 mod narrowing;
+pub(crate) mod refactor;
 pub(crate) mod resolve;
 
 use sextant_facts::{Dialect, Facts, Language, Unparsed};

@@ -75,7 +75,7 @@ impl<'s> Walk<'_, 's> {
     }
 
     /// Whether `member` takes the place of its namesake `base`, in a type that has both.
-    pub(super) fn overrides_in(
+    pub(crate) fn overrides_in(
         &mut self,
         of: Definition<'s>,
         member: Definition<'s>,

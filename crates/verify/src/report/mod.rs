@@ -118,17 +118,7 @@ impl Report {
         report.skipped.extend(change.skipped());
         report.coverage.extend(coverage::of(change, rules));
         report.tests_to_run = tests_to_run::find(change, &issues);
-        let mut redactors = FxHashMap::default();
-        let finding = |issue: Issue<'s>| {
-            let Source { file, text, .. } = issue.source;
-            let redactor = redactors.entry((file.path(), file.hash()));
-            Finding::new(
-                change,
-                redactor.or_insert_with(|| Redactor::new(file.path(), text)),
-                issue,
-            )
-        };
-        report.findings = issues.into_iter().map(finding).collect();
+        report.findings = Finding::all(change, issues);
         report.rendered(root)
     }
 
@@ -175,6 +165,16 @@ impl Finding {
     /// The same for one fault from check to check, though its line moves.
     pub(crate) fn key(&self) -> String {
         format!("{}\0{}\0{}", self.path, self.message, self.source)
+    }
+
+    pub(crate) fn all<'s>(change: &Change<'s>, issues: Vec<Issue<'s>>) -> Vec<Self> {
+        let mut redactors = FxHashMap::default();
+        let finding = |issue: Issue<'s>| {
+            let Source { file, text, .. } = issue.source;
+            let redactor = redactors.entry((file.path(), file.hash()));
+            Self::new(change, redactor.or_insert_with(|| Redactor::new(file.path(), text)), issue)
+        };
+        issues.into_iter().map(finding).collect()
     }
 
     fn new<'s>(change: &Change<'s>, redactor: &Redactor<'_>, issue: Issue<'s>) -> Self {

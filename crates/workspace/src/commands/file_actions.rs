@@ -2,6 +2,7 @@
 
 use sextant_edit::{EditPlan, charset};
 
+use super::refactor;
 use crate::args::Args;
 use crate::contents;
 use crate::embedded::{Context, Output};
@@ -56,22 +57,35 @@ fn existing_entry(cx: &Context<'_>, path: &str) -> Result<Place> {
     Ok(place)
 }
 
-fn rename(cx: &mut Context<'_>, path: &str, new_path: &str, page: &mut Page) -> Result<()> {
+/// What is to move, and where to.
+pub(super) fn ends_of_move(cx: &Context<'_>, path: &str, new_path: &str) -> Result<(Place, Place)> {
     let (from, to) = (existing_entry(cx, path)?, cx.roots.entry(new_path)?);
-    cx.guard.check_move(&from)?;
-    let mut claim = cx.claim(&[&from, &to])?;
     if to.exists() {
         fail!("`{to}` already exists, and a move never overwrites; give the full new path");
     }
     if to.real.starts_with(&from.real) {
         fail!("`{from}` cannot be moved into itself");
     }
-    claim.apply(&EditPlan::new().rename(&from, &to))?;
+    Ok((from, to))
+}
+
+pub(super) fn follow_in_tabs(cx: &mut Context<'_>, from: &Place, to: &Place) {
     for tab in cx.app_state.all_tabs_mut() {
         tab.selection.rename(&from.name, &to.name);
         tab.managed.rename(&from.name, &to.name);
     }
+}
+
+fn rename(cx: &mut Context<'_>, path: &str, new_path: &str, page: &mut Page) -> Result<()> {
+    let (from, to) = ends_of_move(cx, path, new_path)?;
+    cx.guard.check_move(&from)?;
+    let breakage = refactor::breakage(cx, &from, &to);
+    cx.claim(&[&from, &to])?.apply(&EditPlan::new().rename(&from, &to))?;
+    follow_in_tabs(cx, &from, &to);
     page.path("Path", from).path("New path", to);
+    if let Some(breakage) = breakage {
+        page.line("").line(breakage);
+    }
     Ok(())
 }
 

@@ -8,6 +8,7 @@ mod git;
 mod help;
 mod prompt;
 mod read;
+mod refactor;
 mod refusal;
 pub(crate) mod search;
 mod select;
@@ -59,6 +60,8 @@ fn dispatch(cx: &mut Context<'_>, call: &Call, args: Args<'_>) -> Result<Output>
             look_up(cx.site, cx.guard, &call.tool, args).map(Output::from)
         }
         ":verify" => verify::run(cx, args),
+        ":rename" => refactor::rename(cx, args),
+        ":move" => refactor::move_path(cx, args),
         ":help" | ":tools" => Ok(help::overview().into()),
         ":describe" => help::describe(&args.required("tool")?).map(Output::from),
         ":refresh" => Ok(help::REFRESHED.to_owned().into()),
@@ -84,5 +87,5 @@ fn look_up(site: &Site, guard: &Guard<'_>, tool: &str, args: Args<'_>) -> Result
 /// Whether a call is sure to leave the app state as it is.
 pub(crate) fn only_looks(call: &Call) -> bool {
     let looking = ["read_file", "file_search", "get_file_tree", "get_code_structure", "git"];
-    call.is_builtin() || looking.contains(&call.tool.as_str())
+    (call.is_builtin() && !call.is_refactoring()) || looking.contains(&call.tool.as_str())
 }

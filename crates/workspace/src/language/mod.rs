@@ -122,9 +122,14 @@ impl Call {
         self.tool.starts_with(':')
     }
 
-    /// `def`, `impls`, `refs` and `verify`, which the engine answers on either backend.
-    pub(crate) fn is_lookup(&self) -> bool {
-        matches!(self.tool.as_str(), ":def" | ":impls" | ":refs" | ":verify")
+    pub(crate) fn is_refactoring(&self) -> bool {
+        matches!(self.tool.as_str(), ":rename" | ":move")
+    }
+
+    /// Whether the engine answers it on either backend.
+    pub(crate) fn stays_here(&self) -> bool {
+        self.is_refactoring()
+            || matches!(self.tool.as_str(), ":def" | ":impls" | ":refs" | ":verify")
     }
 }
 
@@ -140,6 +145,15 @@ impl Line {
             _ => None,
         }
     }
+}
+
+/// `text` as one word of a line, whatever it holds.
+pub(crate) fn quoted(text: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "/._:-".contains(c);
+    if text.starts_with(|c: char| c != '-') && text.chars().all(is_plain) {
+        return text.to_owned();
+    }
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 pub(crate) fn parse(text: &str, disk: &dyn Disk) -> Result<Line> {

@@ -122,11 +122,36 @@ pub(crate) const EDIT: Tool = Tool {
     ],
 };
 
+pub(crate) const RENAME: Tool = Tool {
+    name: ":rename",
+    shorthands: &["rename"],
+    usage: "rename TARGET NEW_NAME [--dry-run] [--likely]",
+    summary: "Renames a definition, its overrides and its uses, all or nothing",
+    parameters: &[
+        ("target", "NAME, Owner.name or PATH:LINE[:COLUMN]"),
+        ("new_name", "the name alone"),
+        ("dry_run", "show the lines, and change nothing"),
+        ("likely", "also change the uses that are only likely"),
+    ],
+};
+
+pub(crate) const MOVE: Tool = Tool {
+    name: ":move",
+    shorthands: &["move", "mv"],
+    usage: "move OLD NEW [--dry-run]",
+    summary: "Moves a file or folder and mends its imports, all or nothing",
+    parameters: &[
+        ("path", "the file or folder"),
+        ("new_path", "its new path, or a folder to move it into"),
+        ("dry_run", "show the lines, and change nothing"),
+    ],
+};
+
 pub(crate) const FILE: Tool = Tool {
     name: "file_actions",
     shorthands: &["file"],
     usage: "file create PATH [CONTENT], file move OLD NEW, file delete PATH",
-    summary: "Creates, moves or deletes",
+    summary: "Creates, moves or deletes, and mends no import",
     parameters: &[
         ("action", "create, move, delete"),
         ("path", "the file; to move or delete, also a folder"),
@@ -233,9 +258,9 @@ pub(crate) const WORKSPACE: Tool = Tool {
 };
 
 /// What the embedded backend serves.
-pub(crate) const SERVED: [Tool; 17] = [
-    READ, SEARCH, TREE, STRUCTURE, DEF, IMPLS, REFS, VERIFY, EDIT, FILE, SELECT, CONTEXT, PROMPT,
-    BUILDER, GIT, WINDOWS, WORKSPACE,
+pub(crate) const SERVED: [Tool; 19] = [
+    READ, SEARCH, TREE, STRUCTURE, DEF, IMPLS, REFS, VERIFY, EDIT, RENAME, MOVE, FILE, SELECT,
+    CONTEXT, PROMPT, BUILDER, GIT, WINDOWS, WORKSPACE,
 ];
 
 const APP_TOOLS: [&str; 6] =

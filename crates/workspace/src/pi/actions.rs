@@ -121,7 +121,7 @@ impl<'a> Action<'a> {
             (None, Backend::Embedded { app_state, window }) => {
                 self.on_app_state(guard, app_state, *window, &line, params)?
             }
-            (None, Backend::Bridge(_)) if line.calls().all(|call| call.is_lookup()) => self
+            (None, Backend::Bridge(_)) if line.calls().all(|call| call.stays_here()) => self
                 .on_app_state(
                     guard,
                     &mut AppState::default(),

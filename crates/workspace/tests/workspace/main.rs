@@ -54,6 +54,10 @@ impl Analysis for Names {
         Err(format!("no check of {base:?}, {is_staged}"))
     }
 
+    fn disabled_rules(&self) -> &[String] {
+        &[]
+    }
+
     fn explore(&self, params: &ExploreParams, _: &[PathBuf]) -> Result<Findings, String> {
         Err(format!("no answer to {}", params.question))
     }

@@ -309,8 +309,8 @@ impl Extractor<'_> {
             return if is_own { self.b.node(Node::Super(class)) } else { Expr::Unknown };
         }
         let spread = args.iter().filter(|argument| argument.is_starred_expr()).count();
-        let named: Box<[_]> =
-            keywords.iter().flat_map(|k| &k.arg).map(|k| self.word(k).name).collect();
+        let named: SmallVec<[_; 4]> =
+            keywords.iter().flat_map(|k| &k.arg).map(|k| self.word(k)).collect();
         let known = values.iter().rposition(|&v| v != Expr::Unknown).map_or(0, |last| last + 1);
         let arguments = self.b.list(&values[..known]);
         let result = self.b.call(Call {
@@ -318,8 +318,9 @@ impl Extractor<'_> {
             callee,
             positional: u16::try_from(args.len() - spread).unwrap_or(u16::MAX),
             has_spread: spread > 0 || named.len() < keywords.len(),
-            keywords: named,
+            keywords: named.iter().map(|it| it.name).collect(),
         });
+        self.b.keywords(result, &named);
         if let (Expr::Call(id), Role::Call) = (result, role) {
             self.construction(call, callee);
             for (position, argument) in (0..u8::MAX).zip(args) {

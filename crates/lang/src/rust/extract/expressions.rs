@@ -223,6 +223,9 @@ impl Walker<'_> {
             if field.kind() == RECORD_EXPR_FIELD {
                 let name = field.child(NAME_REF).or_else(|| field.child(PATH_EXPR));
                 name.map(|name| self.field(value, name, Role::Write));
+                if let Some(name) = name.filter(|it| it.kind() == PATH_EXPR) {
+                    self.out.mark(MarkKind::Shorthand, name.span());
+                }
             }
             self.walk(field);
         }

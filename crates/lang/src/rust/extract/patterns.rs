@@ -1,7 +1,7 @@
 //! Patterns: the variables that they bind, and the part of a value that each receives.
 
 use ra_ap_parser::SyntaxKind::*;
-use sextant_facts::{Demand, Expr, Flags, Kind, LiteralForm, Node, Role, Span};
+use sextant_facts::{Demand, Expr, Flags, Kind, LiteralForm, MarkKind, Node, Role, Span};
 
 use super::Walker;
 use super::macros::Position;
@@ -52,6 +52,9 @@ impl Walker<'_> {
                 for field in node.all(RECORD_PAT_FIELD_LIST).flat_map(|l| l.all(RECORD_PAT_FIELD)) {
                     let Some(inner) = parts(field).last() else { continue };
                     let name = field.child(NAME_REF).or_else(|| inner.child(NAME));
+                    if !field.has(COLON) {
+                        self.out.mark(MarkKind::Shorthand, inner.span());
+                    }
                     self.with_attributes(field, |this, _| {
                         let part = name.map(|name| this.field(whole, name, Role::Read));
                         this.pattern(inner, part.unwrap_or_default(), binding);

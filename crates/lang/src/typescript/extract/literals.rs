@@ -3,7 +3,8 @@
 use oxc::ast::ast::*;
 use oxc::ast_visit::Visit;
 use sextant_facts::{
-    Demand, Expr, Flags, Key, Kind, Literal, LiteralForm, Node, Role, ScopeId, Span, Spelling,
+    Demand, Expr, Flags, Key, Kind, Literal, LiteralForm, MarkKind, Node, Role, ScopeId, Span,
+    Spelling,
 };
 
 use super::functions::Callable;
@@ -186,6 +187,9 @@ impl<'a> Extractor<'a> {
                     continue;
                 }
             };
+            if property.shorthand {
+                self.b.mark(MarkKind::Shorthand, span(&property.key));
+            }
             let is_named = wanted != Expr::Unknown || is_needed || property.value.is_function();
             let word = if is_named {
                 self.key(&property.key)

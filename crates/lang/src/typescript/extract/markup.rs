@@ -90,6 +90,7 @@ impl<'a> Extractor<'a> {
                 }
                 Step::Words(code) => self.words(code),
                 Step::PageScript(code) => self.page_script(code),
+                Step::Shorthand(whole) => self.b.mark(MarkKind::Shorthand, whole),
                 Step::Comment(comment) => self.b.mark(MarkKind::Comment, comment),
             }
         }

@@ -43,6 +43,14 @@ impl<'a> Visit<'a> for Extractor<'a> {
         }
     }
 
+    fn visit_assignment_target_property_identifier(
+        &mut self,
+        it: &AssignmentTargetPropertyIdentifier<'a>,
+    ) {
+        self.b.mark(MarkKind::Shorthand, span(&it.binding));
+        walk::walk_assignment_target_property_identifier(self, it);
+    }
+
     fn visit_decorator(&mut self, it: &Decorator<'a>) {
         let (value, named) = match &it.expression {
             Expression::CallExpression(call) => (self.call(call, Role::Decorator), &call.callee),

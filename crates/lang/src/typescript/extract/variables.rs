@@ -2,7 +2,7 @@
 
 use oxc::ast::ast::*;
 use oxc::ast_visit::Visit;
-use sextant_facts::{Demand, Expr, Flags, Kind, Node, Origin, Role, ScopeId, Span};
+use sextant_facts::{Demand, Expr, Flags, Kind, MarkKind, Node, Origin, Role, ScopeId, Span};
 
 use super::functions::Callable;
 use super::{Extractor, span};
@@ -115,6 +115,9 @@ impl<'a> Extractor<'a> {
             }
             BindingPattern::ObjectPattern(object) => {
                 for property in &object.properties {
+                    if property.shorthand {
+                        self.b.mark(MarkKind::Shorthand, span(&property.key));
+                    }
                     let has_default = property.value.is_assignment_pattern();
                     let role = match value {
                         Expr::Module(_) if !has_default => Role::Import,

@@ -64,6 +64,8 @@ pub(super) enum Step<'t> {
     Words(Span),
     /// A script that runs in the page, apart from the component's own.
     PageScript(Span),
+    /// An attribute that takes its value from the variable of its own name.
+    Shorthand(Span),
     Comment(Span),
 }
 

@@ -208,6 +208,9 @@ impl<'t> Reader<'t> {
             Attribute { name, span: self.span_of(name), value: None, code: Vec::new() };
         if name.is_empty() && self.rest().starts_with('{') {
             attribute.code.extend(self.braces(braces == Braces::AsInJsx));
+            if attribute.code.iter().any(|it| it.text.trim().chars().all(super::is_name_part)) {
+                self.step(Step::Shorthand(Span::new(attribute.span.start, self.at as u32)));
+            }
             return attribute;
         }
         let Some(value) = self.rest().trim_start().strip_prefix('=').map(str::trim_start) else {

@@ -39,6 +39,9 @@ fn element<'t>(reader: &mut Reader<'t>, mut tag: Tag<'t>) {
     for attribute in &mut tag.attributes {
         let Some((directive, name)) = attribute.name.split_once(':') else { continue };
         let name = name.split('|').next().unwrap_or(name);
+        if matches!(directive, "let" | "bind" | "class" | "style") && attribute.value.is_none() {
+            reader.step(Step::Shorthand(attribute.span));
+        }
         match directive {
             "let" => locals.push(attribute.code.pop().map_or(reader.span_of(name), |it| it.span)),
             "use" | "transition" | "in" | "out" | "animate" => reader.evaluate(name),

@@ -126,6 +126,7 @@ fn attribute<'t>(reader: &mut Reader<'t>, it: &Attribute<'t>) -> Option<Span> {
         ("for", _) => {}
         ("on", Some(code)) => reader.step(Step::Run(reader.code(code))),
         ("bind", None) => {
+            reader.step(Step::Shorthand(it.span));
             reader.step(Step::Name(camel_case(argument), reader.span_of(argument).start))
         }
         (_, code) => {

@@ -1,4 +1,4 @@
-//! `edit` and `file`. Their operands go by position, so text may be empty or look like a flag.
+//! `edit`, `file`, `rename` and `move`. Their operands go by position, so text may be empty or look like a flag.
 
 use super::call;
 use crate::language::split::Word;
@@ -28,6 +28,36 @@ pub(super) fn edit(words: &[Word]) -> Result<Call> {
         "verbose": has("--verbose").then_some(true),
     );
     Ok(finish(call, spare))
+}
+
+/// Two operands, and whether each of the `flags` is given. Any other word is an error: to pass over
+/// a mistyped `--dry-run` would make the change.
+fn pair<'a, const N: usize>(
+    words: &'a [Word],
+    flags: [&str; N],
+    tool: &tools::Tool,
+) -> Result<([&'a str; 2], [bool; N])> {
+    let operands = texts(words.iter().filter(|word| !flags.iter().any(|it| word.is_bare(it))));
+    match operands[..] {
+        [first, second] if !first.is_empty() && !second.is_empty() => {
+            Ok(([first, second], flags.map(|flag| words.iter().any(|it| it.is_bare(flag)))))
+        }
+        [_, _, _, ..] => Err(ParseError::InvalidArgument(format!("usage: {}", tool.usage))),
+        _ => Err(ParseError::MissingArgument(tool.usage)),
+    }
+}
+
+pub(super) fn rename(words: &[Word]) -> Result<Call> {
+    let ([target, name], [is_dry, likely]) =
+        pair(words, ["--dry-run", "--likely"], &tools::RENAME)?;
+    Ok(
+        call!(tools::RENAME.name, "target": target, "new_name": name, "dry_run": is_dry, "likely": likely),
+    )
+}
+
+pub(super) fn move_path(words: &[Word]) -> Result<Call> {
+    let ([path, new_path], [is_dry]) = pair(words, ["--dry-run"], &tools::MOVE)?;
+    Ok(call!(tools::MOVE.name, "path": path, "new_path": new_path, "dry_run": is_dry))
 }
 
 pub(super) fn file(words: &[Word]) -> Result<Call> {

@@ -87,6 +87,8 @@ pub(super) fn parse(name: &str, rest: &Rest<'_>, disk: &dyn Disk) -> Result<Call
         "builder" => with_flags(words, selecting::builder),
 
         "edit" | "replace" => editing::edit(rest.with_empty),
+        "rename" => editing::rename(rest.with_empty),
+        "move" | "mv" => editing::move_path(rest.with_empty),
         "file" => editing::file(rest.with_empty),
 
         "windows" | "w" => Ok(call!("bind_context", "op": "list")),

@@ -37,7 +37,7 @@ pub(super) fn explicit(tool: &str, args: &Value) -> String {
 }
 
 fn respelled(call: &Call, absolute: &dyn Fn(&str) -> String) -> Result<String> {
-    if call.is_builtin() && !call.is_lookup() {
+    if call.is_builtin() && !call.stays_here() {
         fail!("`{}` holds characters that rp-cli would read another way", &call.tool[1..]);
     }
     let mut args = call.args.clone();

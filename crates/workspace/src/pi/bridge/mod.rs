@@ -214,7 +214,7 @@ impl Bridge<'_> {
             crate::output::check(site, self.host, place)?;
         }
         let app_outputs = self.check_app_outputs(line)?;
-        let runs = line.segments.chunk_by(|a, b| !a.call.is_lookup() && !b.call.is_lookup());
+        let runs = line.segments.chunk_by(|a, b| !a.call.stays_here() && !b.call.stays_here());
         let spell = |run| command::spell(line, run, &params.line.cmd, &|path| self.absolute(path));
         let runs: Vec<_> =
             runs.map(|run| spell(run).map(|command| (run, command))).try_collect()?;
@@ -223,7 +223,7 @@ impl Bridge<'_> {
         let (mut texts, mut printed) = (Vec::new(), Vec::new());
         for (run, command) in runs {
             let (outcome, stdout) = match run {
-                [only] if only.call.is_lookup() => (self.answer_here(guard, only, params), None),
+                [only] if only.call.stays_here() => (self.answer_here(guard, only, params), None),
                 _ if let Some(own) = self.vet(guard, run, params, route)? => (own, None),
                 _ => {
                     let exit = self.run(route.argv(command), route.timeout_ms)?;
