@@ -4,7 +4,6 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::{env, io};
 
-use itertools::Itertools;
 use parking_lot::RwLock;
 
 use crate::git::{Git, Repository};
@@ -115,9 +114,10 @@ impl Root {
         if Path::new(path).is_absolute() {
             return path.to_owned();
         }
-        let from = self.working_folder.split_terminator('/');
-        let shared = from.clone().zip(path.split('/')).take_while(|(a, b)| a == b).count();
-        from.skip(shared).map(|_| "..").chain(path.split('/').skip(shared)).join("/")
+        if path == self.working_folder {
+            return String::new();
+        }
+        crate::tree::relative(&self.working_folder, path)
     }
 
     /// The index's path for one that is absolute or starts from the working folder. None if it

@@ -15,6 +15,7 @@ mod globs;
 mod go;
 mod java;
 mod kotlin;
+mod lists;
 mod locals;
 mod namesakes;
 mod naming;

@@ -7,9 +7,8 @@ use sextant_index::{File, Snapshot};
 use sextant_resolve::Definition;
 
 pub use crate::draft::{Draft, Moves};
-pub use crate::moving::paths::{beneath, relative};
 pub use crate::rename::rename_with_file;
-pub use crate::words::{is_identifier, quoted_strings};
+pub use crate::words::{is_identifier, quoted_strings, span_of};
 
 use crate::Refusal;
 

@@ -8,7 +8,8 @@ pub fn is_identifier(name: &str) -> bool {
         && name.chars().all(unicode_ident::is_xid_continue)
 }
 
-pub(crate) fn span_of(at: u32, name: &str) -> Span {
+/// The span of a name that is written at an offset.
+pub fn span_of(at: u32, name: &str) -> Span {
     Span::new(at, at + name.len() as u32)
 }
 

@@ -20,5 +20,6 @@ pub(crate) static REFACTORS: Refactors = Refactors {
         let is_operator = it.kind().is_callable() && modifiers.any(|word| word == "operator");
         is_main || is_operator || java::refactor::fixes_name(it, header)
     },
+    moves_with: java::refactor::packages::moves_with,
     ..PLAIN
 };

@@ -98,7 +98,10 @@ impl<'r, 's> Draft<'r, 's> {
         let is_alone = (start.is_empty() || start.ends_with('\n'))
             && (rest.is_empty() || rest.starts_with('\n'));
         let end = text.len() - rest.strip_prefix('\n').unwrap_or(rest).len();
-        self.replace(file, if is_alone { (start.len()..end).into() } else { span }, "");
+        // Two blank lines would meet, or one would end a block.
+        let is_gap = start.ends_with("\n\n") && text[end..].starts_with(['\n', ')', '}']);
+        let lines = start.len() - usize::from(is_gap)..end;
+        self.replace(file, if is_alone { lines.into() } else { span }, "");
     }
 
     /// The text of a span with what was drafted inside it, which is then forgotten.
@@ -140,7 +143,8 @@ impl<'r, 's> Draft<'r, 's> {
         self.splices.get(file).map_or(&[], Vec::as_slice)
     }
 
-    pub(crate) fn edited(&self) -> impl Iterator<Item = &'s File> + use<'_, 's> {
+    /// The files in which something has been drafted.
+    pub fn edited(&self) -> impl Iterator<Item = &'s File> + use<'_, 's> {
         self.splices.iter().filter(|(_, all)| !all.is_empty()).map(|(&file, _)| file)
     }
 

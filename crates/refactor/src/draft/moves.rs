@@ -1,9 +1,7 @@
 //! Where each path ends up.
 
-use sextant_index::tree::join;
+use sextant_index::tree::{beneath, join};
 use sextant_index::{File, Snapshot};
-
-use crate::moving::paths::beneath;
 
 /// The files and folders that move, each with its new path.
 #[derive(Clone, Debug, Default)]
@@ -35,7 +33,7 @@ impl Moves {
     }
 
     /// The present path of what will be at `path`.
-    pub(crate) fn before(&self, path: &str) -> String {
+    pub fn before(&self, path: &str) -> String {
         Self(self.0.iter().map(|(from, to)| (to.clone(), from.clone())).collect()).after(path)
     }
 

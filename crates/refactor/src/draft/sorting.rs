@@ -23,7 +23,12 @@ impl<'s> Draft<'_, 's> {
             let is_changed = splices.iter().any(|it| span.contains(it.span.start));
             let spills =
                 splices.iter().any(|it| it.span.contains(span.end) && it.span.start < span.end);
-            if !(has_keys && is_changed && !spills && run.iter().is_sorted_by_key(|it| key(it))) {
+            // An attribute or a comment above the first line belongs to it.
+            let above =
+                text[..span.start as usize].lines().next_back().unwrap_or_default().trim_start();
+            if above.starts_with(['#', '/'])
+                || !(has_keys && is_changed && !spills && run.iter().is_sorted_by_key(|it| key(it)))
+            {
                 continue;
             }
             let drafted = splices.to_vec();

@@ -2,10 +2,9 @@
 
 use sextant_facts::{Language, Span};
 use sextant_index::File;
-use sextant_index::tree::split;
+use sextant_index::tree::{relative, split};
 use sextant_resolve::language::normalise;
 
-use super::paths::relative;
 use crate::language::{self, Draft, Refactors, quoted_strings};
 
 pub(super) fn mend(draft: &mut Draft<'_, '_>) {

@@ -2,15 +2,15 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use sextant_facts::Span;
 use sextant_index::File;
-use sextant_index::tree::split;
+use sextant_index::tree::{beneath, split};
 use sextant_resolve::language::normalise;
 use sextant_resolve::{Medium, is_record};
 
-use super::paths::beneath;
 use crate::draft::{Doubt, Weight};
 use crate::language::{self, Draft};
-use crate::words::{Comments, places};
+use crate::words::{Comments, places, quoted_strings};
 
 /// The last part of a path, up to its first dot.
 pub(super) fn stem(path: &str) -> &str {
@@ -27,6 +27,7 @@ pub(super) fn list<'s>(draft: &mut Draft<'_, 's>, moved: &[&'s File]) {
         found.par_extend(files.flat_map_iter(|file| in_file(draft, file, word, path)));
     }
     for &file in moved {
+        found.extend(stale_paths(draft, file));
         let stays_with_its_own = draft.moves.moved(file.folder()).is_some();
         if stays_with_its_own || split(&draft.moves.after(file.path())).0 == file.folder() {
             continue;
@@ -43,6 +44,25 @@ pub(super) fn list<'s>(draft: &mut Draft<'_, 's>, moved: &[&'s File]) {
     draft.doubts.extend(found);
 }
 
+/// The strings of a moved file that lead from its old folder to something, and not from its new one.
+fn stale_paths<'s>(draft: &Draft<'_, 's>, file: &'s File) -> Vec<Doubt<'s>> {
+    let snapshot = draft.snapshot();
+    let text = snapshot.text(file).filter(|_| Medium::of(file) < Medium::Data).unwrap_or_default();
+    let new_path = draft.moves.after(file.path());
+    let is_stale = |it: &Span| {
+        let target = normalise(file.folder(), it.of(text)).filter(|_| it.of(text).starts_with('.'));
+        let target =
+            target.filter(|it| snapshot.file(it).is_some() || snapshot.folder(it).is_some());
+        target.is_some_and(|old| {
+            normalise(split(&new_path).0, it.of(text)) != Some(draft.moves.after(&old))
+        })
+    };
+    let paths = quoted_strings(text)
+        .filter(|it| it.of(text).contains('/') && !draft.covers(file, it.start));
+    let doubt = |it: Span| Doubt { weight: Weight::Use, file, at: it.start, note: "relative path" };
+    paths.filter(is_stale).map(doubt).collect()
+}
+
 /// Where a file spells `word`, as the end of `path` if there is one.
 fn in_file<'s>(
     draft: &Draft<'_, 's>,
@@ -56,7 +76,12 @@ fn in_file<'s>(
         let (before, after) = (&text[..at as usize], &text[at as usize + word.len()..]);
         let start = before.trim_end_matches(is_path_part).len();
         let written = &text[start..at as usize + word.len()];
-        let Some(path) = path else { return !before.ends_with('.') };
+        let Some(path) = path else {
+            // One plain word is a module's name only at the start of a string.
+            let is_quoted =
+                before.ends_with(['"', '\'']) && after.starts_with(['"', '\'', '.', ':']);
+            return !before.ends_with('.') && (is_quoted || word.contains(['.', '/', ':']));
+        };
         let is_longer =
             after.strip_prefix(['.', '-']).is_some_and(|it| it.starts_with(char::is_alphanumeric));
         let is_path = written.contains(['/', '.']) || after.starts_with('/');

@@ -3,11 +3,10 @@
 mod check;
 mod manifests;
 mod mentions;
-pub(crate) mod paths;
 
 use itertools::Itertools;
 use sextant_facts::Language;
-use sextant_index::tree::split;
+use sextant_index::tree::{beneath, split};
 use sextant_index::{File, Snapshot};
 use sextant_syntax::dialect_of;
 
@@ -86,6 +85,6 @@ fn companions(snapshot: &Snapshot<'_>, from: &str, to: &str) -> Vec<(String, Str
     }
     // A folder comes before what it holds.
     all.insert(0, (from.to_owned(), to.to_owned()));
-    all.sort_by_key(|(it, _)| paths::beneath(from, it).is_none());
+    all.sort_by_key(|(it, _)| beneath(from, it).is_none());
     all.into_iter().unique().collect()
 }

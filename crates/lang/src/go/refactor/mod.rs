@@ -1,6 +1,10 @@
 //! Renames and moves in Go.
 
+mod crossing;
+mod imports;
+
 use sextant_facts::{Flags, Kind};
+use sextant_index::tree::split;
 use sextant_refactor::language::Refactors;
 use sextant_resolve::Definition;
 use sextant_resolve::language::Words;
@@ -51,6 +55,19 @@ const STANDARD_METHODS: [(&str, usize, &str); 31] = [
 pub(crate) static REFACTORS: Refactors = Refactors {
     refuses_name: |_, name| naming::refusal(name, &KEYWORDS),
     fixes_name,
+    // A file's tests cannot stay behind in the package that it leaves.
+    moves_with: |snapshot, from, to| {
+        let tests = [from, to].map(|it| Some(format!("{}_test.go", it.strip_suffix(".go")?)));
+        match tests {
+            [Some(old), Some(new)]
+                if split(from).0 != split(to).0 && snapshot.file(&old).is_some() =>
+            {
+                vec![(old, new)]
+            }
+            _ => Vec::new(),
+        }
+    },
+    mend_imports: imports::mend,
     own_location: &["go:embed", "runtime.Caller", "testdata"],
     ..PLAIN
 };

@@ -72,13 +72,13 @@ impl Manifest {
 }
 
 /// The manifests of the tree, by folder.
-pub(super) struct Modules {
+pub(crate) struct Modules {
     modules: FxHashMap<String, Manifest>,
     workspaces: FxHashMap<String, Manifest>,
 }
 
 impl Modules {
-    pub(super) fn of(snapshot: &Snapshot<'_>) -> Arc<Self> {
+    pub(crate) fn of(snapshot: &Snapshot<'_>) -> Arc<Self> {
         let read = |name| {
             let all = manifests(snapshot, name);
             all.map(|(folder, text)| (folder.to_owned(), Manifest::parse(folder, text))).collect()
@@ -119,7 +119,7 @@ impl Modules {
     }
 
     /// The paths by which the module in `folder` may be imported.
-    pub(super) fn paths_of(&self, folder: &str) -> impl Iterator<Item = &str> {
+    pub(crate) fn paths_of(&self, folder: &str) -> impl Iterator<Item = &str> {
         let replaces =
             self.modules.values().chain(self.workspaces.values()).flat_map(|it| &it.replaces);
         let replaced =

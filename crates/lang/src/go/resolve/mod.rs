@@ -6,6 +6,7 @@ mod library;
 mod manifests;
 mod modules;
 
+pub(super) use manifests::Modules;
 pub(super) use modules::{is_generator_target, is_standard_path};
 
 use sextant_facts::{

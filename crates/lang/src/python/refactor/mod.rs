@@ -1,5 +1,9 @@
 //! Renames and moves in Python.
 
+mod imports;
+mod modules;
+mod uses;
+
 use sextant_refactor::language::Refactors;
 use sextant_resolve::language::Words;
 
@@ -18,6 +22,7 @@ pub(crate) static REFACTORS: Refactors = Refactors {
     },
     shares_parameter_names: true,
     twin_endings: &[&[".py", ".pyi"]],
+    mend_imports: imports::mend,
     own_location: &["__file__", "__package__"],
     ..PLAIN
 };

@@ -7,7 +7,7 @@ mod items;
 mod literals;
 mod macros;
 mod matches;
-mod parse;
+pub(super) mod parse;
 mod paths;
 mod patterns;
 #[cfg(test)]

@@ -10,11 +10,11 @@ pub(super) type Ast<'a> = crate::tree::Ast<'a, SyntaxKind>;
 
 /// A token that the parser sees. Punctuation is one character at a time.
 #[derive(Clone, Copy)]
-pub(super) struct Token {
-    pub(super) kind: SyntaxKind,
+pub(in crate::rust) struct Token {
+    pub(in crate::rust) kind: SyntaxKind,
     /// The keyword that an identifier would be in the right place.
     contextual: SyntaxKind,
-    pub(super) span: Span,
+    pub(in crate::rust) span: Span,
 }
 
 impl Token {
@@ -24,13 +24,13 @@ impl Token {
     }
 }
 
-pub(super) struct Lexed {
-    pub(super) tokens: Vec<Token>,
+pub(in crate::rust) struct Lexed {
+    pub(in crate::rust) tokens: Vec<Token>,
     pub(super) comments: Vec<Span>,
     pub(super) has_errors: bool,
 }
 
-pub(super) fn lex(text: &str, edition: Edition) -> Lexed {
+pub(in crate::rust) fn lex(text: &str, edition: Edition) -> Lexed {
     let raw = LexedStr::new(edition, text);
     let mut tokens: Vec<Token> = Vec::with_capacity(raw.len() * 3 / 4);
     let mut comments = Vec::new();

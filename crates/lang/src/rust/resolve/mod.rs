@@ -8,7 +8,7 @@ mod modules;
 mod standard;
 
 pub(super) use cargo::edition_of;
-pub(super) use modules::is_module;
+pub(super) use modules::{crate_root, is_module, parent};
 
 use sextant_facts::{Call, Dialect, Expr, Flags, Glob, Import, Kind, Language, Reference, ScopeId};
 use sextant_index::File;

@@ -115,7 +115,7 @@ fn file_beside<'s>(resolver: &Resolver<'s>, other: &File, path: &str) -> Option<
 }
 
 /// The `mod` declaration that brings a file in.
-fn parent<'s>(resolver: &Resolver<'s>, file: &'s File) -> Option<Definition<'s>> {
+pub(crate) fn parent<'s>(resolver: &Resolver<'s>, file: &'s File) -> Option<Definition<'s>> {
     resolver.parent_module(file, || {
         if file.name() == "lib.rs" && split(file.folder()).1 == "src" {
             return None;
@@ -158,7 +158,7 @@ pub(super) fn lineage<'s>(
 }
 
 /// The root file of the crate that declares `file`.
-pub(super) fn crate_root<'s>(resolver: &Resolver<'s>, file: &'s File) -> Option<&'s File> {
+pub(crate) fn crate_root<'s>(resolver: &Resolver<'s>, file: &'s File) -> Option<&'s File> {
     if file.is_library() {
         return super::installed::root_of(resolver.snapshot, file.path());
     }

@@ -1,5 +1,7 @@
 //! Renames and moves in TypeScript and JavaScript.
 
+mod specifiers;
+
 use sextant_facts::Kind;
 use sextant_refactor::language::Refactors;
 use sextant_resolve::Definition;
@@ -27,6 +29,7 @@ pub(crate) static REFACTORS: Refactors = Refactors {
     write_out,
     binding_modifiers: &[""],
     twin_endings: &[&[".js", ".d.ts"], &[".mjs", ".d.mts"], &[".cjs", ".d.cts"]],
+    mend_imports: specifiers::mend,
     is_manifest: |name| {
         let is_config = name.starts_with("tsconfig") || name.starts_with("jsconfig");
         name == "package.json" || (is_config && name.ends_with(".json"))

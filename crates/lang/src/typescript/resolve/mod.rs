@@ -8,6 +8,8 @@ mod markup;
 mod modules;
 mod settings;
 
+pub(super) use modules::{aliases_for, file_named};
+
 use sextant_facts::{
     Call, Dialect, Facts, Flags, Glob, Import, Kind, Language, Reference, ScopeId,
 };

@@ -3,13 +3,13 @@
 mod files;
 
 use itertools::Itertools;
-use sextant_facts::{Dialect, Import, ImportKind, Kind};
-use sextant_index::File;
-use sextant_index::tree::{join, split};
+use sextant_facts::{Dialect, Import, ImportKind, Kind, NameId, ScopeId, Span};
+use sextant_index::tree::{beneath, join, split};
+use sextant_index::{File, Snapshot};
 use sextant_resolve::language::{Located, SourceFile, Words, file_names, normalise};
 use sextant_resolve::{Definition, Module, Resolver};
 
-use self::files::{Lookup, beneath, is_typed};
+use self::files::{Lookup, is_typed};
 use super::package_of;
 use super::settings::{Alias, Aliases, Config, Configs, Projects};
 use super::settings::{Package, Packages, Provider, Target};
@@ -28,7 +28,51 @@ pub(super) fn locate<'s>(
     source: SourceFile<'s>,
     import: &Import,
 ) -> Located<'s> {
-    let (snapshot, specifier) = (resolver.snapshot, &source.facts[import.specifier]);
+    locate_as(resolver, source, import, &source.facts[import.specifier])
+}
+
+/// The file that `specifier` would lead to, if `from` imported it.
+pub(crate) fn file_named<'s>(
+    resolver: &Resolver<'s>,
+    from: &'s File,
+    specifier: &str,
+) -> Option<&'s File> {
+    let source = resolver.source(from);
+    let written = source.facts.imports.iter().find(|it| source.facts[it.specifier] == *specifier);
+    let made_up = Import {
+        specifier: NameId::new(0),
+        kind: ImportKind::Static,
+        span: Span::default(),
+        scope: ScopeId::FILE,
+        is_optional: false,
+    };
+    match locate_as(resolver, source, written.unwrap_or(&made_up), specifier) {
+        Located::Module(Module::File(file)) => Some(file),
+        _ => None,
+    }
+}
+
+/// How the `paths` of a file's projects could spell `path`, the shortest first.
+pub(crate) fn aliases_for(snapshot: &Snapshot<'_>, from: &File, path: &str) -> Vec<String> {
+    let configs = Configs::of(snapshot);
+    let projects = configs.projects_of(snapshot, from);
+    let entries = projects.configs.iter().flat_map(|it| it.paths.entries());
+    let spelled = entries.flat_map(|(pattern, targets)| {
+        targets.texts().filter_map(|target| {
+            let start = normalise("", target.split_once('*')?.0)?;
+            Some(pattern.replace('*', beneath(path, &start)?))
+        })
+    });
+    spelled.sorted_by_key(String::len).collect()
+}
+
+fn locate_as<'s>(
+    resolver: &Resolver<'s>,
+    source: SourceFile<'s>,
+    import: &Import,
+    specifier: &str,
+) -> Located<'s> {
+    let snapshot = resolver.snapshot;
     if specifier.contains(['?', '!']) {
         // A bundler makes something else of the file.
         return Located::Unknown;

@@ -1,7 +1,7 @@
 //! From a path to the files that it may mean: with an ending added, or as the source of a build.
 
 use sextant_facts::Dialect;
-use sextant_index::tree::{join, split};
+use sextant_index::tree::{beneath, join, split};
 use sextant_index::{File, Snapshot};
 use sextant_resolve::language::{Words, ancestors};
 
@@ -196,9 +196,4 @@ fn has_density(snapshot: &Snapshot<'_>, folder: &str, name: &str) -> bool {
 
 pub(super) fn is_typed(file: &File) -> bool {
     matches!(file.dialect(), Dialect::TypeScript | Dialect::Tsx)
-}
-
-/// The rest of `path`, if it lies beneath `folder`.
-pub(super) fn beneath<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
-    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
 }

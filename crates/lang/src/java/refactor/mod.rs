@@ -1,5 +1,8 @@
 //! Renames and moves in Java.
 
+mod imports;
+pub(crate) mod packages;
+
 use sextant_facts::{Flags, Kind};
 use sextant_refactor::language::Refactors;
 use sextant_resolve::Definition;
@@ -26,6 +29,8 @@ pub(crate) static REFACTORS: Refactors = Refactors {
     },
     fixes_name,
     names_its_file: is_top_level_type,
+    moves_with: packages::moves_with,
+    mend_imports: imports::mend,
     ..PLAIN
 };
 
