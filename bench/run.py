@@ -18,13 +18,14 @@ import growth
 import kernel
 import languages
 import libraries
+import refactors
 import soak
 import speed
 from harness import CHECKOUT, SEXTANT, Figure, table
 
 PARTS = [
     *("speed", "growth", "kernel", "libraries", "checkers", "java", "csharp"),
-    *("soak", "crashes", "pi"),
+    *("refactors", "soak", "crashes", "pi"),
 ]
 
 
@@ -34,7 +35,7 @@ def main() -> int:
         "django",
         type=Path,
         nargs="?",
-        help="Django 5.2's source distribution, unpacked; else its two parts are left out",
+        help="Django 5.2's source distribution, unpacked; else its parts are left out",
     )
     parser.add_argument(
         "--kernel", type=Path, help="a Linux source tree; else that part is left out"
@@ -53,6 +54,7 @@ def main() -> int:
     )
     parser.add_argument("--java", type=Path, help="a Java project; else that part is left out")
     parser.add_argument("--csharp", type=Path, help="a C# project; else that part is left out")
+    parser.add_argument("--ty", metavar="PROGRAM", help="Astral's `ty`, to time its rename too")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--seed", type=int, default=0, help="picks the names and prompts")
     parser.add_argument("--chart", type=Path, metavar="SVG", help="draw the Django figures here")
@@ -66,12 +68,14 @@ def main() -> int:
         "checkers": ("Checkers", lambda: checkers.run(args.checker)),
         "java": ("Java", lambda: languages.run(languages.JAVA, args.java, args.seed)),
         "csharp": ("C#", lambda: languages.run(languages.CSHARP, args.csharp, args.seed)),
+        "refactors": ("Rename and move", lambda: refactors.run(args.django, args.ty, args.seed)),
         "soak": ("Soak", lambda: soak.run(args.seed)),
         "crashes": ("Crashes", lambda: crashes.run(args.seed)),
     }
     inputs = {
         "speed": args.django,
         "growth": args.django,
+        "refactors": args.django,
         "kernel": args.kernel,
         "libraries": args.application,
         "checkers": args.checker,

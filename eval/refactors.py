@@ -148,8 +148,8 @@ def parse_options() -> argparse.Namespace:
     add("project", type=Path)
     add("files", help="a git pathspec for the sources to draw from, such as 'src/*.ts'")
     add("check", help="a shell command that fails if the project is broken")
-    add("--renames", type=int, default=50)
-    add("--moves", type=int, default=20)
+    add("--renames", type=int, default=50, help="how many to make; a refusal is none")
+    add("--moves", type=int, default=20, help="the same")
     add("--locals", action="store_true", help="draw local variables and parameters too")
     add("--together", type=int, default=1, metavar="N", help="check so many renames at once")
     add("--seed", type=int, default=0)
@@ -167,16 +167,19 @@ def evaluate(options: argparse.Namespace, engine: Engine, root: Path) -> Counter
         raise Failure(f"the check fails before any change:\n{output}")
     files = git(root, "ls-files", "-z", "--", options.files).split("\0")[:-1]
     engine.ask("index")
-    drawn = list(islice(renames(engine, root, files, draw, options.locals), options.renames))
-    engine.close()
-    batches = [drawn[at : at + options.together] for at in range(0, len(drawn), options.together)]
-    batches += [[case] for case in islice(moves(files, draw), options.moves)]
     tally: Counter[tuple[str, str]] = Counter()
-    for case, verdict, detail in (each for batch in batches for each in judge.verdicts(batch)):
-        tally[case.command, verdict] += 1
-        if options.misses and verdict != PASSED:
-            print(f"@@ {verdict}: {case.command} {case.source} {case.destination}\n{detail}")
-            sys.stdout.flush()
+    for cases, wanted, together in [
+        (renames(engine, root, files, draw, options.locals), options.renames, options.together),
+        (moves(files, random.Random(options.seed)), options.moves, 1),
+    ]:
+        while batch := list(islice(cases, min(wanted, together))):
+            for case, verdict, detail in judge.verdicts(batch):
+                tally[case.command, verdict] += 1
+                wanted -= verdict != REFUSED
+                if options.misses and verdict != PASSED:
+                    print(f"@@ {verdict}: {case.command} {case.source} {case.destination}")
+                    print(detail, flush=True)
+    engine.close()
     return tally
 
 

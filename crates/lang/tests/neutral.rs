@@ -9,7 +9,7 @@ use sextant_facts::Language;
 use sextant_syntax::dialect_of;
 
 /// Folders, from `crates/`.
-const NEUTRAL: [&str; 3] = ["resolve/src", "context/src", "verify/src"];
+const NEUTRAL: [&str; 4] = ["refactor/src", "resolve/src", "context/src", "verify/src"];
 
 /// These read what people and models type, in which a language's name is a word like any other:
 /// the word lists for prompts, and shell commands.

@@ -14,6 +14,8 @@ use super::{Definition, Resolver};
 
 /// Each costs a search for the types that embed it or inherit from it.
 const MAX_PARTIAL_FITS: usize = 40;
+/// The same, where types meet interfaces in no other way.
+const MAX_EMBEDDERS: usize = 1000;
 
 impl<'s> Resolver<'s> {
     /// The types that have every method of an interface, in order. None where that is not enough
@@ -34,9 +36,13 @@ impl<'s> Resolver<'s> {
             wanted.iter().all(|&member| walk.supplies(*of, member) == Some(true))
         };
         let (mut found, partial): (Vec<_>, Vec<_>) = owners.into_par_iter().partition(fits);
-        let bases = found.iter().chain(&partial).take(MAX_PARTIAL_FITS).collect_vec();
-        let heirs: Vec<_> = bases.into_par_iter().flat_map(|&it| self.subtypes(it)).collect();
-        found.extend(heirs.into_iter().filter(is_concrete).filter(fits));
+        let bases = found.iter().chain(&partial).copied().collect();
+        let limit = match interface.semantics().conformance {
+            Conformance::Structural => MAX_EMBEDDERS,
+            _ => MAX_PARTIAL_FITS,
+        };
+        let heirs = self.descendants(bases, limit, |_| true);
+        found.extend(heirs.into_iter().map(|it| it.definition).filter(is_concrete).filter(fits));
         found.into_iter().sorted().dedup().collect()
     }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sextant_facts::{Flags, Kind};
+use sextant_facts::{Expr, Flags, Kind, Node, Origin};
 
 use super::callers::foreign_base;
 use super::rules::Fit;
@@ -157,11 +157,21 @@ impl<'r, 's> Ties<'r, 's> {
             }
             None => {
                 let deeper = Resolver::with_libraries(self.resolver.snapshot);
-                deeper.overridden(member).iter().any(|it| it.file.is_library())
+                (calls_its_base(member) && is_alone())
+                    || deeper.overridden(member).iter().any(|it| it.file.is_library())
             }
         };
         is_claimed.then(|| of_base(base))
     }
+}
+
+/// Whether a member uses the one of its own name in its bases.
+fn calls_its_base(member: Definition<'_>) -> bool {
+    let (facts, symbol) = (member.facts, member.symbol());
+    facts.references.iter().any(|it| {
+        (it.name == symbol.name && symbol.span.contains(it.at))
+            && matches!(it.origin, Origin::Member(Expr::Node(base)) if matches!(facts[base], Node::Super(_)))
+    })
 }
 
 impl<'s> Resolver<'s> {

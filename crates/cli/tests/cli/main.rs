@@ -11,6 +11,7 @@ mod libraries;
 mod logging;
 mod monorepo;
 mod navigation;
+mod refactor;
 mod servers;
 mod sharing;
 mod withholding;

@@ -99,8 +99,11 @@ impl<'r, 's> Draft<'r, 's> {
             && (rest.is_empty() || rest.starts_with('\n'));
         let end = text.len() - rest.strip_prefix('\n').unwrap_or(rest).len();
         // Two blank lines would meet, or one would end a block.
-        let is_gap = start.ends_with("\n\n") && text[end..].starts_with(['\n', ')', '}']);
-        let lines = start.len() - usize::from(is_gap)..end;
+        let lines = match text[end..].chars().next().filter(|_| start.ends_with("\n\n")) {
+            Some('\n') => start.len()..end + 1,
+            Some(')' | '}') => start.len() - 1..end,
+            _ => start.len()..end,
+        };
         self.replace(file, if is_alone { lines.into() } else { span }, "");
     }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use sextant_facts::{Kind, Role, Span};
+use sextant_facts::{Flags, Kind, Role, Span};
 use sextant_index::File;
 use sextant_resolve::{Definition, Medium, Resolver, is_record};
 use sextant_syntax::terms;
@@ -122,6 +122,7 @@ impl<'a, 's> Search<'a, 's> {
         let is_typed =
             |it: &Reading<'s>| matches!(it.form, Form::Use(_, Role::Key)) && !it.meant.is_empty();
         field.owner().is_some_and(Definition::is_literal_type)
+            && (field.has(Flags::IMPLICIT) || field.kind() == Kind::Method)
             && !self.family.members.contains(&field)
             && self.family.members.iter().any(|it| it.owner().is_some())
             && !spot.readings.iter().any(is_typed)

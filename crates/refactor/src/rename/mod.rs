@@ -5,6 +5,7 @@ mod doubts;
 mod family;
 mod shorthand;
 mod spots;
+mod tags;
 mod target;
 
 use itertools::Itertools;
@@ -70,6 +71,7 @@ impl<'s> Renaming<'s> {
                     shorthand::rename(draft, file, spot, (key, value), family.name, name);
                 }
             }
+            tags::close(draft, file, spots, family.name, name);
         }
         let renaming = Self { family, root, name: name.to_owned(), takes_likely };
         renaming.respell(draft);

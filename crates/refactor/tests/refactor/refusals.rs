@@ -85,6 +85,16 @@ fn a_keyword_or_what_is_no_name() {
 
 #[test]
 fn a_name_that_a_library_or_the_language_fixes() {
+    refused(
+        "rename Form.clean tidy",
+        "`Base`",
+        "
+=== a.py
+from forms import Base
+class Form(Base):
+?    def clean(self): return super().clean()
+",
+    );
     refused("rename a.py:2:4 cwd", "library", "=== a.py\nimport os\nos.getcwd()\n");
     refused(
         "rename Cart.__len__ size",

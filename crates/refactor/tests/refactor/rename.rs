@@ -380,3 +380,40 @@ Call `tax_rate`.
     let prose: Vec<_> = plan.prose.iter().map(|it| (&*it.path, it.number)).collect();
     assert_eq!(prose, [("README.md", 1), ("a.py", 2)]);
 }
+
+#[test]
+fn the_keys_of_a_picked_type_follow() {
+    check(
+        "rename Cart.total sum",
+        r#"
+=== a.ts
+-class Cart { total() {} size = 0 }
++class Cart { sum() {} size = 0 }
+-type View = Pick<Cart, "size" | "total">;
++type View = Pick<Cart, "size" | "sum">;
+-const show = (view: View) => view.total();
++const show = (view: View) => view.sum();
+"#,
+    );
+}
+
+#[test]
+fn a_method_that_meets_an_interface_through_two_embeddings_follows() {
+    check(
+        "rename Node.Parent Up",
+        "
+=== a.go
+package tree
+-type Node interface { Parent() Node; Text() string }
++type Node interface { Up() Node; Text() string }
+type Base struct{}
+-func (Base) Parent() Node { return nil }
++func (Base) Up() Node { return nil }
+type Block struct{ Base }
+type Page struct{ Block }
+func (Page) Text() string { return \"\" }
+type Label struct{}
+func (Label) Text() string { return \"\" }
+",
+    );
+}

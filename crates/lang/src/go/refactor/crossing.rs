@@ -10,7 +10,7 @@ use sextant_index::File;
 use sextant_index::tree::split;
 use sextant_refactor::Refusal;
 use sextant_refactor::language::Draft;
-use sextant_resolve::language::SourceFile;
+use sextant_resolve::language::{SourceFile, Value};
 use sextant_resolve::{Definition, Module, Resolution, Resolver};
 
 use super::KEYWORDS;
@@ -77,6 +77,10 @@ fn requalify<'s>(
     let (own, mut barred) = (home(draft, file), Vec::new());
     let (mut wanted, mut dropped) = (BTreeMap::<String, String>::new(), FxHashSet::default());
     let mut kept = FxHashSet::<SymbolId>::default();
+    let resolver = draft.resolver;
+    let sees_all_of = |folder: &str| {
+        facts.globs.iter().any(|it| matches!(resolver.evaluate(file, it.source), Value::Module(it) if it.path() == folder))
+    };
     for (id, used) in facts.references() {
         let Resolution::Found(meant) = draft.resolver.reference(file, id) else { continue };
         if !(crosses(draft, file) || crosses(draft, meant.file)) || meant.file == file {
@@ -105,7 +109,7 @@ fn requalify<'s>(
             _ => None,
         };
         let prefix = match import_of(draft, source, &there.0) {
-            _ if there == own => String::new(),
+            _ if there == own || (qualifier.is_none() && sees_all_of(&there.0)) => String::new(),
             Some(binding) => {
                 kept.insert(binding.id);
                 format!("{}.", binding.name())

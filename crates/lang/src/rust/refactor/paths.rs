@@ -246,7 +246,13 @@ impl<'a, 'r, 's> Mender<'a, 'r, 's> {
         });
         let Some(binding) = binding.filter(|_| old != new) else { return };
         // An import of another import's name keeps it, as that one does.
-        if !self.draft.covers(file, binding.symbol().at) && !must_follow {
+        let at = segments.iter().rposition(|it| it.start == binding.symbol().at).unwrap_or(0);
+        let parent = at.checked_sub(1).map(|it| modules[it].as_deref());
+        let is_direct = parent.map_or_else(
+            || self.import_at(segments[0]).is_none(),
+            |it| it == Some(&module[..module.len() - 1]),
+        );
+        if !is_direct && !must_follow {
             return;
         }
         let uses = facts.references.iter().filter(|it| facts[it.name] == **old);

@@ -260,10 +260,26 @@ impl<'a> Extractor<'a> {
                 return known.unwrap_or_else(|| self.with_arguments(base, &types));
             }
         };
+        if let Some(keys) = arguments.and_then(|it| it.params.get(1)) {
+            let instance = self.instance(whole);
+            self.named_keys(instance, keys);
+        }
         let symbol = self.anonymous(Kind::Interface, span(name), |_| {});
         self.b.facts[symbol].bases = self.b.list(&[whole]);
         self.b.facts[symbol].value = self.b.node(Node::Mapped(mapping, keys));
         Expr::Symbol(symbol)
+    }
+
+    /// Records each string of `"a" | "b"` as a key of `whole`.
+    fn named_keys(&mut self, whole: Expr, keys: &TSType<'a>) {
+        match keys {
+            TSType::TSUnionType(all) => all.types.iter().for_each(|it| self.named_keys(whole, it)),
+            TSType::TSLiteralType(it) if let TSLiteral::StringLiteral(key) = &it.literal => {
+                let word = self.b.word(key.value.as_str(), key.span.start + 1);
+                self.b.member(whole, word, Role::Key);
+            }
+            _ => {}
+        }
     }
 
     pub(super) fn type_parameters(&mut self, list: Option<&TSTypeParameterDeclaration<'a>>) {
