@@ -33,6 +33,10 @@ impl<T: Target> Writer<T> for Disk {
             }
         }
     }
+
+    fn syncs(&self) -> bool {
+        true
+    }
 }
 
 /// Whether `path` is a folder, and not a link to one.

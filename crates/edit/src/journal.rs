@@ -56,6 +56,17 @@ impl Entry {
         Self { folder: if step == 0 { claim.to_owned() } else { claim.join(step.to_string()) } }
     }
 
+    /// Records a write ahead of its turn, where nothing takes it for a step that was reached.
+    pub(crate) fn staged(
+        claim: &Path,
+        number: usize,
+        step: &Step<impl Target>,
+        is_last: bool,
+    ) -> Option<Self> {
+        let entry = Self { folder: claim.join(format!("{number}.staged")) };
+        entry.issue_ticket().and_then(|()| entry.save(step, None, is_last)).ok().map(|()| entry)
+    }
+
     /// The steps that were reached, in order.
     pub(crate) fn all(claim: &Path) -> Vec<Self> {
         (0..).map(|step| Self::new(claim, step)).take_while(|it| it.folder.is_dir()).collect()

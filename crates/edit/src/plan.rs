@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 /// A path that the caller has found fit to change. It displays as messages should name it.
-pub trait Target: Display {
+pub trait Target: Display + Sync {
     /// Absolute, with no link before its last part. It need not exist.
     fn path(&self) -> &Path;
 }

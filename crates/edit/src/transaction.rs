@@ -2,6 +2,8 @@
 
 use std::fs::{self, OpenOptions};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
 
 use sextant_index::disk::exists;
 
@@ -53,8 +55,25 @@ impl<'a, T: Target> Transaction<'a, T> {
             fail!("`{stray}` was not claimed for this edit, so nothing was changed");
         }
         let mut copies = Vec::new();
-        let made =
-            (0..plan.steps.len()).try_for_each(|number| self.make(plan, number, &mut copies));
+        let made = thread::scope(|scope| {
+            // Each step waits on the disk twice, so the journal is written beside the steps before.
+            let (count, (send, staged)) = (plan.steps.len(), mpsc::channel());
+            // Only the first writes, to files that exist, rest on no step before them.
+            let is_plain = |step: &&Step<T>| {
+                matches!(step, Step::Write { before: Some(_), keeps_copy: false, .. })
+            };
+            let plain = plan.steps.iter().take_while(is_plain).count();
+            if let Some(claim) = self.claim.as_ref().ok().filter(|_| plain > 1) {
+                let stage = move |at: usize| {
+                    Entry::staged(&claim.entry, at, &plan.steps[at], at + 1 == count)
+                };
+                scope.spawn(move || (1..plain).try_for_each(|at| send.send(stage(at))).is_ok());
+            } else {
+                drop(send);
+            }
+            let mut entries = [None].into_iter().chain(staged);
+            (0..count).try_for_each(|at| self.make(plan, at, entries.next().flatten(), &mut copies))
+        });
         if let Err(why) = made {
             return Err(self.roll_back(why, copies));
         }
@@ -62,18 +81,27 @@ impl<'a, T: Target> Transaction<'a, T> {
         Ok(copies.into_iter().map(Copy::keep).collect())
     }
 
-    fn make(&self, plan: &EditPlan<T>, number: usize, copies: &mut Vec<Copy>) -> Result<()> {
+    fn make(
+        &self,
+        plan: &EditPlan<T>,
+        number: usize,
+        staged: Option<Entry>,
+        copies: &mut Vec<Copy>,
+    ) -> Result<()> {
         let step = &plan.steps[number];
         let entry = self.claim.as_ref().map(|claim| Entry::new(&claim.entry, number));
+        let is_recorded = staged
+            .zip(entry.as_ref().ok())
+            .is_some_and(|(staged, entry)| fs::rename(staged.folder, &entry.folder).is_ok());
         // The first step's was issued when its turn came.
-        if let (Ok(entry), 1..) = (&entry, number) {
+        if let (Ok(entry), 1.., false) = (&entry, number, is_recorded) {
             entry.issue_ticket().cannot("write to", entry.folder.display())?;
         }
         let copy = self.prepare(step)?;
         let saved = entry.as_ref().map_err(|&why| why.clone()).and_then(|entry| {
             let is_last = number + 1 == plan.steps.len();
-            let saved = entry.save(step, copy.as_ref().map(Copy::path), is_last);
-            saved.cannot("write to", entry.folder.display())
+            let save = || entry.save(step, copy.as_ref().map(Copy::path), is_last);
+            if is_recorded { Ok(()) } else { save() }.cannot("write to", entry.folder.display())
         });
         copies.extend(copy);
         if let Err(why) = &saved
@@ -92,8 +120,8 @@ impl<'a, T: Target> Transaction<'a, T> {
         self.writer.apply(step, &permit)?;
         // A host's tool may have ignored it, and rivals must now wait for the other steps.
         _ = permit.ticket().map(fs::remove_file);
-        if let Step::Write { file, .. } = step {
-            // A host's tools do not sync, and the old bytes will be dropped.
+        if let (Step::Write { file, .. }, false) = (step, self.writer.syncs()) {
+            // The old bytes will be dropped.
             _ = OpenOptions::new().write(true).open(file.path()).and_then(|it| it.sync_all());
         }
         Ok(())

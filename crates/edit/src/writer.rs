@@ -13,6 +13,11 @@ const OVERTAKEN: &str = "the file changed after the edit was planned";
 pub trait Writer<T> {
     /// Makes `step`. Only a [`Transaction`](crate::Transaction) has a permit to give.
     fn apply(&self, step: &Step<T>, permit: &Permit) -> Result<()>;
+
+    /// Whether what it writes is on the disk when it returns. A host's tools do not sync.
+    fn syncs(&self) -> bool {
+        false
+    }
 }
 
 /// The terms on which a writer may make one step.

@@ -12,8 +12,9 @@ mod words;
 
 use sextant_index::Index;
 use sextant_resolve::Resolver;
+use sextant_verify::Planned;
 
-pub use plan::{Edit, Line, Plan, Refusal};
+pub use plan::{Edit, Line, MAX_QUOTED, Plan, Refusal};
 
 use draft::Draft;
 
@@ -51,11 +52,14 @@ pub fn plan(
             Refactoring::Rename { target, name, takes_likely } => {
                 let renaming =
                     rename::Renaming::of_target(&mut draft, target, name, *takes_likely)?;
-                draft.check(disabled_rules, |draft, after| renaming.check(draft, after))
+                draft.check(renaming.planned(), disabled_rules, |draft, after| {
+                    renaming.check(draft, after)
+                })
             }
             Refactoring::Move { from, to } => {
                 let moving = moving::Moving::draft(&mut draft, from, to)?;
-                draft.check(disabled_rules, |draft, after| moving.check(draft, after))
+                draft
+                    .check(Planned::Move, disabled_rules, |draft, after| moving.check(draft, after))
             }
         }?;
         draft.into_plan(quotes_changes)

@@ -4,6 +4,9 @@ use std::fmt::Display;
 
 use sextant_syntax::Splice;
 
+/// How many lines have their text, of those that are left alone or that stand in the way.
+pub const MAX_QUOTED: usize = 20;
+
 /// A change to many files. The edits come first, then the moves, then the new files.
 #[derive(Debug, Default)]
 pub struct Plan {
@@ -47,7 +50,7 @@ pub struct Line {
     pub new_path: String,
     /// The line's number there.
     pub new_number: u32,
-    /// Its text, trimmed and with secrets masked. Empty past the first few hundred of a list.
+    /// Its text, trimmed, if it is one that is quoted. Secrets are masked unless the plan wrote it.
     pub text: String,
     /// What is there, in a few words.
     pub note: String,

@@ -62,7 +62,8 @@ impl<'s> Resolver<'s> {
             .unwrap_or_else(|| self.on_line(source, span)))
     }
 
-    /// The name that is written at a target's position, or with which it ends.
+    /// The name that is written at a target's position, or with which it ends. It is empty if no
+    /// name stands at the column, and none if the target gives only a line.
     pub fn spelling<'t>(&self, target: &'t str) -> Option<&'t str>
     where
         's: 't,
@@ -73,14 +74,14 @@ impl<'s> Resolver<'s> {
         };
         let SourceFile { file, facts } = self.source(self.file_at(path)?);
         let text = self.snapshot.text(file)?;
-        let offset = facts.lines.offset_of(line, column?, text)?;
+        let offset = facts.lines.offset_of(line, column?, text).unwrap_or(u32::MAX);
         let symbols = facts.symbols.iter().map(|it| (it.at, &facts[it.name]));
         let mut names = symbols.chain(facts.references.iter().map(|it| (it.at, &facts[it.name])));
         let is_there = |&(at, name): &(u32, &str)| {
             let span = Span::new(at, at + name.len() as u32);
             span.contains(offset) && span.of(text) == name
         };
-        names.find(is_there).map(|(_, name)| name)
+        Some(names.find(is_there).map_or("", |(_, name)| name))
     }
 
     /// The same as [`Self::find`], in installed libraries too. A name is looked for where the project uses it.

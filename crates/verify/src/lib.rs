@@ -15,6 +15,7 @@ mod comparison;
 mod diff;
 mod error;
 pub mod names;
+mod planned;
 mod report;
 mod rules;
 mod staged;
@@ -28,6 +29,7 @@ use sextant_index::{Index, Snapshot};
 
 pub use comparison::compare;
 pub use error::Error;
+pub use planned::{Planned, errors_between};
 pub use report::{Coverage, Finder, Finding, Level, Report, Severity, StrandedUses};
 pub use rules::Rule;
 pub use turn::{ChangedFile, LineRange, Reaction, ToolCall, Turn, TurnReport};
@@ -61,21 +63,6 @@ pub fn verify_staged(
     let rules = Rule::all_but(disabled_rules)?;
     let commit = NextCommit::read(index.root(), base)?;
     with_whole_index(index, |snapshot| commit.check(whole(snapshot)?, &rules))?
-}
-
-/// The errors that a change would bring in, before it is made. `paths` are those that differ.
-pub fn errors_between<'i>(
-    before: &Snapshot<'i>,
-    after: &Snapshot<'i>,
-    paths: &[String],
-    disabled_rules: &[String],
-) -> Result<Vec<Finding>, Error> {
-    let mut rules = Rule::all_but(disabled_rules)?;
-    rules.retain(|it| it.is_about_names());
-    let change = Change::new(whole(after)?, before, paths);
-    let mut issues = rules::run(&change, &rules);
-    issues.retain(|it| it.severity == Severity::Error);
-    Ok(Finding::all(&change, issues))
 }
 
 /// A report without errors is a pass, so there is none while something stands in the check's way.

@@ -467,6 +467,11 @@ impl<'c, 's> ChangeFacts<'c, 's> {
         self.0.with_unstaged.as_ref().map(TreeFacts)
     }
 
+    /// The old name and the new, if all that it does is to change one into the other.
+    pub(crate) fn renamed(self) -> Option<[&'s str; 2]> {
+        self.0.renamed
+    }
+
     /// The files that were written, in order of path.
     pub fn edits(self) -> impl Iterator<Item = EditFacts<'c, 's>> {
         self.0.edits.iter().map(EditFacts)

@@ -1,44 +1,43 @@
 //! Turns offsets into the lines that a reply shows.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sextant_facts::Lines;
 use sextant_index::File;
-use sextant_secrets::redact_excerpt;
+use sextant_secrets::Redactor;
 
 use super::{Draft, Shift};
 use crate::Line;
 
-/// No reply quotes more lines of one list.
-const MAX_QUOTED: usize = 200;
 const MAX_QUOTED_CHARS: usize = 160;
 
 /// One file, before and after.
-struct Versions {
+struct Versions<'s> {
     shift: Shift,
     old: Lines,
     new: Lines,
-    new_text: String,
+    new_text: Cow<'s, str>,
 }
 
-impl Versions {
-    fn quote(&self, file: &File, number: u32) -> String {
-        let span = self.new.span(number).unwrap_or_default();
-        let masked = redact_excerpt(file.path(), &self.new_text, span);
-        let line = masked.trim();
-        match line.char_indices().nth(MAX_QUOTED_CHARS) {
-            Some((end, _)) => format!("{}…", &line[..end]),
-            None => line.to_owned(),
-        }
+fn clipped(line: &str) -> String {
+    let line = line.trim();
+    match line.char_indices().nth(MAX_QUOTED_CHARS) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line.to_owned(),
     }
 }
 
 impl<'s> Draft<'_, 's> {
-    fn versions(&self, file: &File, is_changed: bool) -> Versions {
-        let new_text = if is_changed { self.new_text(file) } else { self.text(file).to_owned() };
+    fn versions(&self, file: &File, is_made: bool) -> Versions<'s> {
+        let (text, splices) = (self.text(file), if is_made { self.splices_of(file) } else { &[] });
+        let new_text =
+            if splices.is_empty() { text.into() } else { Cow::from(self.new_text(file)) };
         Versions {
-            shift: Shift::new(if is_changed { self.splices_of(file) } else { &[] }),
-            old: Lines::new(self.text(file)),
+            shift: Shift::new(splices),
+            old: Lines::new(text),
             new: Lines::new(&new_text),
             new_text,
         }
@@ -49,29 +48,35 @@ impl<'s> Draft<'_, 's> {
         Line { path, number: numbers.0, new_path, new_number: numbers.1, text, note }
     }
 
-    /// The line of each place as it will read, each once.
-    pub(super) fn lines(&self, places: Vec<(&'s File, u32, String)>) -> Vec<Line> {
-        self.lines_of(places, true)
-    }
-
-    /// The same, as each reads now.
-    pub(super) fn present_lines(&self, places: Vec<(&'s File, u32, String)>) -> Vec<Line> {
-        self.lines_of(places, false)
-    }
-
-    fn lines_of(&self, places: Vec<(&'s File, u32, String)>, is_changed: bool) -> Vec<Line> {
-        let (mut files, mut seen) = (FxHashMap::default(), FxHashSet::default());
+    /// The line of each place, each once, as it is or as it will be once the draft `is_made`. The
+    /// first `quoted` have their text.
+    pub(super) fn lines(
+        &self,
+        places: impl IntoIterator<Item = (&'s File, u32, String)>,
+        quoted: usize,
+        is_made: bool,
+    ) -> Vec<Line> {
+        let places = places.into_iter().collect_vec();
+        let files = places.iter().map(|it| it.0).unique().collect_vec().into_par_iter();
+        let versions: FxHashMap<_, _> = files.map(|it| (it, self.versions(it, is_made))).collect();
         let line = |(file, at, note)| {
-            let versions = files.entry(file).or_insert_with(|| self.versions(file, is_changed));
-            let new_at = versions.shift.forward(at).unwrap_or_else(|start| start);
-            let numbers = (versions.old.line_of(at), versions.new.line_of(new_at));
-            let is_quoted = seen.len() < MAX_QUOTED;
-            seen.insert((file, numbers.0)).then(|| {
-                let text = if is_quoted { versions.quote(file, numbers.1) } else { String::new() };
-                self.line(file, numbers, text, note)
-            })
+            let Versions { shift, old, new, .. } = &versions[file];
+            let numbers =
+                (old.line_of(at), new.line_of(shift.forward(at).unwrap_or_else(|start| start)));
+            (file, self.line(file, numbers, String::new(), note))
         };
-        places.into_iter().filter_map(line).collect()
+        let lines = places.into_iter().map(line);
+        let mut lines = lines.unique_by(|(file, it)| (*file, it.number)).collect_vec();
+        let by_file = lines.iter_mut().take(quoted).map(|(file, it)| (*file, it)).into_group_map();
+        by_file.into_par_iter().for_each(|(file, lines)| {
+            let Versions { new, new_text, .. } = &versions[file];
+            let redactor = Redactor::new(file.path(), new_text);
+            for line in lines {
+                line.text =
+                    clipped(&redactor.excerpt(new.span(line.new_number).unwrap_or_default()));
+            }
+        });
+        lines.into_iter().map(|(_, it)| it).collect()
     }
 
     /// The lines of a file that the draft writes, or from which it takes something away.
@@ -92,7 +97,7 @@ impl<'s> Draft<'_, 's> {
             for new_number in new.line_of(written.start)..=last {
                 let line = new.text(new_number, new_text);
                 if !kept.contains(line) && !line.trim().is_empty() {
-                    let quoted = is_quoted.then(|| versions.quote(file, new_number));
+                    let quoted = is_quoted.then(|| clipped(line));
                     let numbers = (number, new_number);
                     lines.push(self.line(file, numbers, quoted.unwrap_or_default(), String::new()));
                 }

@@ -16,7 +16,7 @@ use sextant_syntax::{Splice, counted};
 
 pub use self::moves::Moves;
 pub(crate) use self::view::Shift;
-use crate::{Edit, Plan, Refusal};
+use crate::{Edit, MAX_QUOTED, Plan, Refusal};
 
 /// How likely a place that is left alone is to need the change, the likeliest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -139,7 +139,7 @@ impl<'r, 's> Draft<'r, 's> {
         reason: impl std::fmt::Display,
         places: impl IntoIterator<Item = (&'s File, u32, String)>,
     ) -> Refusal {
-        Refusal { lines: self.present_lines(places.into_iter().collect()), ..Refusal::new(reason) }
+        Refusal { lines: self.lines(places, MAX_QUOTED, false), ..Refusal::new(reason) }
     }
 
     pub(crate) fn splices_of(&self, file: &File) -> &[Splice] {
@@ -171,8 +171,8 @@ impl<'r, 's> Draft<'r, 's> {
         self.doubts.sort_unstable();
         let is_unsure = |it: &&Doubt<'s>| it.weight != Weight::Prose;
         let (unsure, prose): (Vec<&Doubt<'s>>, Vec<_>) = self.doubts.iter().partition(is_unsure);
-        let [unsure, prose] = [unsure, prose].map(|all| {
-            self.lines(all.into_iter().map(|it| (it.file, it.at, it.note.to_owned())).collect())
+        let [unsure, prose] = [(unsure, MAX_QUOTED), (prose, 0)].map(|(all, quoted)| {
+            self.lines(all.into_iter().map(|it| (it.file, it.at, it.note.to_owned())), quoted, true)
         });
         let edit = |file: &'s File| {
             let before = self.snapshot().bytes(file);

@@ -5,6 +5,7 @@ use sextant_facts::{Dialect, Span};
 use sextant_index::{File, Overlay, Skip, Snapshot};
 use sextant_resolve::Resolver;
 use sextant_syntax::Splice;
+use sextant_verify::Planned;
 
 use super::Draft;
 use crate::{Line, Refusal};
@@ -86,6 +87,7 @@ impl<'s> Draft<'_, 's> {
     /// finds an error there.
     pub(crate) fn check(
         &self,
+        planned: Planned<'_>,
         disabled_rules: &[String],
         keeps_meaning: impl FnOnce(&Self, &Resolver<'_>) -> Result<(), Refusal> + Send,
     ) -> Result<(), Refusal> {
@@ -102,7 +104,14 @@ impl<'s> Draft<'_, 's> {
         tracing::debug!(files = paths.len(), "laid the draft over the tree");
         let (kept, errors) = rayon::join(
             || keeps_meaning(self, &Resolver::new(&after)),
-            || sextant_verify::errors_between(self.snapshot(), &after, &paths, disabled_rules),
+            || {
+                sextant_verify::errors_between(
+                    [self.snapshot(), &after],
+                    &paths,
+                    planned,
+                    disabled_rules,
+                )
+            },
         );
         tracing::debug!("checked the draft");
         kept?;

@@ -9,9 +9,10 @@ mod tags;
 mod target;
 
 use itertools::Itertools;
-use sextant_facts::Flags;
+use sextant_facts::{Flags, Kind};
 use sextant_index::tree::join;
 use sextant_resolve::{Definition, Resolver, Via};
+use sextant_verify::Planned;
 
 use self::family::Family;
 use crate::Refusal;
@@ -78,6 +79,12 @@ impl<'s> Renaming<'s> {
         doubts::list(draft, &renaming.family);
         draft.note_unread(root.file);
         Ok(renaming)
+    }
+
+    pub(crate) fn planned(&self) -> Planned<'_> {
+        let is_part = |it: Definition<'s>| it.owner().is_some() || it.kind() == Kind::Parameter;
+        let is_part_of_shape = self.family.definitions().any(is_part);
+        Planned::Rename { names: [self.family.name, &self.name], is_part_of_shape }
     }
 
     /// Changes the uses that spell a name made from the old one, as a getter's is from its field's.

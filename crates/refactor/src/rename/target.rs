@@ -22,6 +22,10 @@ pub(super) fn find<'s>(
     if found.is_empty() {
         found = resolver.undeclared(target);
     }
+    let spelling = resolver.spelling(target);
+    if spelling == Some("") {
+        return Err(Refusal::new(format!("no definition or use of a name stands at `{shown}`")));
+    }
     let Some(&root) = found.first() else {
         return Err(Refusal::new(format!(
             "the project does not define `{shown}`. A library's symbol cannot be renamed, and a \
@@ -40,7 +44,7 @@ pub(super) fn find<'s>(
             "is in a language that is only matched by name, so its uses are not certain",
         );
     }
-    let name = resolver.spelling(target).map_or(root.name(), |it| resolver.keep(it));
+    let name = spelling.map_or(root.name(), |it| resolver.keep(it));
     let is_file = root.kind() == Kind::Component || matches!(root.symbol().value, Expr::Module(_));
     if is_file && root.kind() != Kind::Field && root.kind() != Kind::Variable {
         return refuse("is called after its file, so `move` renames it");

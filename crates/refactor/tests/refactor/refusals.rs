@@ -137,6 +137,7 @@ type Cart struct{}
 
 #[test]
 fn a_target_that_is_not_one_thing() {
+    refused("rename a.py:1:2 levy", "stands at", "=== a.py\ndef rate(): ...\n");
     refused(
         "rename rate levy",
         "any of these",

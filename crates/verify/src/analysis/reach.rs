@@ -54,6 +54,11 @@ struct Search<'c, 's> {
 impl<'c, 's> Search<'c, 's> {
     fn run(change: ChangeFacts<'c, 's>) -> Self {
         let mut search = Self { change, names: FxHashSet::default(), files: FxHashSet::default() };
+        if let Some(names) = change.renamed() {
+            search.names.extend(names);
+            search.files.extend(names.iter().flat_map(|it| change.now().files_using(it)));
+            return search;
+        }
         for edit in change.edits().filter(|edit| !edit.now().facts.has_syntax_errors) {
             let new = edit.now();
             let Some(checks) = checks::of(new.file).names() else { continue };

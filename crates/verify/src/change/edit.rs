@@ -55,6 +55,11 @@ impl<'s> Edit<'s> {
         self.new_errors.get_or_init(|| syntax_errors(self.new.file.dialect(), self.new.text))
     }
 
+    /// Spares the new text the closer look for syntax errors.
+    pub(crate) fn take_as_sound(&self) {
+        self.new_errors.get_or_init(Vec::new);
+    }
+
     pub(crate) fn old_syntax_errors(&self) -> &[SyntaxError] {
         let errors = |old: Source<'_>| syntax_errors(old.file.dialect(), old.text);
         self.old_errors.get_or_init(|| self.old.map(errors).unwrap_or_default())

@@ -20,6 +20,8 @@ pub(crate) struct Change<'s> {
     pub(crate) with_libraries: [View<'s>; 2],
     /// Where the change is a commit: `now`, with the files on disk that it leaves out.
     pub(crate) with_unstaged: Option<View<'s>>,
+    /// The old name and the new, if all that it does is to change one into the other.
+    pub(crate) renamed: Option<[&'s str; 2]>,
     /// In order of path.
     pub(crate) edits: Vec<Edit<'s>>,
     /// The files that are no longer at their paths, moved ones included.
@@ -49,7 +51,16 @@ impl<'s> Change<'s> {
             Some(Edit::new(old_source(file.path()).or_else(origin), new))
         };
         let edits = files.into_par_iter().filter_map(edit).collect();
-        Self { now, before, with_libraries, with_unstaged: None, edits, deleted, unchecked }
+        Self {
+            now,
+            before,
+            with_libraries,
+            with_unstaged: None,
+            renamed: None,
+            edits,
+            deleted,
+            unchecked,
+        }
     }
 
     pub(crate) fn edit(&self, path: &str) -> Option<&Edit<'s>> {

@@ -284,7 +284,9 @@ fn in_file<'c, 's>(
     for (id, used) in source.facts.references() {
         let candidate = Candidate { tree: change.now(), source, id, edit };
         let is_affected = affected.contains(&used.name);
-        if !is_at_risk(&candidate, is_affected, checks) && !may_be_retyped(&candidate) {
+        if (change.renamed().is_some() && !is_affected)
+            || (!is_at_risk(&candidate, is_affected, checks) && !may_be_retyped(&candidate))
+        {
             continue;
         }
         let evidence = match candidate.evidence(checks) {

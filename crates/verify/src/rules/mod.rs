@@ -133,14 +133,6 @@ rules! {
 }
 
 impl Rule {
-    /// Whether changing names and paths alone can make it find an error.
-    pub(crate) fn is_about_names(self) -> bool {
-        use Rule::*;
-        matches!(self, Syntax | BrokenConfig | MissingModule | RemovedName | MissingName)
-            || matches!(self, UndefinedName | CallMismatch | LiteralMismatch | UnmetInterface)
-            || matches!(self, DuplicateDefinition | UnusedImport | UnusedVariable)
-    }
-
     pub(crate) fn all_but(disabled: &[String]) -> Result<Vec<Self>, Error> {
         let is_known = |name: &&String| Self::ALL.iter().any(|rule| rule.name() == *name);
         if let Some(unknown) = disabled.iter().find(|name| !is_known(name)) {

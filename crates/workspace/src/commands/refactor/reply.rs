@@ -2,14 +2,12 @@
 
 use itertools::Itertools;
 use sextant_index::Index;
-use sextant_refactor::{Line, Plan, Refusal};
+use sextant_refactor::{Line, MAX_QUOTED, Plan, Refusal};
 use sextant_syntax::{counted, printable};
 
 use crate::embedded::Context;
 use crate::failure::Result;
 
-/// How many lines are quoted of those that are left alone, or that stand in the way.
-const MAX_QUOTED: usize = 20;
 /// How many lines a dry run quotes.
 const MAX_SHOWN: usize = 100;
 /// How many files a list names, and how many lines of each.
@@ -86,8 +84,8 @@ impl<'a> Reply<'a> {
                 (true, "") => line.text.clone(),
                 (true, note) => format!("{}  [{note}]", line.text),
             };
-            let row = format!("{}:{number}: {}", self.shown(path), printable(said.trim_start()));
-            row.trim_end_matches([':', ' ']).to_owned()
+            let colon = if said.is_empty() { "" } else { ": " };
+            format!("{}:{number}{colon}{}", self.shown(path), printable(said.trim_start()))
         };
         let rest = self.by_file(rest.iter().map(|it| self.place(it)));
         Ok(first.iter().map(row).chain(rest).collect())
