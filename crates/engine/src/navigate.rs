@@ -1,5 +1,6 @@
 //! `def`, `impls` and `refs`: where a name is defined, what implements it, and where it is used.
 
+mod body;
 mod references;
 
 use std::ops::Range;
@@ -13,6 +14,7 @@ use sextant_syntax::printable;
 use sextant_workspace::{Quote, Quotes};
 use ts_rs::TS;
 
+use self::body::Body;
 pub use self::references::References;
 pub(crate) use self::references::references;
 use crate::Error;
@@ -31,7 +33,7 @@ const PARTIAL: &str = "The index is still being built, so there may be more.";
 pub struct Lookup {
     /// `name`, `Owner.name`, or the `PATH:LINE[:COLUMN]` of a definition or a use.
     pub target: String,
-    /// The most lines to quote in `text`; 100 by default. The list itself is always whole.
+    /// The most places to quote in `text`; 100 by default. The list itself is always whole.
     pub limit: Option<usize>,
 }
 
@@ -55,6 +57,8 @@ pub struct DefinitionSite {
     pub path: String,
     /// The line of its name.
     pub line: u32,
+    /// The last line of its body.
+    pub end_line: u32,
     /// `function`, `method`, `class` and so on.
     pub kind: &'static str,
     /// Its own name.
@@ -72,14 +76,15 @@ struct Row<'s> {
     file: &'s File,
     line: u32,
     note: Option<String>,
-    /// Where the line is, if it is not the code that was asked for, and so may hold a secret.
+    /// Where the line is, if it may hold a secret.
     mention: Option<Range<usize>>,
+    body: Option<Body>,
 }
 
 impl<'s> Row<'s> {
     fn new(file: &'s File, line: u32, notes: impl IntoIterator<Item = Option<String>>) -> Self {
         let note = notes.into_iter().flatten().reduce(|a, b| format!("{a}, {b}"));
-        Self { file, line, note, mention: None }
+        Self { file, line, note, mention: None, body: None }
     }
 
     /// The line of a definition, with its kind and name.
@@ -98,8 +103,13 @@ pub(crate) fn definitions(index: &Index, lookup: &Lookup) -> Result<Definitions,
             found = resolver.undeclared(&lookup.target);
         }
         let namesakes = home.sort(&resolver, &mut found, |all| resolver.uses_of_any(all));
-        let row = |&it| Row::of(it, [namesakes.of(it).is_namesake.then(|| home.namesake_note())]);
-        let mut quotes = listing(snapshot, withheld, lookup, found.iter().map(row).collect());
+        let rows = found.iter().zip(body::of_each(&found)).map(|(&it, body)| {
+            let namesake = namesakes.of(it).is_namesake.then(|| home.namesake_note());
+            let line = it.facts.lines.span(it.line()).unwrap_or_default();
+            let mention = Some(line.start as usize..line.end as usize);
+            Row { mention, body, ..Row::of(it, [namesake]) }
+        });
+        let mut quotes = listing(snapshot, withheld, lookup, rows.collect());
         quotes.remarks.splice(0..0, found.is_empty().then(|| no_definition(lookup)));
         let sites = found.into_iter().map(|it| DefinitionSite::new(it, None));
         Ok(Definitions::new(snapshot, sites.collect(), quotes))
@@ -163,6 +173,7 @@ impl DefinitionSite {
         Self {
             path: definition.file.path().to_owned(),
             line: definition.line(),
+            end_line: *body::lines_of(definition).end(),
             kind: kind_of(definition),
             name: name_of(definition),
             owner: owner.map(name_of),
@@ -195,9 +206,12 @@ fn listing(
         let text = (number < limit).then(|| {
             let note = row.note.as_ref().map(|note| format!("  [{note}]")).unwrap_or_default();
             let (path, source) = (root.display(row.file.path()), quote(snapshot, &row));
-            printable(&format!("{path}:{}: {source}{note}", row.line)).into_owned()
+            let body = row.body.as_ref().map(|body| body.text(snapshot, row.file));
+            let head = format!("{path}:{}: {source}{note}", row.line);
+            printable(&head).into_owned() + &body.unwrap_or_default()
         });
-        Quote { path: root.path().join(row.file.path()), line: row.line, text }
+        let lines = row.body.as_ref().map_or(row.line..=row.line, Body::reach);
+        Quote { path: root.path().join(row.file.path()), lines, text }
     });
     let rows: Vec<_> = rows.collect();
     let is_masked = rows.iter().flat_map(|row| &row.text).any(|text| text.contains(MASK));
@@ -212,7 +226,10 @@ fn quote(snapshot: &Snapshot<'_>, row: &Row<'_>) -> String {
         Some(span) => redact_excerpt(row.file.path(), text, span.into()),
         None => snapshot.facts(row.file).lines.text(row.line, text).into(),
     };
-    let source = source.trim();
+    shortened(source.trim())
+}
+
+fn shortened(source: &str) -> String {
     match source.char_indices().nth(MAX_QUOTED_CHARS) {
         Some((end, _)) => format!("{}…", &source[..end]),
         None => source.to_owned(),

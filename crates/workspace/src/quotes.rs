@@ -1,6 +1,7 @@
 //! Lines that the rest of the engine quotes, on their way past the guard.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use itertools::Itertools;
@@ -18,8 +19,8 @@ const MAX_ASKED: usize = 200;
 pub struct Quote {
     /// The absolute path of the file that it quotes.
     pub path: PathBuf,
-    /// The line that it quotes.
-    pub line: u32,
+    /// The lines that it draws on.
+    pub lines: RangeInclusive<u32>,
     /// The row; none if it is only counted.
     pub text: Option<String>,
 }
@@ -58,7 +59,7 @@ impl fmt::Display for Quotes {
 impl Quotes {
     /// The answer, less the rows that may not be shown.
     pub(crate) fn guarded(mut self, guard: &Guard<'_>) -> Result<String> {
-        let mut lines = self.rows.iter().map(|it| (&it.path, it.line..=it.line)).into_group_map();
+        let mut lines = self.rows.iter().map(|it| (&it.path, it.lines.clone())).into_group_map();
         let paths = self.rows.iter().map(|row| &row.path).unique();
         let places = paths.map(|path| guard.roots.as_it_is(path.clone())).collect_vec();
         let lines_at = |at: usize| lines.remove(&places[at].real).unwrap_or_default();

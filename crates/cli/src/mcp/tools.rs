@@ -29,7 +29,7 @@ pub(super) fn list() -> Vec<Tool> {
         ),
         tool::<Lookup, Definitions>(
             "def",
-            "Where a function, method, type or variable is defined.",
+            "Where a function, method, type or variable is defined, with its body.",
             read_only(),
         ),
         tool::<Lookup, Definitions>(

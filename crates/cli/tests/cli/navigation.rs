@@ -153,3 +153,34 @@ fn a_use_through_a_base_is_marked() {
         json!([{ "path": "a.py", "line": 2, "kind": "call", "confidence": "likely", "via": "base", "through": "A.f" }])
     );
 }
+
+#[test]
+fn def_shows_a_short_body_whole_and_says_where_the_rest_of_a_long_one_is() {
+    let steps = "        step()\n".repeat(200);
+    let project = Project::new(&format!(
+        "=== a.py\n@cached\ndef key():\n    password = 'hunter2-Xk29fj3Lq'\n    return password\n\
+         class Job:\n    def start(self):\n{steps}    def stop(self):\n        pass\n"
+    ));
+    let short = run(&project, &["def", "key"]).1;
+    let body =
+        "1\t@cached\n2\tdef key():\n3\t    password = '[redacted]'\n4\t    return password\n";
+    assert!(short.starts_with(&format!("a.py:2: def key():  [function key]\n{body}")), "{short}");
+    let long = run(&project, &["def", "start"]).1;
+    assert!(long.ends_with("125\t        step()\n… 81 more lines in a.py:126-206\n"), "{long}");
+    let class = run(&project, &["def", "Job"]).1;
+    assert!(
+        class.ends_with("207\t    def stop(self):\n… 191 more lines in a.py:17-208\n"),
+        "{class}"
+    );
+    assert_eq!(ask(&project, &["def", "start"])["definitions"][0]["end_line"], 206);
+}
+
+#[test]
+fn refs_names_the_function_around_each_use() {
+    let project = Project::new(
+        "=== a.ts\nexport function rate() {}\nclass Cart {\n  total() {\n    return { tax: \
+         [1].map(() => rate()) };\n  }\n}\nconst usual = rate();\nrate();\n",
+    );
+    assert_eq!(notes(&project, &["refs", "rate"]), ["in Cart.total", "in usual"]);
+    assert_eq!(ask(&project, &["refs", "rate"])["references"][0]["enclosing"], "Cart.total");
+}

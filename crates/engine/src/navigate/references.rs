@@ -8,7 +8,7 @@ use sextant_syntax::printable;
 use sextant_workspace::Quotes;
 use ts_rs::TS;
 
-use super::{Lookup, Row, listing, no_definition, query};
+use super::{DEFAULT_LIMIT, Lookup, Row, listing, no_definition, query};
 use crate::Error;
 use crate::home::{Home, Namesakes};
 
@@ -46,6 +46,9 @@ pub struct ReferenceSite {
     pub kind: &'static str,
     /// `exact` if resolved through scopes, imports or types; `likely` if it only may be a use.
     pub confidence: &'static str,
+    /// The function around it, or else the type or variable, as `name` or `Owner.name`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub enclosing: Option<String>,
     /// How it gets there, unless it is a plain use: `base`, `construction`, `alias`, `accessor`,
     /// `string` or `injection`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -82,8 +85,8 @@ pub(crate) fn references(index: &Index, lookup: &Lookup) -> Result<References, E
         let home = Home::of(snapshot);
         let namesakes = home.sort(&resolver, &mut targets, |_| uses.clone());
         uses.sort_by_cached_key(|site| namesakes.of_use(site).rank);
-        let mut quotes =
-            listing(snapshot, withheld, lookup, rows(&home, &namesakes, &uses, &unseen));
+        let rows = rows(&home, &namesakes, &uses, &unseen, lookup.limit.unwrap_or(DEFAULT_LIMIT));
+        let mut quotes = listing(snapshot, withheld, lookup, rows);
         quotes.remarks.splice(0..0, remarks(snapshot, lookup, &targets, &uses, &unseen));
         let references = uses.iter().map(|site| ReferenceSite::new(site, &namesakes));
         let callers = unseen.callers.iter().map(|(_, why)| why);
@@ -105,6 +108,7 @@ fn rows<'s>(
     namesakes: &Namesakes<'s>,
     uses: &[Use<'s>],
     unseen: &Unseen<'s>,
+    quoted: usize,
 ) -> Vec<Row<'s>> {
     let mut lines: Vec<_> = uses.iter().map(|site| (site, namesakes.of_use(site))).collect();
     lines.dedup_by_key(|(site, _)| (site.file, site.line()));
@@ -113,9 +117,11 @@ fn rows<'s>(
         let is_guess = !site.is_exact() && site.via.is_none();
         (standing.is_namesake, site.confidence, is_guess, standing.rank, !home.holds(site.file))
     });
-    let uses = lines.into_iter().map(|(site, standing)| {
+    let uses = lines.into_iter().enumerate().map(|(number, (site, standing))| {
+        let around = (number < quoted).then(|| enclosing(site)).flatten();
         let package = namesakes.note(standing);
-        let notes = [site.note(), package, standing.is_namesake.then(|| home.namesake_note())];
+        let namesake = standing.is_namesake.then(|| home.namesake_note());
+        let notes = [site.note(), package, namesake, around.map(|name| format!("in {name}"))];
         Row::new(site.file, site.line(), notes)
     });
     let callers = unseen.callers.iter().map(|(definition, why)| {
@@ -126,6 +132,19 @@ fn rows<'s>(
         ..Row::new(it.file, it.line, [Some(it.note().to_owned())])
     });
     uses.chain(callers).chain(mentions).collect()
+}
+
+/// The name of the function around a use, or else of the type or variable.
+fn enclosing(site: &Use<'_>) -> Option<String> {
+    let innermost = site.enclosing().filter(|_| site.kind() != "import")?;
+    let is_function = |it: Definition<'_>| it.kind().is_callable() && it.symbol().is_definition();
+    // A key of an object inside a function is a definition too, but tells nobody where the use is.
+    let function = match is_function(innermost) {
+        true => None,
+        false => site.facts.innermost(site.at(), |id| is_function(site.source().definition(id))),
+    };
+    let around = function.map_or(innermost, |id| site.source().definition(id));
+    Some(around.title()).filter(|title| !title.is_empty())
 }
 
 fn remarks(
@@ -164,6 +183,7 @@ impl ReferenceSite {
             line: site.line(),
             kind: site.kind(),
             confidence: site.confidence.label(),
+            enclosing: enclosing(site),
             via: site.route(),
             through: site.via.map(|via| via.named().title()),
             package: namesakes.of_use(site).package().map(str::to_owned),

@@ -7,6 +7,7 @@ mod editing;
 mod exploring;
 mod git;
 mod keeping;
+mod outlines;
 mod redirects;
 mod selecting;
 

@@ -1,15 +1,21 @@
-//! A file's imports and declarations, without bodies.
+//! A file's imports and declarations, without bodies, and with its secrets masked.
+
+mod functions;
+mod source;
+mod values;
 
 use std::fmt::Write;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use sextant_facts::{Facts, Kind, ScopeId, Span, Symbol};
+use sextant_facts::{Kind, ScopeId, Span, Symbol};
 use sextant_index::{MAX_FILE_BYTES, Snapshot};
+use sextant_secrets::{MASK, MASK_NOTE};
 use sextant_syntax::{
     analyze, dialect_in, dialect_of, join_signature, may_be_script, printable, without_outputs,
 };
 
+use self::source::Source;
 use crate::contents;
 use crate::embedded::Context;
 use crate::failure::Result;
@@ -18,6 +24,8 @@ use crate::roots::Place;
 use crate::site::indexed_path;
 
 const MAX_ROW_CHARS: usize = 200;
+/// What stands before a value that has no name and no `=`.
+const NAMELESS: &str = "export default";
 
 pub(crate) fn is_possible(place: &Place) -> bool {
     let is_script = || dialect_in(&place.name, &contents::head(place)).is_source();
@@ -43,23 +51,28 @@ fn of_one(snapshot: &Snapshot<'_>, path: &str, place: &Readable) -> Option<Strin
         return None;
     }
     if let Some(file) = snapshot.file(path).filter(|file| file.skip().is_none()) {
-        return Some(render(snapshot.facts(file), snapshot.text(file)?));
+        return Some(render(&Source::new(path, snapshot.facts(file), snapshot.text(file)?)));
     }
     // An ignored file that was named outright, or one that the index has not reached.
     place.real.metadata().ok().filter(|found| found.len() <= MAX_FILE_BYTES)?;
     let text = contents::text(place).ok()?;
     let facts = analyze(dialect_in(path, text.as_bytes()), &text).facts;
-    facts.unparsed.is_none().then(|| render(&facts, &without_outputs(&text, &facts)))
+    facts
+        .unparsed
+        .is_none()
+        .then(|| render(&Source::new(path, &facts, &without_outputs(&text, &facts))))
 }
 
-fn render(facts: &Facts, text: &str) -> String {
+fn render(source: &Source<'_>) -> String {
+    let facts = source.facts;
     let imports = facts.imports.iter().filter(|import| import.scope == ScopeId::FILE);
     let import_rows = imports
         .map(|import| facts.lines.line_of(import.span.start))
         .dedup()
-        .map(|line| (line, 0, import_row(facts.lines.text(line, text))));
+        .map(|line| (line, 0, import_row(&source.masked_line(line))));
     let mut around: Vec<&Symbol> = Vec::new();
-    let symbol_rows = facts.outline().into_iter().filter_map(|(id, depth)| {
+    let outline = facts.outline();
+    let symbol_rows = outline.iter().enumerate().filter_map(|(at, &(id, depth))| {
         let symbol = &facts[id];
         around.retain(|outer| outer.span.contains(symbol.at) && outer.span != symbol.span);
         // A field that a constructor's parameter declares is in that signature already.
@@ -68,13 +81,38 @@ fn render(facts: &Facts, text: &str) -> String {
         }
         let depth = depth.max(around.len());
         around.push(symbol);
-        Some((facts.lines.line_of(symbol.at), depth, signature(facts, symbol, text)))
+        let has_rows =
+            outline.get(at + 1).is_some_and(|next| symbol.span.contains(facts[next.0].at));
+        let (head, held) = describe(source, symbol, has_rows);
+        let held = held.into_iter().map(move |(line, row)| (line, depth + 1, row));
+        Some(std::iter::once((facts.lines.line_of(symbol.at), depth, head)).chain(held))
     });
+    let symbol_rows = symbol_rows.flatten();
     let mut map = String::new();
     for (line, depth, row) in import_rows.chain(symbol_rows).sorted_by_key(|row| row.0).dedup() {
         _ = writeln!(map, "{line}: {:indent$}{}", "", printable(&row), indent = 2 * depth);
     }
+    if map.contains(MASK) {
+        _ = writeln!(map, "{MASK_NOTE}");
+    }
     map
+}
+
+/// A declaration's own row, and the numbered rows of what it holds, unless it `has_rows` beneath it already.
+fn describe(source: &Source<'_>, symbol: &Symbol, has_rows: bool) -> (String, Vec<(u32, String)>) {
+    let (head, value) = signature(source, symbol);
+    if has_rows {
+        return (head, Vec::new());
+    }
+    match value {
+        Some(value) => {
+            let (summary, held) = values::describe(source, value);
+            let sign = if head == NAMELESS { " " } else { " = " };
+            (summary.into_iter().fold(head, |head, summary| format!("{head}{sign}{summary}")), held)
+        }
+        None if symbol.kind.is_callable() => (head, functions::parts(source, symbol)),
+        None => (head, Vec::new()),
+    }
 }
 
 /// The line that names a module, made to read as a statement if it is only part of one.
@@ -91,26 +129,41 @@ fn import_row(line: &str) -> String {
     }
 }
 
-fn signature(facts: &Facts, symbol: &Symbol, text: &str) -> String {
+/// A declaration up to its body or its value, and where that value is.
+fn signature(source: &Source<'_>, symbol: &Symbol) -> (String, Option<Span>) {
+    let (facts, text, mut given) = (source.facts, source.text, None);
     let mut header = Span::new(symbol.span.start, symbol.header_end);
     if header.of(text).starts_with(['@', '#', '[']) {
         // Decorators and attributes on lines of their own can outweigh the declaration.
         let name_line = facts.lines.span(facts.lines.line_of(symbol.at)).unwrap_or(header);
         header.start = header.start.max(name_line.start);
     }
-    if matches!(symbol.kind, Kind::Variable | Kind::Constant | Kind::Field) {
+    let holds_value = matches!(symbol.kind, Kind::Variable | Kind::Constant | Kind::Field);
+    let nameless = header.of(text).strip_prefix(NAMELESS).filter(|rest| rest.contains(['(', '{']));
+    if holds_value && nameless.is_some() {
+        header.end = header.start + NAMELESS.len() as u32;
+        given = Some(Span::new(header.end, symbol.span.end));
+    } else if holds_value {
         let after_name = Span::new(symbol.at, header.end).of(text);
         let value =
             after_name.match_indices('=').find(|(at, _)| !after_name[*at..].starts_with("=>"));
         header.end = value.map_or(header.end, |(at, _)| symbol.at + at as u32);
+        let is_assigned = Span::new(header.end, symbol.span.end).of(text).starts_with('=');
+        given = is_assigned.then(|| Span::new(header.end + 1, symbol.span.end));
     }
-    one_line(header.of(text)).trim_end_matches([' ', '{', ':', '=', ';', ',']).to_owned()
+    let head = one_line(&source.masked(header));
+    (head.trim_end_matches([' ', '{', ':', '=', ';', ',']).to_owned(), given)
 }
 
 fn one_line(text: &str) -> String {
-    let line = join_signature(text.split_whitespace().take(MAX_ROW_CHARS + 1));
-    if line.len() <= MAX_ROW_CHARS {
+    within(text, MAX_ROW_CHARS)
+}
+
+/// `text` as one line of at most `limit` bytes.
+fn within(text: &str, limit: usize) -> String {
+    let line = join_signature(text.split_whitespace().take(limit + 1));
+    if line.len() <= limit {
         return line;
     }
-    format!("{}…", &line[..line.floor_char_boundary(MAX_ROW_CHARS)])
+    format!("{}…", &line[..line.floor_char_boundary(limit)])
 }

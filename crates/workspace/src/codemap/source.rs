@@ -1,0 +1,89 @@
+//! One file, as a codemap looks at it.
+
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
+use sextant_facts::{Facts, Span, Symbol};
+use sextant_secrets::Redactor;
+use sextant_syntax::counted;
+
+/// How many rows one declaration gets for what it holds.
+const MAX_HELD: usize = 30;
+/// How long each of them may be.
+pub(super) const MAX_HELD_CHARS: usize = 110;
+
+pub(super) struct Source<'a> {
+    pub(super) facts: &'a Facts,
+    pub(super) text: &'a str,
+    redactor: Redactor<'a>,
+    /// Every function, named or not, by where it starts.
+    functions: Vec<&'a Symbol>,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn new(path: &str, facts: &'a Facts, text: &'a str) -> Self {
+        let functions = facts.symbols.iter().filter(|it| it.kind.is_callable());
+        let functions = functions.sorted_by_key(|it| it.span.start).collect();
+        Self { facts, text, redactor: Redactor::new(path, text), functions }
+    }
+
+    pub(super) fn masked(&self, span: Span) -> Cow<'a, str> {
+        self.redactor.excerpt(span)
+    }
+
+    pub(super) fn masked_line(&self, line: u32) -> Cow<'a, str> {
+        self.masked(self.span_of(line))
+    }
+
+    pub(super) fn span_of(&self, line: u32) -> Span {
+        self.facts.lines.span(line).unwrap_or_default()
+    }
+
+    /// A line without its indent, and the width of that.
+    pub(super) fn line(&self, line: u32) -> (usize, &'a str) {
+        let text = self.facts.lines.text(line, self.text);
+        (text.len() - text.trim_start().len(), text.trim())
+    }
+
+    /// The lines of `span` after its first.
+    pub(super) fn later_lines(&self, span: Span) -> RangeInclusive<u32> {
+        let lines = &self.facts.lines;
+        lines.line_of(span.start) + 1..=lines.line_of(span.end.saturating_sub(1))
+    }
+
+    /// The functions that start in `span`, less those inside the others.
+    pub(super) fn functions_in(&self, span: Span) -> Vec<&'a Symbol> {
+        let first = self.functions.partition_point(|it| it.span.start < span.start);
+        let inside = self.functions[first..].iter().take_while(|it| it.span.start < span.end);
+        let mut end = 0;
+        let is_outermost = |it: &&Symbol| {
+            let is_after = it.span.start >= end;
+            end = end.max(it.span.end);
+            is_after
+        };
+        inside.copied().filter(is_outermost).collect()
+    }
+
+    /// `span` as one line, up to the body of the first function in it.
+    pub(super) fn before_body(&self, span: Span, limit: usize) -> String {
+        let body =
+            self.functions_in(span).first().map(|it| it.header_end).filter(|&it| it < span.end);
+        let row =
+            super::within(&self.masked(Span::new(span.start, body.unwrap_or(span.end))), limit);
+        let row = row.trim_end_matches([' ', ',', ';']);
+        let is_open = body.is_some() || row.ends_with(['{', '(', '[']);
+        match is_open && !row.ends_with('…') {
+            true => format!("{} …", row.trim_end_matches([' ', '{'])),
+            false => row.to_owned(),
+        }
+    }
+}
+
+/// A row for each of the first `lines`, and a count of the rest.
+pub(super) fn rows(lines: &[u32], row: impl Fn(u32) -> String) -> Vec<(u32, String)> {
+    let more = lines
+        .get(MAX_HELD)
+        .map(|&line| (line, format!("… {}", counted(lines.len() - MAX_HELD, "more line"))));
+    lines.iter().take(MAX_HELD).map(|&line| (line, row(line))).chain(more).collect()
+}
