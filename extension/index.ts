@@ -48,7 +48,7 @@ export default async function (pi: ExtensionAPI): Promise<void> {
 		// Claiming pi-repoprompt-cli's names while it is installed would stop Pi from starting.
 		if (!pi.getAllTools().some(({ name }) => name === "rp_exec")) {
 			registerReadCacheCommands(pi, settings);
-			await registerWorkspace(pi, workspace, event, ctx);
+			if (settings.rpExec) await registerWorkspace(pi, settings, workspace, event, ctx);
 		}
 		// A session that has messages needs our renderers at once, and a fork has its parent's refusals to save.
 		const hasMessages = ctx.sessionManager.getEntries().some(({ type }) => type === "message");

@@ -336,6 +336,10 @@ path: string,
  */
 line: number,
 /**
+ * The last line of its body.
+ */
+end_line: number,
+/**
  * `function`, `method`, `class` and so on.
  */
 kind: string,
@@ -406,6 +410,11 @@ export type Diagnosis = {
  * One for each part.
  */
 checks: Array<Check>, };
+
+/**
+ * How a call of a model ended.
+ */
+export type Ending = "done" | "length" | "failed" | "aborted" | "timedOut";
 
 /**
  * What failed, and what to do next. Both are safe to print.
@@ -511,7 +520,15 @@ error: string | null,
 /**
  * What it printed, if it succeeded.
  */
-output: string, } | { "step": "read" } & ToolRead | { "step": "stale" } | { "step": "passed" } | { "step": "run" } & ProgramExit;
+output: string, } | { "step": "read" } & ToolRead | { "step": "stale" } | { "step": "passed" } | { "step": "run" } & ProgramExit | { "step": "models",
+/**
+ * Pi's models.
+ */
+offer: ModelOffer,
+/**
+ * The `sextant-chat` entries of the current branch, oldest first.
+ */
+chats: Array<SessionEntry>, } | { "step": "ask" } & ModelReply;
 
 /**
  * What the index holds, once it is up to date.
@@ -574,7 +591,7 @@ export type Lookup = {
  */
 target: string,
 /**
- * The most lines to quote in `text`; 100 by default. The list itself is always whole.
+ * The most places to quote in `text`; 100 by default. The list itself is always whole.
  */
 limit?: number, };
 
@@ -590,6 +607,91 @@ path: string,
  * Its number.
  */
 line: number, };
+
+/**
+ * One of Pi's models.
+ */
+export type ModelInfo = {
+/**
+ * `PROVIDER/ID`.
+ */
+name: string,
+/**
+ * How many tokens a request and its reply may have; 0 if that is unknown.
+ */
+contextWindow: number,
+/**
+ * How many a reply may have; 0 if that is unknown.
+ */
+maxTokens: number, };
+
+/**
+ * One message of a [`ModelRequest`].
+ */
+export type ModelMessage = {
+/**
+ * Who wrote it.
+ */
+speaker: Speaker,
+/**
+ * What it says.
+ */
+text: string, };
+
+/**
+ * Pi's models, each named as `PROVIDER/ID`.
+ */
+export type ModelOffer = {
+/**
+ * All that can be called.
+ */
+available: Array<ModelInfo>,
+/**
+ * The one that the session uses.
+ */
+session: string | null,
+/**
+ * Those that the user cycles through.
+ */
+shortlist: Array<string>, };
+
+/**
+ * What a call of a model came to.
+ */
+export type ModelReply = {
+/**
+ * How it ended.
+ */
+ending: Ending,
+/**
+ * What the model had written by then.
+ */
+text: string,
+/**
+ * The provider's words, if it failed.
+ */
+error: string | null, };
+
+/**
+ * One call of a model, with no tools.
+ */
+export type ModelRequest = {
+/**
+ * `PROVIDER/ID`.
+ */
+model: string,
+/**
+ * The system prompt.
+ */
+system: string,
+/**
+ * The chat, oldest first.
+ */
+messages: Array<ModelMessage>,
+/**
+ * When to stop it.
+ */
+timeoutMs: number, };
 
 /**
  * What a replaced tool of Pi's reported of a file.
@@ -794,6 +896,10 @@ kind: string,
  * `exact` if resolved through scopes, imports or types; `likely` if it only may be a use.
  */
 confidence: string,
+/**
+ * The function around it, or else the type or variable, as `name` or `Owner.name`.
+ */
+enclosing?: string,
 /**
  * How it gets there, unless it is a plain use: `base`, `construction`, `alias`, `accessor`,
  * `string` or `injection`.
@@ -1121,6 +1227,10 @@ stockTools: Array<string>,
  */
 readcacheReadFile: boolean,
 /**
+ * Give the model rp_exec and rp_bind.
+ */
+rpExec: boolean,
+/**
  * What runs rp_exec. auto takes RepoPrompt when its command is on PATH.
  */
 workspaceBackend: WorkspaceBackend,
@@ -1132,6 +1242,10 @@ workspaceRoots: Array<string>,
  * Add what rp_exec reads to the selection.
  */
 autoSelectReadSlices: boolean,
+/**
+ * The PROVIDER/ID that chat, plan and review ask. Unset, it is the session's model.
+ */
+oracleModel?: string,
 /**
  * Lines of a collapsed rp_exec result. Unset, it is a one-line summary.
  */
@@ -1167,6 +1281,11 @@ path: string,
  * Why it was left out.
  */
 reason: string, };
+
+/**
+ * Who wrote a [`ModelMessage`].
+ */
+export type Speaker = "user" | "assistant";
 
 /**
  * The state of the engine.
@@ -1529,4 +1648,8 @@ args: Array<string>,
 /**
  * When to stop it.
  */
-timeoutMs: number, };
+timeoutMs: number, } | { "step": "models" } | { "step": "ask",
+/**
+ * The call.
+ */
+request: ModelRequest, };

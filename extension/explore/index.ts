@@ -6,9 +6,9 @@ import type { Sextant } from "../features.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const DESCRIPTION =
-	"Get the code for a task or question in one call, in place of grep and reads: the files that matter (whole if " +
-	"short, else whole functions), what they call and what uses them, with line numbers, ready to edit. Ask in a " +
-	"sentence, with any names, paths or error text. Omits what you already have. Ranked, so grep for every match.";
+	"Get the code for a task or question in one call: the files or functions that matter, what they call and what " +
+	"uses them, ready to edit. Ask in a sentence, with any names, paths or error text. Omits what you already " +
+	"have. Ranked, so grep for every match.";
 
 export function registerExplore(
 	pi: ExtensionAPI,
@@ -22,7 +22,7 @@ export function registerExplore(
 			name,
 			label: "Explore",
 			description: DESCRIPTION,
-			promptSnippet: "Find and read the code for a task in one call",
+			promptSnippet: "Find and read the code for a task",
 			promptGuidelines: [`To find code, call ${name} before grep, find or read. Do not re-read what it quotes.`],
 			parameters: Type.Object({ question: Type.String() }),
 			annotations: { readOnlyHint: true, openWorldHint: false },

@@ -1,21 +1,24 @@
 /** Draws `rp_exec` calls: collapsed as `collapsedMaxLines` says, and expanded with colours. */
 
 import { highlightCode, type Theme, type ToolRenderers } from "@earendil-works/pi-coding-agent";
-import { type Component, Container, Text } from "@earendil-works/pi-tui";
+import { type Component, Container, Text, visibleWidth } from "@earendil-works/pi-tui";
 import type { Binding } from "../protocol.ts";
 import { runningLine, statusLine } from "../render/summaries.ts";
 import { cleanText, count, FittedLines, inline, textOf } from "../render/text.ts";
 import type { Settings } from "../settings.ts";
 import { type Colourings, colourDiff } from "./diff.ts";
-import type { ExecDetails } from "./workspace.ts";
+import type { ExecDetails, Replying } from "./workspace.ts";
 
 /** With quiet rendering off, and `collapsedMaxLines` unset. */
 const DEFAULT_COLLAPSED_LINES = 15;
 const MAX_COLLAPSED_CHARS = 2000;
+const REPLY_TAIL_CHARS = 300;
 
-type Route = Partial<Pick<ExecDetails, "windowId" | "tab">>;
+type Route = Partial<Pick<ExecDetails, "windowId" | "tab" | "embedded">>;
 /** Prose, or the inside of a fence with its language. */
 type Block = { language?: string; rows: string[] };
+
+export const isEmbedded = (binding: Binding | null): boolean => binding?.workspaceId?.startsWith("embedded:") === true;
 
 export function execRenderers(settings: Settings, binding: () => Binding | null | undefined): ToolRenderers {
 	return {
@@ -28,18 +31,28 @@ export function execRenderers(settings: Settings, binding: () => Binding | null 
 			const bound = binding();
 			return drawnLate(() => {
 				// A finished call shows where it ran, which only its result knows.
-				const route: Route | undefined =
-					context.state.route ?? (context.isPartial && bound !== undefined ? { ...bound, ...args } : undefined);
-				const tail = theme.fg("muted", route && !isDefault(route) ? ` (${routeLabel(route)})` : "");
+				const isRouted = context.isPartial && bound !== undefined && !isEmbedded(bound);
+				const route: Route | undefined = context.state.route ?? (isRouted ? { ...bound, ...args } : undefined);
+				const tail = theme.fg("muted", route && isInApp(route) ? ` (${routeLabel(route)})` : "");
 				if (context.expanded) {
 					return new Text(`${title} ${theme.fg("accent", cleanText(command))}${tail}`, context.outputPad, 0);
 				}
 				const head = `${title} ${theme.fg("accent", inline(command) || "...")}`;
-				return new FittedLines([{ head, tail }, ...(isRunning ? [runningLine(theme)] : [])], context.outputPad);
+				return new FittedLines(
+					[{ head, tail }, ...(isRunning && !context.state.isReplying ? [runningLine(theme)] : [])],
+					context.outputPad,
+				);
 			});
 		},
 		renderResult(result, { expanded, isPartial }, theme, context) {
-			if (isPartial) return new Container();
+			if (isPartial) {
+				const model = (result.details as Partial<Replying> | undefined)?.model;
+				context.state.isReplying = model !== undefined;
+				if (model === undefined) return new Container();
+				const text = textOf(result.content);
+				if (expanded && text) return new Text(theme.fg("toolOutput", cleanText(text)), context.outputPad, 0);
+				return replyLine(model, text, theme, context.outputPad);
+			}
 			const details = result.details as Partial<ExecDetails> | undefined;
 			if (details?.cmd !== undefined) context.state.route = details;
 			const text = textOf(result.content);
@@ -55,14 +68,29 @@ export function execRenderers(settings: Settings, binding: () => Binding | null 
 			if (maxLines !== undefined) return new FittedLines(preview(status, text, maxLines, theme), context.outputPad);
 			const summary = context.isError
 				? statusLine(true, [flag, cause(text)], theme)
-				: statusLine(false, [flag, ...facts(text)], theme);
+				: statusLine(false, [flag, ...facts(text, details?.cmd ?? "")], theme);
 			return new FittedLines([summary], context.outputPad);
 		},
 	};
 }
 
-/** Where the embedded backend starts. It says nothing to someone who never chose a tab. */
-const isDefault = ({ windowId, tab }: Route) => windowId === 1 && tab === "default";
+/** A stored call may not say where it ran, but the embedded backend starts in this tab. */
+const isInApp = ({ embedded, windowId, tab }: Route) => !embedded && !(windowId === 1 && tab === "default");
+
+/** The model's name, and as many of its latest words as fit. */
+function replyLine(model: string, text: string, theme: Theme, padding: number): Component {
+	const head = `  … ${inline(model)}`;
+	const words = inline(text.slice(-REPLY_TAIL_CHARS)).split(/\s+/).filter(Boolean);
+	return {
+		render(width) {
+			const room = width - 2 * padding - visibleWidth(`${head}: `);
+			const first = words.findIndex((_, n) => visibleWidth(words.slice(n).join(" ")) <= room);
+			const line = words.length > 0 ? `${head}: ${words.slice(first).join(" ")}` : `${head} is thinking`;
+			return new FittedLines([theme.fg("muted", line)], padding).render(width);
+		},
+		invalidate() {},
+	};
+}
 
 const routeLabel = ({ windowId, tab }: Route) =>
 	windowId && tab ? `window ${windowId} · ${inline(String(tab))}` : "unbound";
@@ -128,16 +156,29 @@ function cause(text: string): string {
 }
 
 /** The fields under the first heading say most; output without any is summed up by its size. */
-function facts(text: string): string[] {
+function facts(text: string, command: string): string[] {
 	const rows = text.split("\n");
+	// A model's reply may have rules of its own.
+	const isChain = text.includes("\n\n---\n\n") && /&&|;/.test(command.replace(/"(?:\\.|[^"\\])*"|'[^']*'/g, ""));
+	const [, verb, extent] = /^(Renamed|Moved|Would rename|Would move) .*`: ([^.]+)\./.exec(rows[0] ?? "") ?? [];
+	if (verb && extent && !isChain) {
+		// The call's own line has the names already.
+		const unsure = /^Not certain, so left alone \((.+)\):$/m.exec(text)?.[1];
+		const verified = rows[0]?.includes("Verified") ? "verified" : "";
+		return [verb.toLowerCase(), inline(extent), unsure ? `${inline(unsure)} left alone` : "", verified];
+	}
 	const head = rows.slice(0, rows.includes("") ? rows.indexOf("") : undefined);
 	const fields = head.flatMap((row) => {
 		const [, name, value] = /^- \*\*(.+?)\*\*: ([^;]*)/.exec(row) ?? [];
 		if (!name || !value || ["Path", "Requested", "Action"].includes(name)) return [];
-		const namesItself = /^\d+ [a-z]{3}/.test(value);
+		if (["Left out", "Cut short"].includes(name)) return [];
+		const namesItself = name === "Model" || (name !== "Sent" && /^\d+ [a-z]{3}/.test(value));
 		return [inline(namesItself ? value : `${name.toLowerCase()} ${value}`)];
 	});
-	const isChain = text.includes("\n\n---\n\n");
-	if (fields.length > 0 && !isChain) return fields;
+	const gaps = [
+		head.some((row) => row.startsWith("- **Cut short**")) ? "cut short" : "",
+		head.some((row) => row.startsWith("- **Left out**")) ? "some left out" : "",
+	];
+	if (fields.length > 0 && !isChain) return [...gaps, ...fields];
 	return [rows.length > 1 ? count(rows.length, "line") : "", inline(rows[0] ?? "").replace(/^#+ /, "")];
 }

@@ -2,6 +2,7 @@
 
 import type {
 	AgentToolResult,
+	AgentToolUpdateCallback,
 	ExtensionAPI,
 	ExtensionContext,
 	ExtensionToolContext,
@@ -21,9 +22,11 @@ import type {
 	WorkspaceStep,
 } from "../protocol.ts";
 import { cleanText } from "../render/text.ts";
+import type { ExecArguments } from "./declarations.ts";
 import { entriesOf, leaveForFork, takeFromParent } from "./history.ts";
-import type { ExecArguments, Services } from "./index.ts";
-import { execRenderers } from "./render.ts";
+import type { Services } from "./index.ts";
+import { askModel, type OnReply, survey } from "./model.ts";
+import { execRenderers, isEmbedded } from "./render.ts";
 import { callRead, callTool, rehearse, runProgram } from "./steps.ts";
 
 const EXEC_DEFAULTS = {
@@ -46,9 +49,16 @@ const BIND_USAGE = "Usage: /rpbind WINDOW TAB, as in /rpbind 1 Compose";
 export interface ExecDetails
 	extends RpExecParams,
 		Pick<WorkspaceReply, "exitCode" | "truncated" | "editNoop" | "writes"> {
+	/** It ran with no app. */
+	embedded?: true;
 	blocked?: true;
 	reason?: WorkspaceReply["blocked"];
 	read?: WorkspaceReply["read"];
+}
+
+/** The details of an update, while a model's reply comes in. */
+export interface Replying {
+	model: string;
 }
 
 function checkWindowId(id: number): void {
@@ -97,7 +107,8 @@ export class Workspace {
 		args: ExecArguments,
 		ctx: ExtensionToolContext,
 		signal?: AbortSignal,
-	): Promise<AgentToolResult<ExecDetails>> {
+		onUpdate?: AgentToolUpdateCallback<ExecDetails | Replying>,
+	): Promise<AgentToolResult<ExecDetails | Replying>> {
 		// Some models fill in every optional parameter, with nothing.
 		const given = Object.entries(args).filter(
 			([name, value]) => name === "cmd" || (value !== "" && value !== 0 && value != null),
@@ -107,12 +118,14 @@ export class Workspace {
 		if (params.timeoutMs < 0 || params.maxOutputChars < 0)
 			throw new Error("timeoutMs and maxOutputChars must be positive");
 
-		const reply = await this.#perform({ kind: "exec", params }, ctx, params.timeoutMs, signal);
+		const onReply: OnReply = (text, model) => onUpdate?.({ content: [{ type: "text", text }], details: { model } });
+		const reply = await this.#perform({ kind: "exec", params }, ctx, params.timeoutMs, signal, onReply);
 		const { exitCode, truncated, editNoop, writes, blocked, read, binding } = reply;
 		const route = binding && { windowId: binding.windowId, tab: binding.tab };
 		const details = { ...route, ...params, exitCode, truncated, editNoop, writes };
 		return toolResult(reply, {
 			...details,
+			...(isEmbedded(binding) && { embedded: true as const }),
 			...(read && { read }),
 			...(blocked && { blocked: true as const, reason: blocked }),
 		});
@@ -170,11 +183,12 @@ export class Workspace {
 		ctx: ExtensionContext,
 		timeoutMs: number,
 		signal?: AbortSignal,
+		onReply?: OnReply,
 	): Promise<WorkspaceReply> {
 		return this.#inTurn(async () => {
 			await this.#catchUp(ctx);
 			signal?.throwIfAborted();
-			return this.#converse(action, ctx, timeoutMs, signal);
+			return this.#converse(action, ctx, timeoutMs, signal, onReply);
 		});
 	}
 
@@ -189,6 +203,7 @@ export class Workspace {
 		ctx: ExtensionContext,
 		timeoutMs: number,
 		signal?: AbortSignal,
+		onReply?: OnReply,
 	): Promise<WorkspaceReply> {
 		const guards = await this.#guards(ctx);
 		const setup = {
@@ -207,7 +222,7 @@ export class Workspace {
 
 		let step = await send({ op: "start", action, setup });
 		while (step.step !== "done")
-			step = await send({ op: "resume", answer: await this.#answer(step, guards, ctx, signal) });
+			step = await send({ op: "resume", answer: await this.#answer(step, guards, ctx, signal, onReply) });
 		for (const { customType, data } of step.reply.entries) this.#pi.appendEntry(customType, data);
 		if (action.kind !== "explore") this.#binding = step.reply.binding;
 		if (step.reply.isElsewhere) guards.elsewhere.standDown(ctx);
@@ -219,12 +234,17 @@ export class Workspace {
 		{ calls }: Guards,
 		ctx: ExtensionContext,
 		signal?: AbortSignal,
+		onReply?: OnReply,
 	): Promise<HostAnswer> {
 		switch (step.step) {
 			case "history": {
 				const [branch, session] = [ctx.sessionManager.getBranch(), ctx.sessionManager.getEntries()];
 				return { step: "history", branch: entriesOf(branch), session: entriesOf(session), parent: this.#parentEntries };
 			}
+			case "models":
+				return survey(ctx);
+			case "ask":
+				return { step: "ask", ...(await askModel(this.#pi, ctx, step.request, signal, onReply)) };
 			case "run":
 				return runProgram(this.#pi, step, ctx.cwd, signal);
 			// Only a tool leads to these, and its context can call tools.

@@ -30,7 +30,17 @@ interface WireMessage {
 	tool_call_id?: string;
 }
 
+/** One chunk of a stream, as the provider would send it. */
+export const chunk = (content: string, finish_reason: string | null = null, usage?: object): object => ({
+	choices: [{ delta: { content }, finish_reason }],
+	usage,
+});
+
+/** The answer to a request that has no tools: whole, failed, or as chunks that come when they will. */
+export type SideReply = string | typeof OUTAGE | (() => AsyncIterable<object>);
+
 export interface ModelRequest {
+	model: string;
 	messages: WireMessage[];
 	tools?: unknown[];
 }
@@ -42,17 +52,23 @@ export const texts = (request: ModelRequest | undefined, role: string): string[]
 export class ScriptedModel {
 	/** Replies yet to give. After the last, the model says "done". */
 	readonly script: Reply[] = [];
-	/** Every request but those for a compaction summary. */
+	/** Replies to requests that have no tools. After the last, they get a summary. */
+	readonly sideScript: SideReply[] = [];
+	/** The requests that have no tools: for a compaction summary, or from a chat. */
+	readonly sideRequests: ModelRequest[] = [];
+	/** Every other request. */
 	readonly requests: ModelRequest[] = [];
 	/** When the latest request had arrived in full, on the machine's monotonic clock. */
 	receivedAt = 0n;
 	readonly #server = createServer(async (incoming, response) => {
 		const body = await buffer(incoming);
 		this.receivedAt = process.hrtime.bigint();
-		const chunk = await this.#answer(JSON.parse(body.toString()));
-		if (!chunk) return response.writeHead(400).end();
+		const request: ModelRequest = JSON.parse(body.toString());
+		const chunks = request.tools?.length ? await this.#answer(request) : this.#answerAside(request);
+		if (!chunks) return response.writeHead(400).end();
 		response.writeHead(200, { "content-type": "text/event-stream" });
-		response.end(`data: ${JSON.stringify({ choices: [chunk] })}\n\ndata: [DONE]\n\n`);
+		for await (const each of chunks) response.write(`data: ${JSON.stringify(each)}\n\n`);
+		response.end("data: [DONE]\n\n");
 	});
 
 	/** Returns the base URL. */
@@ -79,21 +95,25 @@ export class ScriptedModel {
 		return texts(this.requests.at(-1), "user");
 	}
 
-	async #answer(request: ModelRequest): Promise<object | undefined> {
-		let reply: Reply = "A summary of the work so far.";
-		if (request.tools?.length) {
-			this.requests.push(request);
-			reply = this.script.shift() ?? "done";
-		}
+	#answerAside(request: ModelRequest): object[] | AsyncIterable<object> | undefined {
+		this.sideRequests.push(request);
+		const reply = this.sideScript.shift() ?? "A summary of the work so far.";
+		if (reply === OUTAGE) return;
+		return typeof reply === "string" ? [chunk(reply, "stop")] : reply();
+	}
+
+	async #answer(request: ModelRequest): Promise<object[] | undefined> {
+		this.requests.push(request);
+		const reply = this.script.shift() ?? "done";
 		const answer = typeof reply === "function" ? await reply() : reply;
 		if (answer === OUTAGE) return;
-		if (typeof answer === "string") return { delta: { content: answer }, finish_reason: "stop" };
+		if (typeof answer === "string") return [chunk(answer, "stop")];
 		const calls = [answer].flat().map(({ tool, args }, index) => ({
 			index,
 			id: `call-${this.requests.length}-${index}`,
 			type: "function",
 			function: { name: tool, arguments: JSON.stringify(args) },
 		}));
-		return { delta: { tool_calls: calls }, finish_reason: "tool_calls" };
+		return [{ choices: [{ delta: { tool_calls: calls }, finish_reason: "tool_calls" }] }];
 	}
 }

@@ -25,6 +25,8 @@ export interface SandboxOptions {
 	config?: object;
 	/** Added to Pi's settings.json. */
 	settings?: object;
+	/** Further models of the provider `scripted`, as in Pi's models.json. */
+	models?: object[];
 	/** Sources of other extensions, loaded after this package. */
 	extensions?: string[];
 	/** Stand-in programs, first on PATH. */
@@ -58,7 +60,7 @@ export class Sandbox {
 		Object.assign(box.env, options.env);
 		box.args.push(...(options.flags ?? []));
 		const save = (name: string, value: object) => box.write(join(box.agentDir, name), JSON.stringify(value));
-		const models = [{ id: "scripted", contextWindow: 100_000_000 }];
+		const models = [{ id: "scripted", contextWindow: 100_000_000 }, ...(options.models ?? [])];
 		const scripted = { baseUrl: await box.model.listen(), api: "openai-completions", apiKey: "none", models };
 		save("models.json", { providers: { scripted } });
 		const others = (options.extensions ?? []).map((source, n) => box.write(`../other-${n}.ts`, source));

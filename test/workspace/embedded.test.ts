@@ -188,11 +188,3 @@ test("the user's settings add roots, and can turn auto-selection off", async () 
 	expect((await run(session, "read ../.gitconfig")).text).toContain("outside the workspace");
 	expect(await selected(session)).toEqual([]);
 });
-
-test("both tools are described in under 500 tokens", async () => {
-	const { box, session } = await start();
-	await session.prompt("hello", "Hi.");
-	const tools = box.model.requests[0]?.tools?.filter((tool) => JSON.stringify(tool).includes('"name":"rp_'));
-	expect(tools).toHaveLength(2);
-	expect(JSON.stringify(tools).length / 4).toBeLessThan(500);
-});

@@ -52,3 +52,13 @@ test("when delta fails, the changed word is inverted", async () => {
 	await terminal.waitFor("return 8");
 	expect(terminal.screen({ colours: true })).toContain("return \x1b[7m8");
 });
+
+test("a rename's row says how far it reached, and no row names a tab when there is no app", async () => {
+	const { rows } = await show({}, "tabs create other --bind", "rename rate levy --dry-run", "rename rate levy");
+	expect(rows.slice(2)).toEqual([
+		"rp_exec rename rate levy --dry-run",
+		"→ ok · would rename · 1 line of 1 file · verified",
+		"rp_exec rename rate levy",
+		"→ ok · renamed · 1 line of 1 file · verified",
+	]);
+});

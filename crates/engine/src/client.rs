@@ -172,6 +172,7 @@ impl Client {
                 if let WorkspaceRequest::Start { setup, .. } = &mut request {
                     setup.backend = settings.workspace_backend;
                     setup.auto_select = settings.auto_select_read_slices;
+                    setup.oracle_model.clone_from(&settings.oracle_model);
                     setup.extra_roots.clone_from(&settings.workspace_roots);
                 }
                 Response::Workspace(self.workspace.serve(request))

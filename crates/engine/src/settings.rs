@@ -61,12 +61,19 @@ pub(crate) struct Settings {
     stock_tools: Vec<String>,
     /// Shorten a repeated read to a marker or a diff.
     readcache_read_file: bool,
+    /// Give the model rp_exec and rp_bind.
+    rp_exec: bool,
     /// What runs rp_exec. auto takes RepoPrompt when its command is on PATH.
     pub(crate) workspace_backend: WorkspaceBackend,
     /// Folders that rp_exec may use besides the working folder.
     pub(crate) workspace_roots: Vec<String>,
     /// Add what rp_exec reads to the selection.
     pub(crate) auto_select_read_slices: bool,
+    /// The PROVIDER/ID that chat, plan and review ask. Unset, it is the session's model.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
+    #[ts(optional)]
+    pub(crate) oracle_model: Option<String>,
     /// Lines of a collapsed rp_exec result. Unset, it is a one-line summary.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "u64")]
@@ -90,9 +97,11 @@ impl Default for Settings {
             quiet_rendering: true,
             stock_tools: Vec::new(),
             readcache_read_file: true,
+            rp_exec: true,
             workspace_backend: WorkspaceBackend::Auto,
             workspace_roots: Vec::new(),
             auto_select_read_slices: true,
+            oracle_model: None,
             collapsed_max_lines: None,
         }
     }

@@ -12,6 +12,7 @@ use crate::args::Args;
 use crate::failure::{Result, fail};
 use crate::guard::Guard;
 use crate::language::{Line, Redirect, Segment};
+use crate::oracle::Oracle;
 use crate::protocol::{Blocked, Caller, DeliveredRead, ExecRequest, Refactored, RpExecParams};
 use crate::roots::{Place, Roots};
 use crate::site::Site;
@@ -60,6 +61,8 @@ pub(crate) struct Outcome {
     /// The last read. Its `body_line` is 0 where the text does not hold the lines as they are.
     pub(crate) read: Option<DeliveredRead>,
     pub(crate) blocked: Option<Blocked>,
+    /// How much of the text is models' replies. They were paid for, so no limit cuts them.
+    pub(crate) reply_chars: usize,
     /// The last `rename` or `move`.
     pub(crate) refactored: Refactored,
 }
@@ -89,6 +92,8 @@ pub(crate) struct Context<'a> {
     pub(crate) roots: &'a Roots,
     pub(crate) guard: &'a Guard<'a>,
     pub(crate) writer: &'a dyn Writer<Place>,
+    /// None outside Pi.
+    pub(crate) oracle: Option<&'a dyn Oracle>,
     pub(crate) options: RunOptions<'a>,
     pub(crate) app_state: &'a mut AppState,
     /// Where commands act. A call may override it, so the app state's own window can differ.

@@ -14,6 +14,7 @@ mod gates;
 mod guard;
 mod language;
 mod markdown;
+mod oracle;
 mod output;
 mod pi;
 mod platform;
@@ -204,6 +205,7 @@ impl Workspace {
             roots,
             guard,
             writer: &Disk,
+            oracle: None,
             options: RunOptions {
                 request,
                 caller,

@@ -183,6 +183,9 @@ pub struct WorkspaceSetup {
     /// Roots besides the working folder.
     #[serde(skip)]
     pub extra_roots: Vec<String>,
+    /// The `oracleModel` setting.
+    #[serde(skip)]
+    pub oracle_model: Option<String>,
     /// The names of Pi's tools that are switched on.
     pub tools: Vec<String>,
     /// Those of them that an extension or an embedder has replaced.
@@ -288,6 +291,96 @@ pub enum WorkspaceStep {
         /// When to stop it.
         timeout_ms: f64,
     },
+    /// Send Pi's models, and the chats of the current branch.
+    Models,
+    /// Call a model, and show its reply as it comes.
+    Ask {
+        /// The call.
+        request: ModelRequest,
+    },
+}
+
+/// Pi's models, each named as `PROVIDER/ID`.
+#[derive(Debug, Deserialize, TS)]
+pub struct ModelOffer {
+    /// All that can be called.
+    pub available: Vec<ModelInfo>,
+    /// The one that the session uses.
+    pub session: Option<String>,
+    /// Those that the user cycles through.
+    pub shortlist: Vec<String>,
+}
+
+/// One of Pi's models.
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ModelInfo {
+    /// `PROVIDER/ID`.
+    pub name: String,
+    /// How many tokens a request and its reply may have; 0 if that is unknown.
+    pub context_window: f64,
+    /// How many a reply may have; 0 if that is unknown.
+    pub max_tokens: f64,
+}
+
+/// One call of a model, with no tools.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ModelRequest {
+    /// `PROVIDER/ID`.
+    pub model: String,
+    /// The system prompt.
+    pub system: String,
+    /// The chat, oldest first.
+    pub messages: Vec<ModelMessage>,
+    /// When to stop it.
+    pub timeout_ms: f64,
+}
+
+/// One message of a [`ModelRequest`].
+#[derive(Debug, Serialize, TS)]
+pub struct ModelMessage {
+    /// Who wrote it.
+    pub speaker: Speaker,
+    /// What it says.
+    pub text: String,
+}
+
+/// Who wrote a [`ModelMessage`].
+#[derive(Clone, Copy, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Speaker {
+    /// Whoever asks.
+    User,
+    /// The model.
+    Assistant,
+}
+
+/// What a call of a model came to.
+#[derive(Debug, Deserialize, TS)]
+pub struct ModelReply {
+    /// How it ended.
+    pub ending: Ending,
+    /// What the model had written by then.
+    pub text: String,
+    /// The provider's words, if it failed.
+    pub error: Option<String>,
+}
+
+/// How a call of a model ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Ending {
+    /// The model finished.
+    Done,
+    /// It reached the most that it may write.
+    Length,
+    /// The provider failed.
+    Failed,
+    /// The user stopped the run.
+    Aborted,
+    /// The line's time ran out.
+    TimedOut,
 }
 
 /// A file as a change to it was planned.
@@ -322,6 +415,15 @@ pub enum HostAnswer {
     Passed,
     /// The program ended.
     Run(ProgramExit),
+    /// What there is to ask, and what was asked.
+    Models {
+        /// Pi's models.
+        offer: ModelOffer,
+        /// The `sextant-chat` entries of the current branch, oldest first.
+        chats: Vec<SessionEntry>,
+    },
+    /// The model ended.
+    Ask(ModelReply),
 }
 
 /// How a call of Pi's `read` ended.

@@ -1,10 +1,11 @@
-//! `context_builder`: selects the files that the ranker finds for a task.
+//! `context_builder`: selects the files that the ranker finds for a task, and may ask a model about them.
 
+use super::chat::{self, Question};
 use super::refusal;
 use super::selected::{Selected, Showing};
 use crate::args::Args;
 use crate::embedded::{Context, Output};
-use crate::failure::{Failure, Result, fail};
+use crate::failure::{Failure, Result, fail, failure};
 use crate::language::tools::BUILDER;
 use crate::markdown::Page;
 use crate::selection::{Mode, Selection};
@@ -16,14 +17,13 @@ const FULL_TEXT_BYTES: u64 = 150_000;
 pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
     let response = args.keyword("response_type", &["clarify", "plan", "question", "review"])?;
     if response != "clarify" {
-        let alternative = "Run `builder TASK && context --files`, and work from that";
-        return Err(refusal::needs_app(&format!("A `{response}` response"), alternative));
+        chat::oracle(cx, &format!("A `{response}` response"))?;
     }
     if args.is_on("export_response")? || args.is_on("export")? {
-        let alternative = "Run `builder TASK && prompt export PATH`";
+        let alternative = "End the line with `> FILE`, or with `&& prompt export PATH`";
         return Err(refusal::needs_app("Exporting a response", alternative));
     }
-    let names: Vec<_> = BUILDER.parameters.iter().map(|&(name, _)| name).collect();
+    let names = ["instructions", "task", "prompt", "query", "text", "message"];
     let Some(task) = args.any_text(&names)?.filter(|task| !task.trim().is_empty()) else {
         fail!("`instructions` is missing; usage: {}", BUILDER.usage);
     };
@@ -56,6 +56,15 @@ pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
     let selected = Selected::new(cx, &selection, Showing::Sizes, false)?;
     selected.totals(&mut page);
     selected.list(page.line(""));
-    page.section("Prompt").line(task);
-    Ok(cx.output(page.finish(), || selected.data(false)))
+    page.section("Prompt").line(&task);
+    let mut output = cx.output(page.finish(), || selected.data(false));
+    if response != "clarify" {
+        let mode = if response == "question" { "chat" } else { response };
+        let question = Question { message: task, mode, is_new: true, ..Question::default() };
+        let reply = chat::ask(cx, question)
+            .map_err(|why| failure!("the files are selected, but there is no reply: {why}"))?;
+        output.text = format!("{}\n\n{}", reply.text, output.text);
+        output.data.iter_mut().for_each(|data| data["reply"] = reply.data.clone().into());
+    }
+    Ok(output)
 }

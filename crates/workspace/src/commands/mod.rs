@@ -1,6 +1,7 @@
 //! The embedded backend's commands, one module each.
 
 mod builder;
+mod chat;
 mod context;
 mod edit;
 mod file_actions;
@@ -53,6 +54,8 @@ fn dispatch(cx: &mut Context<'_>, call: &Call, args: Args<'_>) -> Result<Output>
         "apply_edits" => edit::run(cx, args),
         "file_actions" => file_actions::run(cx, args),
         "context_builder" => builder::run(cx, args),
+        "oracle_send" | "ask_oracle" => chat::run(cx, args),
+        "oracle_utils" => chat::utils(cx, args),
         "git" => git::run(cx, args, &call.ignored_words),
         "bind_context" => workspaces::bind_context(cx, args),
         "manage_workspaces" => workspaces::manage(cx, args),
@@ -62,8 +65,8 @@ fn dispatch(cx: &mut Context<'_>, call: &Call, args: Args<'_>) -> Result<Output>
         ":verify" => verify::run(cx, args),
         ":rename" => refactor::rename(cx, args),
         ":move" => refactor::move_path(cx, args),
-        ":help" | ":tools" => Ok(help::overview().into()),
-        ":describe" => help::describe(&args.required("tool")?).map(Output::from),
+        ":help" | ":tools" => Ok(help::overview(cx).into()),
+        ":describe" => help::describe(cx, &args.required("tool")?).map(Output::from),
         ":refresh" => Ok(help::REFRESHED.to_owned().into()),
         ":status" => Ok(workspaces::status(cx)),
         ":pwd" => Ok(cx.roots.path(0).display().to_string().into()),

@@ -14,10 +14,9 @@ pub(super) fn of_tool(tool: &str) -> Failure {
             meant.usage
         );
     }
-    let asks_model = tool.contains("oracle") || tools::ORACLE_SHORTHANDS.contains(&tool);
     let alternative = match tool {
         "ask_user" => "Ask in your reply instead",
-        _ if asks_model || tool.starts_with("agent_") => {
+        _ if tool.contains("oracle") || tool.starts_with("agent_") => {
             "Gather the code with `builder TASK && context --files`, and work from that"
         }
         "manage_worktree" => "Run `git worktree` in a shell instead",

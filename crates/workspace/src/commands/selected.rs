@@ -64,7 +64,7 @@ fn read(place: &Readable, mode: &mut Mode) -> Result<Vec<String>> {
 }
 
 /// Each selected file, or why it cannot be read.
-fn open_all(
+pub(super) fn open_all(
     cx: &Context<'_>,
     selection: &Selection,
     showing: Showing,

@@ -21,8 +21,11 @@ pub(super) fn bind_context(cx: &mut Context<'_>, args: Args<'_>) -> Result<Outpu
 
 pub(super) fn status(cx: &Context<'_>) -> Output {
     let mut page = Page::new("Status");
-    page.field("Backend", "embedded").field("Window", cx.window.id);
-    page.field("Workspace", &cx.window.workspace).field("Tab", &cx.window.tab);
+    page.field("Backend", "embedded");
+    if cx.window != Window::first() {
+        page.field("Window", cx.window.id);
+        page.field("Workspace", &cx.window.workspace).field("Tab", &cx.window.tab);
+    }
     page.field("Roots", cx.roots.absolute_names().join(", "));
     cx.output(page.finish(), || json!({ "window": cx.window, "roots": cx.roots.absolute_names() }))
 }

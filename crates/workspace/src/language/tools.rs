@@ -60,7 +60,7 @@ pub(crate) const STRUCTURE: Tool = Tool {
     shorthands: &["structure", "struct", "map"],
     usage: "structure [PATH..] [--expand uses|used_by|both] [--depth 1-4] \
             [--signatures false] [--size small|medium|large]",
-    summary: "Imports and declarations, without bodies",
+    summary: "Imports and declarations, and what components and schemas hold",
     parameters: &[
         ("paths", "files or folders; default the selection"),
         ("expand", "also related files: uses, used_by, both"),
@@ -74,7 +74,7 @@ pub(crate) const DEF: Tool = Tool {
     name: ":def",
     shorthands: &["def"],
     usage: "def NAME, def Owner.name, def PATH:LINE",
-    summary: "Where a name is defined",
+    summary: "Where a name is defined, with its body",
     parameters: &[("target", "a name, or the place of a use")],
 };
 
@@ -90,7 +90,7 @@ pub(crate) const REFS: Tool = Tool {
     name: ":refs",
     shorthands: &["refs"],
     usage: "refs NAME, refs Owner.name, refs PATH:LINE",
-    summary: "Where a name is used",
+    summary: "Where a name is used, and in which function",
     parameters: DEF.parameters,
 };
 
@@ -195,14 +195,14 @@ pub(crate) const PROMPT: Tool = Tool {
     name: "prompt",
     shorthands: &["prompt"],
     usage: "prompt [set TEXT | append TEXT | clear | export PATH]",
-    summary: "The tab's prompt",
+    summary: "The task, which goes with the selection",
     parameters: &[("op", "get (default), set, append, clear"), ("text", "for set and append")],
 };
 
 pub(crate) const BUILDER: Tool = Tool {
     name: "context_builder",
     shorthands: &["builder"],
-    usage: "builder TASK",
+    usage: "builder TASK [--type question|plan|review]",
     summary: "Selects the files that a task is about, and makes the task the prompt",
     parameters: &[
         ("instructions", "the task"),
@@ -211,7 +211,33 @@ pub(crate) const BUILDER: Tool = Tool {
         ("query", "same as instructions"),
         ("text", "same as instructions"),
         ("message", "same as instructions"),
+        ("response_type", "clarify (default); in Pi, question, plan and review then ask a model"),
     ],
+};
+
+pub(crate) const CHAT: Tool = Tool {
+    name: "oracle_send",
+    shorthands: &["chat", "newchat", "plan", "review"],
+    usage: "chat|newchat MESSAGE, plan MESSAGE, review [MESSAGE] [--compare REV], each with \
+            [--continue] [--chat-id N] [--name NAME] [--model PROVIDER/ID]",
+    summary: "In Pi, asks a second model about the selection; a review also sends the diff",
+    parameters: &[
+        ("message", "what to ask; the model sees nothing of your own conversation"),
+        ("mode", "chat (default), plan, review"),
+        ("new_chat", "start a chat, as newchat, plan and review do; default false"),
+        ("chat_id", "the number or name of the chat to continue; default the latest"),
+        ("chat_name", "a name for the chat"),
+        ("model", "one that `models` lists"),
+        ("compare", "the diff to send, as for `git diff`; for a review, default uncommitted"),
+    ],
+};
+
+pub(crate) const CHATS: Tool = Tool {
+    name: "oracle_utils",
+    shorthands: &["chats", "models", "oracle"],
+    usage: "chats [--limit N], models",
+    summary: "In Pi, the chats of this branch, and the models that may be asked",
+    parameters: &[("op", "models (default) or sessions"), ("limit", "how many chats; default 20")],
 };
 
 pub(crate) const GIT: Tool = Tool {
@@ -258,17 +284,12 @@ pub(crate) const WORKSPACE: Tool = Tool {
 };
 
 /// What the embedded backend serves.
-pub(crate) const SERVED: [Tool; 19] = [
+pub(crate) const SERVED: [Tool; 21] = [
     READ, SEARCH, TREE, STRUCTURE, DEF, IMPLS, REFS, VERIFY, EDIT, RENAME, MOVE, FILE, SELECT,
-    CONTEXT, PROMPT, BUILDER, GIT, WINDOWS, WORKSPACE,
+    CONTEXT, PROMPT, BUILDER, CHAT, CHATS, GIT, WINDOWS, WORKSPACE,
 ];
 
-const APP_TOOLS: [&str; 6] =
-    ["oracle_send", "oracle_utils", "manage_worktree", "app_settings", "agent_run", "agent_manage"];
-
-/// Those of the tools that talk to the app's models.
-pub(crate) const ORACLE_SHORTHANDS: [&str; 7] =
-    ["chat", "newchat", "plan", "review", "oracle", "chats", "models"];
+const APP_TOOLS: [&str; 4] = ["manage_worktree", "app_settings", "agent_run", "agent_manage"];
 
 /// The commands that `help` itself explains.
 pub(crate) const BUILT_INS: [&str; 7] =
@@ -278,7 +299,7 @@ pub(crate) const BUILT_INS: [&str; 7] =
 pub(super) fn named(word: &str) -> Option<&'static str> {
     match word {
         "state" => Some(SELECT.name),
-        "ask_oracle" => Some("oracle_send"),
+        "ask_oracle" => Some(CHAT.name),
         "ask_user" => Some("ask_user"),
         "agent_explore" => Some("agent_explore"),
         _ => tool_names().find(|&name| name == word && name.contains('_')),
@@ -305,7 +326,6 @@ pub(crate) fn suggestion(unknown: &str) -> String {
     shorthands
         .chain(tool_names())
         .chain(BUILT_INS)
-        .chain(ORACLE_SHORTHANDS)
         .filter(|name| name.len() > 2 && name.len().abs_diff(unknown.len()) <= 2)
         .map(|name| (strsim::damerau_levenshtein(&unknown, name), name))
         .filter(|&(edits, _)| edits <= 2)

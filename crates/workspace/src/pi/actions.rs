@@ -50,6 +50,7 @@ pub(super) fn perform(
             .run(&mut session.backend, action);
         reply.binding = session.binding(&roots);
         reply.entries = session.new_entries(&roots);
+        reply.entries.extend(host.unsaved.take());
         result
     });
     if let Err(failure) = result {
@@ -171,6 +172,7 @@ impl<'a> Action<'a> {
             roots,
             guard,
             writer,
+            oracle: Some(self.host),
             options,
             app_state,
             window,
@@ -187,7 +189,8 @@ impl<'a> Action<'a> {
         line: &Line,
         params: &RpExecParams,
     ) -> Option<DeliveredRead> {
-        let cut = truncate(&outcome.text, params.max_output_chars.max(1.0) as usize, !outcome.ok);
+        let limit = (params.max_output_chars.max(1.0) as usize).saturating_add(outcome.reply_chars);
+        let cut = truncate(&outcome.text, limit, !outcome.ok);
         let read = line.single_read().zip(outcome.read).filter(|_| outcome.ok).and_then(
             |(segment, mut read)| {
                 read.cacheable &= !(segment.call.bypass_cache

@@ -1,6 +1,6 @@
 //! What an action can ask of Pi.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::io::Write;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender};
@@ -16,8 +16,8 @@ use super::{Progress, checksum};
 use crate::contents;
 use crate::failure::{Cannot, Failure, Result, fail, failure};
 use crate::protocol::{
-    HostAnswer, PlannedFile, ProgramExit, ReadOutcome, SessionHistory, ToolRead, WorkspaceSetup,
-    WorkspaceStep,
+    HostAnswer, PlannedFile, ProgramExit, ReadOutcome, SessionEntry, SessionHistory, ToolRead,
+    WorkspaceSetup, WorkspaceStep,
 };
 use crate::roots::{Place, Roots};
 use crate::site::Site;
@@ -34,11 +34,13 @@ pub(crate) struct Host<'a> {
     pub(super) dialogs: Cell<u32>,
     /// The most bytes of one file that can reach the model through this line.
     pub(super) deliverable: Cell<usize>,
+    /// The exchanges of this line, which the session does not hold yet.
+    pub(super) unsaved: RefCell<Vec<SessionEntry>>,
     steps: Sender<Progress>,
     answers: Receiver<HostAnswer>,
 }
 
-fn unanswered() -> Failure {
+pub(super) fn unanswered() -> Failure {
     failure!("the extension did not answer")
 }
 
@@ -60,11 +62,21 @@ impl<'a> Host<'a> {
         answers: Receiver<HostAnswer>,
     ) -> Self {
         let (is_elsewhere, deliverable) = (Cell::new(setup.is_elsewhere), Cell::new(usize::MAX));
-        let (reads_this_disk, dialogs) = Default::default();
-        Self { site, setup, is_elsewhere, reads_this_disk, dialogs, deliverable, steps, answers }
+        let (reads_this_disk, dialogs, unsaved) = Default::default();
+        Self {
+            site,
+            setup,
+            is_elsewhere,
+            reads_this_disk,
+            dialogs,
+            deliverable,
+            unsaved,
+            steps,
+            answers,
+        }
     }
 
-    fn ask(&self, step: WorkspaceStep) -> Option<HostAnswer> {
+    pub(super) fn ask(&self, step: WorkspaceStep) -> Option<HostAnswer> {
         self.steps.send((step, None)).ok()?;
         self.answers.recv().ok()
     }

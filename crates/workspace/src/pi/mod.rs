@@ -10,6 +10,7 @@ mod checksum;
 mod elsewhere;
 mod explore;
 mod host;
+mod oracle;
 mod page;
 mod reads;
 mod session;

@@ -4,6 +4,7 @@ mod filtered;
 mod index_copy;
 mod patch;
 mod programs;
+mod review;
 
 use std::path::Path;
 use std::process::Command;
@@ -15,6 +16,7 @@ use sextant_index::git::{Git, GitError, ScratchObjects};
 use self::filtered::{Filtered, Verdict};
 use self::index_copy::IndexCopy;
 use self::programs::Programs;
+pub(super) use self::review::whole_changes;
 use super::refusal;
 use crate::args::Args;
 use crate::contents::MAX_BYTES;
@@ -51,6 +53,23 @@ pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>, ignored: &[String]) -> R
     if let Some(word) = ignored.first().filter(|word| op == "status" && !word.starts_with('-')) {
         fail!("`git` only reports, and does not take `{word}` there; usage: {}", GIT.usage);
     }
+    let mut page = Page::new(&format!("Git {op}"));
+    with_reporter(cx, args, matches!(op, "status" | "diff"), |reporter| match op {
+        "status" => reporter.status(&mut page),
+        "diff" => reporter.diff(&mut page),
+        "log" => reporter.log(&mut page),
+        "show" => reporter.show(&mut page),
+        _ => reporter.blame(&mut page),
+    })?;
+    Ok(page.finish().into())
+}
+
+fn with_reporter<T>(
+    cx: &Context<'_>,
+    args: Args<'_>,
+    needs_index: bool,
+    report: impl FnOnce(&mut Reporter<'_>) -> Result<T>,
+) -> Result<T> {
     let paths = args.paths()?;
     let places: Vec<_> = paths.iter().map(|path| cx.roots.resolve(path)).try_collect()?;
     let folder = cx.roots.path(places.first().map_or(0, |place| place.root));
@@ -58,7 +77,7 @@ pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>, ignored: &[String]) -> R
     let git =
         root.git().ok_or_else(|| failure!("{} is not in a git repository", folder.display()))?;
     let git = git.until(cx.options.deadline).printing_at_most(MAX_BYTES as usize);
-    let index = matches!(op, "status" | "diff")
+    let index = needs_index
         .then(|| IndexCopy::new(&git.repository.git_dir, cx.site.git_cache.as_deref()))
         .transpose()
         .cannot("copy", "git's index")?;
@@ -69,19 +88,16 @@ pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>, ignored: &[String]) -> R
     if reporter.index.as_ref().is_some_and(|index| !index.was_cached()) {
         reporter.refresh_index()?;
     }
-
-    let mut page = Page::new(&format!("Git {op}"));
-    match op {
-        "status" => reporter.status(&mut page)?,
-        "diff" => reporter.diff(&mut page)?,
-        "log" => reporter.log(&mut page)?,
-        "show" => reporter.show(&mut page)?,
-        _ => reporter.blame(&mut page)?,
-    }
+    let made = report(&mut reporter)?;
     if let Some(index) = &mut reporter.index {
         index.keep();
     }
-    Ok(page.finish().into())
+    Ok(made)
+}
+
+/// Whether one of the sides of a diff is the working tree.
+fn reads_disk(sides: &[String]) -> bool {
+    !sides.iter().any(|side| side == "--cached" || side.contains(".."))
 }
 
 struct Reporter<'a> {
@@ -238,8 +254,7 @@ impl Reporter<'_> {
             self.untracked(page)?;
         }
         // Git would set each file's contents against the pointer, or whatever else it stores.
-        let reads_disk = !sides.iter().any(|side| side == "--cached" || side.contains(".."));
-        let filtered = if reads_disk { self.filtered_files()? } else { Vec::new() };
+        let filtered = if reads_disk(&sides) { self.filtered_files()? } else { Vec::new() };
         self.pass_over(filtered.iter())?;
         self.add_filtered(page, &filtered, Verdict::Changed, "Changed LFS files");
         self.add_filtered(page, &filtered, Verdict::NotCompared, NOT_COMPARED);

@@ -106,9 +106,14 @@ pub(super) fn workspace(words: &[&str]) -> Result<Call> {
 }
 
 pub(super) fn chat(command: &str, flags: &Flags<'_>) -> Result<Call> {
-    let message = flags.positionals().join(" ");
-    if message.is_empty() {
-        return Err(ParseError::MissingArgument("chat|newchat|plan|review MESSAGE"));
+    let mut message = flags.positionals().join(" ");
+    // What `rp-cli` would refuse, or read in another way, reaches it as JSON.
+    let is_addition = message.is_empty();
+    if is_addition {
+        let after_flag = flags.swallowed(&["new", "continue"]);
+        let usual = (command == "review").then_some("Review the changes.");
+        let usage = ParseError::MissingArgument("chat|newchat|plan|review MESSAGE");
+        after_flag.or(usual).ok_or(usage)?.clone_into(&mut message);
     }
     let chat_mode = || flags.text(&["mode"]).unwrap_or("chat");
     let (mode, is_new) = match command {
@@ -116,14 +121,16 @@ pub(super) fn chat(command: &str, flags: &Flags<'_>) -> Result<Call> {
         "newchat" => (chat_mode(), true),
         _ => (command, !flags.has(&["continue", "c"])),
     };
-    Ok(call!("oracle_send",
+    let call = call!("oracle_send",
         "message": message,
         "new_chat": flags.boolean(&["new-chat"]).unwrap_or(is_new),
         "mode": mode,
         "model": flags.text(&["model", "m"]),
         "chat_name": flags.text(&["chat-name", "name", "n"]),
-        "chat_id": flags.text(&["chat-id", "c"]),
-    ))
+        "chat_id": flags.text(&["chat-id"]).or_else(|| flags.swallowed(&["c"])),
+        "compare": flags.text(&["compare"]),
+    );
+    Ok(Call { is_addition, ..call })
 }
 
 pub(super) fn oracle(command: &str, flags: &Flags<'_>) -> Call {

@@ -164,6 +164,7 @@ impl Bridge<'_> {
         params: &RpExecParams,
     ) -> Outcome {
         let context = Context {
+            oracle: None,
             site: self.host.site,
             roots: guard.roots,
             guard,
