@@ -24,12 +24,13 @@ fn json_paths_start_at_the_root_and_text_paths_at_the_working_folder() {
     );
     assert_eq!(
         run(&project, &["-C", "shop", "refs", "vat_rate"]).1,
-        "bill.py:1: from shop.tax import vat_rate\nbill.py:5: return price + vat_rate('eu')\n"
+        "bill.py:1: from shop.tax import vat_rate\nbill.py:5: return price + vat_rate('eu')  [in total]\n"
     );
     let references = &ask(&project, &["refs", "shop/tax.py:1"])["references"];
     assert_eq!(
         references[1],
-        json!({ "path": "shop/bill.py", "line": 5, "kind": "call", "confidence": "exact" })
+        json!({ "path": "shop/bill.py", "line": 5, "kind": "call", "confidence": "exact",
+            "enclosing": "total" })
     );
 }
 

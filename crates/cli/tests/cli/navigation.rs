@@ -147,10 +147,10 @@ fn a_line_that_only_holds_the_name_keeps_its_secret() {
 fn a_use_through_a_base_is_marked() {
     let text = "=== a.py\nclass A:\n    def f(self): self.f()\nclass B(A):\n    def f(self): ...\n";
     let project = Project::committed(text);
-    assert_eq!(notes(&project, &["refs", "B.f"]), ["likely, through A.f"]);
+    assert_eq!(notes(&project, &["refs", "B.f"]), ["likely, through A.f, in A.f"]);
     assert_eq!(
         ask(&project, &["refs", "B.f"])["references"],
-        json!([{ "path": "a.py", "line": 2, "kind": "call", "confidence": "likely", "via": "base", "through": "A.f" }])
+        json!([{ "path": "a.py", "line": 2, "kind": "call", "confidence": "likely", "enclosing": "A.f", "via": "base", "through": "A.f" }])
     );
 }
 

@@ -28,8 +28,8 @@ const LEAKS: [(&str, &[&str]); 17] = [
     ("prompt", &["select set . && prompt export out.md && read out.md"]),
     ("builder", &["builder salary && context --files"]),
     ("git", &["git show HEAD", "git blame private/pay.py", "git diff --staged"]),
-    ("windows", &[]),
-    ("workspace", &[]),
+    ("rename", &["rename vat_rate levy --dry-run"]),
+    ("move", &[]),
 ];
 
 fn project(settings: &str) -> Project {

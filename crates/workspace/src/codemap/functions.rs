@@ -19,7 +19,8 @@ pub(super) fn parts(source: &Source<'_>, function: &Symbol) -> Vec<(u32, String)
         return Vec::new();
     };
     let statements = lines.iter().copied().filter(|&it| source.line(it).0 == source.line(first).0);
-    let is_component = lines.iter().any(|&line| is_markup(source, line));
+    let is_component =
+        source.may_hold_markup() && lines.iter().any(|&it| closes_element(source.line(it).1));
     let header = Span::new(function.span.start, function.header_end).of(source.text);
     let shown = match is_component {
         true => statements
@@ -39,13 +40,10 @@ pub(super) fn parts(source: &Source<'_>, function: &Symbol) -> Vec<(u32, String)
     })
 }
 
-/// Whether a line starts an element that is returned, or follows an opening bracket. One in a string does neither.
-fn is_markup(source: &Source<'_>, line: u32) -> bool {
-    let text = source.line(line).1;
-    text.starts_with("return <") && !text.starts_with("return <-")
-        || (text.starts_with('<')
-            && !text.starts_with("<-")
-            && source.line(line - 1).1.ends_with("return ("))
+/// Whether a line ends with the end of an element.
+fn closes_element(line: &str) -> bool {
+    let line = line.trim_end_matches([';', ',', ')']);
+    line.ends_with("/>") || (line.ends_with('>') && line.contains("</"))
 }
 
 /// The size of the function that a statement names, as a declaration or as a value.

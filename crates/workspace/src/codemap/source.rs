@@ -8,12 +8,15 @@ use sextant_facts::{Facts, Span, Symbol};
 use sextant_secrets::Redactor;
 use sextant_syntax::counted;
 
+use super::MAX_ROW_CHARS;
+
 /// How many rows one declaration gets for what it holds.
 const MAX_HELD: usize = 30;
 /// How long each of them may be.
 pub(super) const MAX_HELD_CHARS: usize = 110;
 
 pub(super) struct Source<'a> {
+    path: &'a str,
     pub(super) facts: &'a Facts,
     pub(super) text: &'a str,
     redactor: Redactor<'a>,
@@ -22,10 +25,15 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(path: &str, facts: &'a Facts, text: &'a str) -> Self {
+    pub(super) fn new(path: &'a str, facts: &'a Facts, text: &'a str) -> Self {
         let functions = facts.symbols.iter().filter(|it| it.kind.is_callable());
         let functions = functions.sorted_by_key(|it| it.span.start).collect();
-        Self { facts, text, redactor: Redactor::new(path, text), functions }
+        Self { path, facts, text, redactor: Redactor::new(path, text), functions }
+    }
+
+    /// Whether elements may stand in its code, and not only in its strings.
+    pub(super) fn may_hold_markup(&self) -> bool {
+        [".tsx", ".jsx", ".js"].iter().any(|ending| self.path.ends_with(ending))
     }
 
     pub(super) fn masked(&self, span: Span) -> Cow<'a, str> {
@@ -69,8 +77,11 @@ impl<'a> Source<'a> {
     pub(super) fn before_body(&self, span: Span, limit: usize) -> String {
         let body =
             self.functions_in(span).first().map(|it| it.header_end).filter(|&it| it < span.end);
-        let row =
-            super::within(&self.masked(Span::new(span.start, body.unwrap_or(span.end))), limit);
+        let row = super::within(
+            &chains_joined(&self.masked(Span::new(span.start, body.unwrap_or(span.end)))),
+            limit,
+        );
+        let row = row.replace(", }", " }");
         let row = row.trim_end_matches([' ', ',', ';']);
         let is_open = body.is_some() || row.ends_with(['{', '(', '[']);
         match is_open && !row.ends_with('…') {
@@ -78,6 +89,19 @@ impl<'a> Source<'a> {
             false => row.to_owned(),
         }
     }
+}
+
+/// The start of `text`, with each line that goes on with `.name` joined to the one before.
+fn chains_joined(text: &str) -> String {
+    let join = |all: String, line: &str| {
+        let goes_on = line.starts_with('.') && !line.starts_with("..");
+        all + if goes_on { "" } else { " " } + line
+    };
+    text.lines()
+        .map(str::trim)
+        .filter(|it| !it.is_empty())
+        .take(MAX_ROW_CHARS)
+        .fold(String::new(), join)
 }
 
 /// A row for each of the first `lines`, and a count of the rest.

@@ -16,21 +16,33 @@ pub(super) fn describe(source: &Source<'_>, value: Span) -> (Option<String>, Vec
         return (None, Vec::new());
     }
     let inner = source.functions_in(value);
-    let is_code = |line: u32| inner.iter().any(|it| it.span.contains(source.span_of(line).start));
+    let whole = source.before_body(value, MAX_HELD_CHARS);
+    let has_remarks = source.later_lines(value).any(|line| is_remark(source.line(line).1));
+    if !whole.ends_with('…') && !has_remarks {
+        return (Some(whole), Vec::new());
+    }
+    let is_code = |line: u32| {
+        let start = source.span_of(line).start;
+        inner[..inner.partition_point(|it| it.span.start <= start)]
+            .last()
+            .is_some_and(|it| it.span.contains(start))
+    };
     let keyed = source.later_lines(value).filter(|&line| is_key(source, line) && !is_code(line));
     let keys = keyed.min_set_by_key(|&line| source.line(line).0);
     if let Some(&first) = keys.first() {
-        let head = Span::new(value.start, source.span_of(first).start);
-        let head = source.before_body(head, MAX_HELD_CHARS);
+        let opener =
+            code_before(source, first).map_or(value.start, |line| source.span_of(line).end);
+        let head = source.before_body(Span::new(value.start, opener), MAX_HELD_CHARS);
+        let head = head.trim_end_matches([' ', '…']);
         let row = |line| source.before_body(entry(source, line, value), MAX_HELD_CHARS);
-        return (Some(head).filter(|it| it.trim() != "…"), rows(&keys, row));
+        return ((!head.is_empty()).then(|| format!("{head} …")), rows(&keys, row));
     }
     // A call that wraps a function, as many components and stores are made.
     match inner.first().filter(|it| it.span.len() > value.len() / 2) {
         Some(function) => {
             (Some(source.before_body(value, MAX_ROW_CHARS)), functions::parts(source, function))
         }
-        None => (Some(source.before_body(value, MAX_HELD_CHARS)), Vec::new()),
+        None => (Some(whole), Vec::new()),
     }
 }
 
@@ -44,13 +56,20 @@ fn is_key(source: &Source<'_>, line: u32) -> bool {
     let rest = after_name.filter(|it| it.len() < text.len()).unwrap_or_default().trim_start();
     let has_sign =
         rest.starts_with([':', '=']) && !["::", "==", "=>"].iter().any(|it| rest.starts_with(it));
-    let is_remark = |text: &str| text.is_empty() || text.starts_with(['/', '*', '#']);
-    let mut before = (1..line).rev().map(|line| source.line(line).1);
     has_sign
-        && before.find(|text| !is_remark(text)).is_some_and(|text| {
+        && code_before(source, line).is_some_and(|line| {
+            let text = source.line(line).1;
             let code = [" //", " #"].iter().filter_map(|it| Some(text.split_once(it)?.0));
             code.chain([text]).any(|it| it.trim_end().ends_with(['{', '(', '[', ',']))
         })
+}
+
+fn is_remark(text: &str) -> bool {
+    text.is_empty() || text.starts_with(['/', '*', '#'])
+}
+
+fn code_before(source: &Source<'_>, line: u32) -> Option<u32> {
+    (1..line).rev().find(|&line| !is_remark(source.line(line).1))
 }
 
 /// The entry that starts on `line`: that line, the deeper ones after it, and their closing bracket.

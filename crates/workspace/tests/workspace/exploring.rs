@@ -200,7 +200,7 @@ fn commands_of_the_app_are_refused_with_an_alternative() {
     }
     assert!(bench.ok("help; describe edit").contains("`on_missing`"));
     assert!(bench.ok("describe call").contains("call TOOL {JSON}"));
-    bench.fails("describe chat", "needs the RepoPrompt app");
+    bench.fails("describe agent_run", "needs the RepoPrompt app");
     bench.fails("call help", "a command of its own");
 }
 

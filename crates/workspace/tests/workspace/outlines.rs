@@ -45,7 +45,23 @@ export function plain(items: Item[]) {
 }
 "#,
     );
-    assert_snapshot!(bench.ok("structure editor.tsx"), @"");
+    assert_snapshot!(bench.ok("structure editor.tsx"), @"
+    ## Code Structure
+    - **Files**: 1
+
+    ### editor.tsx
+    ```tsx
+    1: export const Editor = forwardRef((props: Props, ref) => …
+    2:   const { user, onSave } = props
+    3:   const [draft, setDraft] = useState(user)
+    5:   useEffect(() => …
+    8:   const save = async () => …
+    14: export function makeCounter()
+    16:   function add(step: number) …
+    20:   const reset = () => …
+    25: export function plain(items: Item[])
+    ```
+    ");
 }
 
 #[test]
@@ -83,5 +99,26 @@ QUERY = """(
 )"""
 "#,
     );
-    assert_snapshot!(bench.ok("structure schema.ts models.py"), @"");
+    assert_snapshot!(bench.ok("structure schema.ts models.py"), @r#"
+    ## Code Structure
+    - **Files**: 2
+
+    ### schema.ts
+    ```typescript
+    1: export const User = z.object( …
+    4:   name: z.string().min(1)
+    5:   address: z.object({ city: z.string() })
+    14: export default defineConfig({ port: 3001, password: "[redacted]" })
+    [redacted] hides a secret and is not the file's text: never write it to a file.
+    ```
+
+    ### models.py
+    ```python
+    1: class Book(Model)
+    2:   title = CharField(max_length=100)
+    3:   author = ForeignKey(Author, on_delete=CASCADE)
+    7:   plural
+    8: QUERY
+    ```
+    "#);
 }
