@@ -76,15 +76,17 @@ struct Row<'s> {
     file: &'s File,
     line: u32,
     note: Option<String>,
-    /// Where the line is, if it may hold a secret.
+    /// Where the line is, if it is not the code that was asked for, and so may hold a secret.
     mention: Option<Range<usize>>,
+    /// It is a definition's own line, which may give a secret as its value.
+    is_masked: bool,
     body: Option<Body>,
 }
 
 impl<'s> Row<'s> {
     fn new(file: &'s File, line: u32, notes: impl IntoIterator<Item = Option<String>>) -> Self {
         let note = notes.into_iter().flatten().reduce(|a, b| format!("{a}, {b}"));
-        Self { file, line, note, mention: None, body: None }
+        Self { file, line, note, mention: None, is_masked: false, body: None }
     }
 
     /// The line of a definition, with its kind and name.
@@ -105,9 +107,7 @@ pub(crate) fn definitions(index: &Index, lookup: &Lookup) -> Result<Definitions,
         let namesakes = home.sort(&resolver, &mut found, |all| resolver.uses_of_any(all));
         let rows = found.iter().zip(body::of_each(&found)).map(|(&it, body)| {
             let namesake = namesakes.of(it).is_namesake.then(|| home.namesake_note());
-            let line = it.facts.lines.span(it.line()).unwrap_or_default();
-            let mention = Some(line.start as usize..line.end as usize);
-            Row { mention, body, ..Row::of(it, [namesake]) }
+            Row { is_masked: true, body, ..Row::of(it, [namesake]) }
         });
         let mut quotes = listing(snapshot, withheld, lookup, rows.collect());
         quotes.remarks.splice(0..0, found.is_empty().then(|| no_definition(lookup)));
@@ -224,9 +224,19 @@ fn quote(snapshot: &Snapshot<'_>, row: &Row<'_>) -> String {
     let text = snapshot.text(row.file).unwrap_or_default();
     let source = match row.mention.clone() {
         Some(span) => redact_excerpt(row.file.path(), text, span.into()),
-        None => snapshot.facts(row.file).lines.text(row.line, text).into(),
+        None => match snapshot.facts(row.file).lines.span(row.line).unwrap_or_default() {
+            span if row.is_masked && !is_bare_header(span.of(text)) => {
+                redact_excerpt(row.file.path(), text, span)
+            }
+            span => span.of(text).into(),
+        },
     };
     shortened(source.trim())
+}
+
+/// Whether a line opens a block and has no string or comment. Masking one would cost a pass over its file.
+fn is_bare_header(line: &str) -> bool {
+    line.trim_end().ends_with([':', '{', '(']) && !line.contains(['"', '\'', '`', '#', '/'])
 }
 
 fn shortened(source: &str) -> String {

@@ -165,6 +165,8 @@ fn def_shows_a_short_body_whole_and_says_where_the_rest_of_a_long_one_is() {
     let body =
         "1\t@cached\n2\tdef key():\n3\t    password = '[redacted]'\n4\t    return password\n";
     assert!(short.starts_with(&format!("a.py:2: def key():  [function key]\n{body}")), "{short}");
+    project.write("b.py", "API_KEY = 'hunter2-Xk29fj3Lq'\n");
+    assert!(run(&project, &["def", "API_KEY"]).1.starts_with("b.py:1: API_KEY = '[redacted]'"));
     let long = run(&project, &["def", "start"]).1;
     assert!(long.ends_with("125\t        step()\n… 81 more lines in a.py:126-206\n"), "{long}");
     let class = run(&project, &["def", "Job"]).1;

@@ -20,6 +20,9 @@ pub(super) fn describe(source: &Source<'_>, value: Span) -> (Option<String>, Vec
     let has_remarks = source.later_lines(value).any(|line| is_remark(source.line(line).1));
     if !whole.ends_with('…') && !has_remarks {
         return (Some(whole), Vec::new());
+    } else if written.starts_with('[') {
+        // A long list is data, not a shape.
+        return (None, Vec::new());
     }
     let is_code = |line: u32| {
         let start = source.span_of(line).start;
