@@ -338,7 +338,7 @@ line: number,
 /**
  * The last line of its body.
  */
-end_line: number,
+endLine: number,
 /**
  * `function`, `method`, `class` and so on.
  */

@@ -58,6 +58,7 @@ pub struct DefinitionSite {
     /// The line of its name.
     pub line: u32,
     /// The last line of its body.
+    #[serde(rename = "endLine")]
     pub end_line: u32,
     /// `function`, `method`, `class` and so on.
     pub kind: &'static str,

@@ -58,8 +58,10 @@ pub fn plan(
             }
             Refactoring::Move { from, to } => {
                 let moving = moving::Moving::draft(&mut draft, from, to)?;
-                draft
-                    .check(Planned::Move, disabled_rules, |draft, after| moving.check(draft, after))
+                let names = moving.names.iter().map(String::as_str).collect::<Vec<_>>();
+                draft.check(Planned::Move { names: &names }, disabled_rules, |draft, after| {
+                    moving.check(draft, after)
+                })
             }
         }?;
         draft.into_plan(quotes_changes)

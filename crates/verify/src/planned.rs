@@ -16,7 +16,10 @@ pub enum Planned<'a> {
         is_part_of_shape: bool,
     },
     /// It moves files, and mends the paths that lead to them.
-    Move,
+    Move {
+        /// Those that the files offer or go by.
+        names: &'a [&'a str],
+    },
 }
 
 impl Planned<'_> {
@@ -28,7 +31,9 @@ impl Planned<'_> {
                 CallMismatch | LiteralMismatch | UnmetInterface,
                 Self::Rename { is_part_of_shape, .. },
             ) => is_part_of_shape,
-            (BrokenConfig | MissingModule | UnusedImport | UnmetInterface, Self::Move) => true,
+            (BrokenConfig | MissingModule | UnusedImport | UnmetInterface, Self::Move { .. }) => {
+                true
+            }
             _ => false,
         }
     }
@@ -44,8 +49,11 @@ pub fn errors_between<'s>(
     let mut rules = Rule::all_but(disabled_rules)?;
     rules.retain(|&it| planned.can_break(it));
     let mut change = Change::new(crate::whole(after)?, before, paths);
+    change.only_names = Some(match planned {
+        Planned::Rename { names, .. } => names.to_vec(),
+        Planned::Move { names } => names.to_vec(),
+    });
     if let Planned::Rename { names, .. } = planned {
-        change.renamed = Some(names);
         // A name that a file did not hold cannot be declared twice there, or be out of place.
         let is_fresh = |old: Source<'_>| old.facts.names.find(names[1]).is_none();
         change

@@ -467,9 +467,9 @@ impl<'c, 's> ChangeFacts<'c, 's> {
         self.0.with_unstaged.as_ref().map(TreeFacts)
     }
 
-    /// The old name and the new, if all that it does is to change one into the other.
-    pub(crate) fn renamed(self) -> Option<[&'s str; 2]> {
-        self.0.renamed
+    /// For a refactoring, the only names whose meaning it can change.
+    pub(crate) fn only_names(self) -> Option<&'c [&'s str]> {
+        self.0.only_names.as_deref()
     }
 
     /// The files that were written, in order of path.

@@ -174,7 +174,7 @@ fn def_shows_a_short_body_whole_and_says_where_the_rest_of_a_long_one_is() {
         class.ends_with("207\t    def stop(self):\n… 191 more lines in a.py:17-208\n"),
         "{class}"
     );
-    assert_eq!(ask(&project, &["def", "start"])["definitions"][0]["end_line"], 206);
+    assert_eq!(ask(&project, &["def", "start"])["definitions"][0]["endLine"], 206);
 }
 
 #[test]

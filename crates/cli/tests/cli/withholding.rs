@@ -29,7 +29,7 @@ const LEAKS: [(&str, &[&str]); 17] = [
     ("builder", &["builder salary && context --files"]),
     ("git", &["git show HEAD", "git blame private/pay.py", "git diff --staged"]),
     ("rename", &["rename vat_rate levy --dry-run"]),
-    ("move", &[]),
+    ("move", &["move private/pay.py pay.py && read pay.py"]),
 ];
 
 fn project(settings: &str) -> Project {

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
-use sextant_facts::{ImportId, Kind};
+use rustc_hash::{FxHashMap, FxHashSet};
+use sextant_facts::{Facts, ImportId, Kind, NameId};
 use sextant_index::File;
 use sextant_resolve::{Definition, Resolution, Resolver};
 
@@ -18,7 +18,8 @@ impl<'s> Moving<'s> {
         let faults: Vec<_> = (files.collect_vec().into_par_iter())
             .flat_map_iter(|old| {
                 let new = after.snapshot.file(&draft.moves.after(old.path()));
-                let faults = new.map(|new| faults(draft, after, old, new)).unwrap_or_default();
+                let faults =
+                    new.map(|new| faults(draft, after, &self.names, old, new)).unwrap_or_default();
                 faults.into_iter().map(move |(at, note)| (old, at, note))
             })
             .collect();
@@ -33,6 +34,7 @@ impl<'s> Moving<'s> {
 fn faults<'a, 's>(
     draft: &Draft<'_, 's>,
     after: &Resolver<'a>,
+    names: &FxHashSet<String>,
     old: &'s File,
     new: &'a File,
 ) -> Vec<(u32, String)> {
@@ -46,16 +48,24 @@ fn faults<'a, 's>(
         let fresh = broken.into_iter().filter(|(_, it)| known.iter().all(|(_, known)| known != it));
         found.extend(fresh.map(|(at, it)| (back(at), format!("`{it}` would lead nowhere"))));
     }
-    let is_changed = draft.moves.moved(old.path()).is_some() || !draft.splices_of(old).is_empty();
+    let is_moved = draft.moves.moved(old.path()).is_some();
+    let changes =
+        draft.splices_of(old).iter().flat_map(|it| [it.span.of(draft.text(old)), &it.text]);
+    let written: FxHashSet<_> =
+        changes.flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+    let at_stake = |facts: &Facts| {
+        let all = (0..facts.names.count()).map(NameId::new);
+        all.map(|it| is_moved || names.contains(&facts[it]) || written.contains(&facts[it]))
+            .collect_vec()
+    };
+    let (was_at_stake, is_at_stake) = (at_stake(was), at_stake(now));
+    let earlier = was.references().filter(|(_, it)| was_at_stake[it.name.index()]);
     let earlier: FxHashMap<_, _> =
-        was.references().map(|(id, it)| ((it.at, &was[it.name], it.role), id)).collect();
-    for (id, used) in now.references() {
+        earlier.map(|(id, it)| ((it.at, &was[it.name], it.role), id)).collect();
+    for (id, used) in now.references().filter(|(_, it)| is_at_stake[it.name.index()]) {
         let name = &now[used.name];
         let earlier = shift.back(used.at).ok().and_then(|at| earlier.get(&(at, name, used.role)));
         let meant = earlier.map(|&id| before.referents(old, id)).unwrap_or_default();
-        if !is_changed && meant.iter().all(|it| draft.moves.moved(it.file.path()).is_none()) {
-            continue;
-        }
         let means = after.referents(new, id);
         let is_kept = |it: &Definition<'s>| {
             let path = draft.moves.after(it.file.path());

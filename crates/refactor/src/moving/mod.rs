@@ -5,7 +5,8 @@ mod manifests;
 mod mentions;
 
 use itertools::Itertools;
-use sextant_facts::Language;
+use rustc_hash::FxHashSet;
+use sextant_facts::{Kind, Language};
 use sextant_index::tree::{beneath, split};
 use sextant_index::{File, Snapshot};
 use sextant_syntax::dialect_of;
@@ -17,6 +18,8 @@ use crate::language::{self, Draft};
 pub(crate) struct Moving<'s> {
     /// The source files that move, or that may name one that does.
     concerned: Vec<&'s File>,
+    /// In a file that is left as it is, no other name can change its meaning unless one of these does.
+    pub(crate) names: FxHashSet<String>,
 }
 
 impl<'s> Moving<'s> {
@@ -66,8 +69,20 @@ impl<'s> Moving<'s> {
             draft.note_unread(file);
         }
         mentions::list(draft, &moved);
-        Ok(Self { concerned })
+        Ok(Self { concerned, names: names_at_stake(draft, &moved) })
     }
+}
+
+/// The names that the moved files offer or go by.
+fn names_at_stake<'s>(draft: &Draft<'_, 's>, moved: &[&'s File]) -> FxHashSet<String> {
+    let symbols = moved.iter().flat_map(|&it| draft.resolver.source(it).symbols());
+    let offered = symbols.filter(|it| {
+        it.parent().is_none_or(|it| it.kind() == Kind::Module)
+            && (it.kind() != Kind::Import || it.is_public())
+    });
+    let stems = draft.moves.iter().flat_map(|(from, to)| [from, to]).map(mentions::stem);
+    let names = offered.map(|it| it.name().to_owned()).chain(stems.map(str::to_owned));
+    names.filter(|it| !it.is_empty()).collect()
 }
 
 /// What must move if this does, itself included.

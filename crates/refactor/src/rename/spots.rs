@@ -66,7 +66,7 @@ pub(super) fn find<'s>(
         let is_key = matches!(used.origin, Origin::Member(_)) && used.receiver != ReceiverForm::Own;
         readings.push(Reading { form: Form::Use(reference, used.role), is_key, meant, is_unknown });
     }
-    for key in has_keywords.then(|| resolver.keys(file, name)).unwrap_or_default() {
+    for key in if has_keywords { resolver.keys(file, name) } else { Vec::new() } {
         found.entry(key.at).or_default().push(Reading {
             form: Form::Keyword,
             is_key: true,

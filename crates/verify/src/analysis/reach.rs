@@ -54,9 +54,10 @@ struct Search<'c, 's> {
 impl<'c, 's> Search<'c, 's> {
     fn run(change: ChangeFacts<'c, 's>) -> Self {
         let mut search = Self { change, names: FxHashSet::default(), files: FxHashSet::default() };
-        if let Some(names) = change.renamed() {
+        if let Some(names) = change.only_names() {
             search.names.extend(names);
             search.files.extend(names.iter().flat_map(|it| change.now().files_using(it)));
+            search.files.extend(change.edits().map(|it| it.now().file));
             return search;
         }
         for edit in change.edits().filter(|edit| !edit.now().facts.has_syntax_errors) {

@@ -20,8 +20,8 @@ pub(crate) struct Change<'s> {
     pub(crate) with_libraries: [View<'s>; 2],
     /// Where the change is a commit: `now`, with the files on disk that it leaves out.
     pub(crate) with_unstaged: Option<View<'s>>,
-    /// The old name and the new, if all that it does is to change one into the other.
-    pub(crate) renamed: Option<[&'s str; 2]>,
+    /// For a refactoring, the only names whose meaning it can change.
+    pub(crate) only_names: Option<Vec<&'s str>>,
     /// In order of path.
     pub(crate) edits: Vec<Edit<'s>>,
     /// The files that are no longer at their paths, moved ones included.
@@ -56,7 +56,7 @@ impl<'s> Change<'s> {
             before,
             with_libraries,
             with_unstaged: None,
-            renamed: None,
+            only_names: None,
             edits,
             deleted,
             unchecked,

@@ -284,7 +284,7 @@ fn in_file<'c, 's>(
     for (id, used) in source.facts.references() {
         let candidate = Candidate { tree: change.now(), source, id, edit };
         let is_affected = affected.contains(&used.name);
-        if (change.renamed().is_some() && !is_affected)
+        if (change.only_names().is_some() && !is_affected)
             || (!is_at_risk(&candidate, is_affected, checks) && !may_be_retyped(&candidate))
         {
             continue;
