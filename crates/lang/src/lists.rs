@@ -13,13 +13,17 @@ pub(crate) fn remove_items<'s>(
 ) {
     let text = draft.text(file);
     let last_kept = (0..items.len()).rfind(|&at| !doomed(at)).unwrap_or(0);
+    // No comment stands between the item and the next.
+    let is_plain = |at: usize| Span::new(items[at].end, items[at + 1].start).of(text).trim() == ",";
+    let has_plain_end = (last_kept..items.len() - 1).all(is_plain);
     for (at, &item) in items.iter().enumerate().filter(|&(at, _)| doomed(at)) {
         let line = line_around(text, item.start);
         let has_own_line = line.of(text).trim().strip_suffix(',') == Some(item.of(text));
+        let rest = text[item.end as usize..].trim_start_matches([',', ' ']);
         let span = match at < last_kept {
-            _ if has_own_line => Span::new(item.start, item.end + 1),
-            true => Span::new(item.start, items[at + 1].start),
-            false => Span::new(items[at - 1].end, item.end),
+            true if is_plain(at) && !has_own_line => Span::new(item.start, items[at + 1].start),
+            false if has_plain_end => Span::new(items[at - 1].end, item.end),
+            _ => (item.start as usize..text.len() - rest.len()).into(),
         };
         draft.remove(file, span);
     }

@@ -7,6 +7,7 @@ use sextant_resolve::language::Words;
 pub(crate) const PLAIN: Refactors = Refactors {
     refuses_name: |_, _| None,
     fixes_name: |_, _| false,
+    comes_with_glob: |_| true,
     shares_parameter_names: false,
     write_out: |[before, after], key, value| format!("{key}: {before}{value}{after}"),
     binding_modifiers: &[],

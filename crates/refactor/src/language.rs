@@ -19,6 +19,8 @@ pub struct Refactors {
     /// Whether the language or its standard library uses a definition by this very name. It is
     /// given the definition's header.
     pub fixes_name: fn(Definition<'_>, &str) -> bool,
+    /// Whether an import of everything in its module brings a definition.
+    pub comes_with_glob: fn(Definition<'_>) -> bool,
     /// A caller may pass an argument by its name, so an override must keep its parameters' names.
     pub shares_parameter_names: bool,
     /// The long form of a [shorthand](sextant_facts::MarkKind::Shorthand), from what stands before

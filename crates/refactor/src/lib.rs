@@ -57,6 +57,14 @@ pub fn plan(
                 })
             }
             Refactoring::Move { from, to } => {
+                let snapshot = draft.snapshot();
+                if snapshot.file(from).is_none() && snapshot.folder(from).is_none() {
+                    return Err(Refusal::new(format!(
+                        "`{}` is ignored, empty or a link, so imports of it are not known; \
+                         `file move` only moves",
+                        snapshot.root().display(from)
+                    )));
+                }
                 let moving = moving::Moving::draft(&mut draft, from, to)?;
                 let names = moving.names.iter().map(String::as_str).collect::<Vec<_>>();
                 draft.check(Planned::Move { names: &names }, disabled_rules, |draft, after| {

@@ -61,6 +61,12 @@ impl<'r, 's> Ties<'r, 's> {
             .then(|| self.resolver.all_named(definition.file.language(), definition.name()));
         let namesakes = definition.bindings().chain(everywhere.iter().flat_map(|it| it.to_vec()));
         let mut tied = namesakes.filter(|it| it.is_same(definition)).collect_vec();
+        // Each alternative of one pattern binds the same variables.
+        let place = |it: Definition<'s>| (it.kind(), it.symbol().scope, it.symbol().span);
+        let beside = definition.source().named(definition.name());
+        tied.extend(
+            beside.filter(|&it| it.kind() == Kind::Variable && place(it) == place(definition)),
+        );
         tied.extend(self.neighbours.get(&definition).into_iter().flatten());
         // A constructor or a destructor bears the name of its type.
         let is_named_for_it = |it: &Definition<'s>| {

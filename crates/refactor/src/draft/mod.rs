@@ -12,11 +12,14 @@ use rayon::prelude::*;
 use sextant_facts::Span;
 use sextant_index::{File, Skip, Snapshot};
 use sextant_resolve::Resolver;
-use sextant_syntax::{Splice, counted};
+use sextant_syntax::{Splice, counted, printable};
 
 pub use self::moves::Moves;
 pub(crate) use self::view::Shift;
 use crate::{Edit, MAX_QUOTED, Plan, Refusal};
+
+/// How many of the files that could not be searched are named.
+const MAX_UNREAD: usize = 5;
 
 /// How likely a place that is left alone is to need the change, the likeliest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -158,11 +161,14 @@ impl<'r, 's> Draft<'r, 's> {
                 .is_some_and(|it| matches!(it, Skip::TooLarge | Skip::Unreadable | Skip::Binary))
                 && it.family() == of.family()
         };
-        let unread = self.snapshot().files().filter(is_unread).count();
-        if unread > 0 {
+        let root = self.snapshot().root();
+        let unread = self.snapshot().files().filter(is_unread).map(File::path).collect_vec();
+        if !unread.is_empty() {
+            let named = unread.iter().filter(|it| !root.withholds(it)).take(MAX_UNREAD);
             self.notes.push(format!(
-                "Not searched: {}, withheld or unreadable or too large.",
-                counted(unread, "source file")
+                "Not searched: {}, withheld or unreadable or too large.{}",
+                counted(unread.len(), "source file"),
+                named.map(|it| format!(" `{}`", printable(&root.display(it)))).join(",")
             ));
         }
     }

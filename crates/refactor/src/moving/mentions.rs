@@ -80,16 +80,22 @@ fn in_file<'s>(
             // One plain word is a module's name only at the start of a string.
             let is_quoted =
                 before.ends_with(['"', '\'']) && after.starts_with(['"', '\'', '.', ':']);
-            return !before.ends_with('.') && (is_quoted || word.contains(['.', '/', ':']));
+            let is_in_tag =
+                Medium::of(file) == Medium::Template && before.rfind("{%") > before.rfind("%}");
+            let is_odd = word.contains(['.', '/', ':'])
+                || (word.contains('_') && Medium::of(file) != Medium::Code);
+            return !before.ends_with('.') && (is_quoted || is_in_tag || is_odd);
         };
         let is_longer =
             after.strip_prefix(['.', '-']).is_some_and(|it| it.starts_with(char::is_alphanumeric));
         let is_path = written.contains(['/', '.']) || after.starts_with('/');
         // Between files that move together, a relative path stays right.
         let from_here = normalise(file.folder(), written).is_some_and(|it| it == path);
+        // A slash and one plain word are likelier to be a route.
+        let is_route = written.strip_prefix('/').is_some_and(|it| !it.contains(['/', '.']));
         let from_above =
             path.strip_suffix(written.trim_start_matches(['.', '/'])).is_some_and(|start| {
-                start.is_empty() || (start.ends_with('/') && written.contains('/'))
+                start.is_empty() || (start.ends_with('/') && written.contains('/') && !is_route)
             });
         let moves_along = beneath(file.path(), path).is_some() && from_here;
         is_path && !is_longer && (from_here || from_above) && !moves_along
@@ -114,6 +120,7 @@ fn in_file<'s>(
         let (weight, note) = match Medium::of(file) {
             medium if medium == Medium::Prose || comments.hold(at) => (Weight::Prose, "comment"),
             _ if is_record(file) => (Weight::Far, "names it"),
+            _ if word.contains(['.', ':']) => (Weight::Use, "names it"),
             _ => (Weight::Near, "names it"),
         };
         Doubt { weight, file, at, note }

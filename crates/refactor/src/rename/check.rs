@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use sextant_facts::Kind;
+use sextant_facts::{Kind, Origin};
 use sextant_index::File;
 use sextant_resolve::{Definition, Resolver, Via, is_nominal};
 
@@ -11,7 +11,7 @@ use super::family::Family;
 use super::spots::{Form, Spot};
 use super::{Renaming, target};
 use crate::Refusal;
-use crate::language::Draft;
+use crate::language::{self, Draft};
 
 /// How often each line means the family. A rename keeps every line's number.
 type Counts<'s> = FxHashMap<(&'s File, u32), i32>;
@@ -92,9 +92,18 @@ fn meant<'s>(resolver: &Resolver<'s>, family: &Family<'s>) -> Vec<(&'s File, u32
     let is_meant = |spot: &&Spot<'s>| {
         let text = resolver.snapshot.whole_text(spot.file).unwrap_or_default();
         let can_reach = spot.readings.iter().all(|reading| {
+            let is_bare = matches!(reading.form, Form::Use(id, _)
+                if matches!(resolver.snapshot.facts(spot.file)[id].origin, Origin::Free(_)));
+            let is_brought = |it: Definition<'s>| {
+                (!is_bare || it.file == spot.file)
+                    || language::of(it.file.language()).is_none_or(|of| (of.comes_with_glob)(it))
+            };
             matches!(reading.form, Form::Binding(_))
                 || !family.holds(reading)
-                || reading.meant.iter().any(|&it| resolver.can_reach(spot.file, it))
+                || reading
+                    .meant
+                    .iter()
+                    .any(|&it| resolver.can_reach(spot.file, it) && is_brought(it))
         });
         family.meant_at(spot, false) != (false, false)
             && spot.spells(text, family.name)

@@ -79,6 +79,9 @@ impl<'a, 's> Search<'a, 's> {
                 Form::Binding(field) if self.takes_keys && self.may_fill(spot, field) => {
                     (self.weight(spot.file), "key")
                 }
+                Form::Use(_, Role::Key) if self.may_pass_through(spot, reading) => {
+                    (self.weight(spot.file), "key")
+                }
                 _ if !reading.is_unknown => return None,
                 Form::Keyword if self.is_keyword_in_doubt(spot) => {
                     (self.weight(spot.file), "keyword")
@@ -109,6 +112,14 @@ impl<'a, 's> Search<'a, 's> {
             }
         }
         found
+    }
+
+    /// Whether an object's key is given to a library, whose generic code may want our type.
+    fn may_pass_through(&self, spot: &Spot<'s>, reading: &Reading<'s>) -> bool {
+        let text = self.resolver.snapshot.text(spot.file).unwrap_or_default();
+        let rest = text.get(spot.at as usize + self.family.name.len()..).unwrap_or_default();
+        (self.takes_keys && reading.meant.is_empty())
+            && (rest.starts_with(':') || spot.shorthand.is_some())
     }
 
     /// A parameter's keyword is in doubt only where its function may be called.
@@ -165,10 +176,14 @@ impl<'a, 's> Search<'a, 's> {
             bound.chain(used).filter(|_| is_read && !file.dialect().is_template()).collect();
         let is_settled =
             |at: &u32| settled.contains(at) || facts.imports.iter().any(|it| it.span.contains(*at));
+        // The parser may have skipped real code.
+        let is_broken = is_kin && facts.has_syntax_errors;
         let doubt = |at: u32| {
             let medium = if comments.hold(at) { Medium::Prose } else { Medium::of(file) };
             let (before, after) = (&text[..at as usize], &text[at as usize + name.len()..]);
-            let is_meant = self.is_distinctive || looks_like_a_name(medium, before, after);
+            let is_meant = self.is_distinctive
+                || (is_broken && medium == Medium::Code)
+                || looks_like_a_name(medium, before, after);
             let (weight, note) = match medium {
                 Medium::Prose => (Weight::Prose, "comment"),
                 Medium::Template if before.ends_with('.') => (Weight::Near, "template"),
@@ -193,7 +208,7 @@ fn looks_like_a_name(medium: Medium, before: &str, after: &str) -> bool {
     let is_quoted =
         ['"', '\'', '`'].iter().any(|&it| before.ends_with(it) && after.starts_with(it));
     let is_member =
-        before.strip_suffix(['.', ':', '#']).is_some_and(|it| !it.ends_with([' ', '\n']));
+        before.strip_suffix(['.', ':', '#', '@']).is_some_and(|it| !it.ends_with([' ', '\n']));
     let is_called = after.starts_with('(');
     match medium {
         Medium::Prose => is_member || is_called || (is_quoted && before.ends_with('`')),

@@ -131,3 +131,26 @@ package main
         ),
     );
 }
+
+#[test]
+fn what_works_only_within_a_package() {
+    let (command, module) = ("move a/b.go b/b.go", "=== go.mod\nmodule shop\n");
+    check(
+        command,
+        &format!("{module}=== a/b.go -> b/b.go\n-package a\n+package b\n?func init() {{}}\n"),
+    );
+    refused(
+        command,
+        "across packages",
+        &format!(
+            "{module}=== a/a.go
+package a
+type Node interface {{ node() }}
+=== a/b.go
+package a
+type Leaf struct{{}}
+?func (Leaf) node() {{}}
+"
+        ),
+    );
+}

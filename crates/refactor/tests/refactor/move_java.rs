@@ -112,3 +112,30 @@ class Cart {
 ",
     );
 }
+
+#[test]
+fn an_heir_that_must_stay_beside_its_base() {
+    let command = "move src/a/Sub.java src/b/Sub.java";
+    refused(
+        command,
+        "within their package",
+        "=== src/a/Base.java
+package a;
+public class Base { int size() { return 0; } }
+=== src/a/Sub.java
+package a;
+?public class Sub extends Base { int size() { return 1; } }
+",
+    );
+    refused(
+        command,
+        "within their package",
+        "=== src/a/Base.java
+package a;
+public sealed interface Base permits Sub {}
+=== src/a/Sub.java
+package a;
+?public final class Sub implements Base {}
+",
+    );
+}

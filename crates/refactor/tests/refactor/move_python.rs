@@ -118,3 +118,44 @@ fn a_path_that_no_import_can_spell_is_refused() {
     refused("move tax.py my-tax.py", "no import could", "=== tax.py\n=== a.py\n?import tax\n");
     refused("move tax.py tax", "same language", "=== tax.py\n");
 }
+
+#[test]
+fn comments_among_the_names_of_an_import_stay() {
+    check(
+        "move shop/tax.py fees/tax.py",
+        "=== shop/__init__.py
+=== fees/__init__.py
+=== shop/cart.py
+=== shop/tax.py -> fees/tax.py
+=== main.py
+from shop import (
+    cart,  # first
+-    tax,
+)
++from fees import tax
+",
+    );
+}
+
+#[test]
+fn a_module_that_is_loaded_by_its_last_name() {
+    check(
+        "move shop/templatetags/extras.py shop/templatetags/tags.py",
+        "=== shop/__init__.py
+=== shop/templatetags/__init__.py
+=== shop/templatetags/extras.py -> shop/templatetags/tags.py
+=== shop/templates/page.html
+?{% load static extras %}
+<p>No extras here.</p>
+",
+    );
+}
+
+#[test]
+fn a_module_that_would_hide_a_library() {
+    refused(
+        "move util.py json.py",
+        "hide",
+        "=== util.py\n=== main.py\n?import json\nimport util\n",
+    );
+}

@@ -127,3 +127,27 @@ fn secret() {}
         &in_crate("\n=== src/lib.rs\n?mod tax;\n=== src/tax.rs\n"),
     );
 }
+
+#[test]
+fn a_path_that_climbs_less_far() {
+    check(
+        "move src/net/tcp.rs src/tcp.rs",
+        "=== Cargo.toml
+[package]
+name = \"shop\"
+=== src/lib.rs
+pub mod net;
++pub mod tcp;
+pub mod util;
+=== src/util.rs
+pub fn wait() {}
+=== src/net/mod.rs
+-pub mod tcp;
+pub fn open() {}
+=== src/net/tcp.rs -> src/tcp.rs
+-use super::super::util;
++use super::util;
+pub fn run() { util::wait() }
+",
+    );
+}

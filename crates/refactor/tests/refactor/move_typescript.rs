@@ -91,3 +91,17 @@ fn a_path_that_no_import_holds_is_listed() {
 "#,
     );
 }
+
+#[test]
+fn a_specifier_in_backticks() {
+    check(
+        "move lib.js core.js",
+        "=== lib.js -> core.js
+=== a.js
+-require(`./lib`);
++require(`./core`);
+-import(`./lib.js`);
++import(`./core.js`);
+",
+    );
+}

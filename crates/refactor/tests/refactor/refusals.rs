@@ -150,3 +150,27 @@ fn a_target_that_is_not_one_thing() {
         &format!("{CRATE}=== src/lib.rs\n?mod tax;\n=== src/tax.rs\n"),
     );
 }
+
+#[test]
+fn a_name_that_a_star_would_not_bring() {
+    let files = "=== a.py\ndef rate(): ...\n=== b.py\nfrom a import *\n?rate()\n";
+    refused("rename rate _rate", "out of reach", files);
+}
+
+#[test]
+fn a_java_local_inside_another_of_that_name() {
+    let files = "=== A.java
+class A {
+  void run(int count) {
+    Runnable r = () -> { int size = 1; };
+  }
+}
+";
+    refused("rename A.java:3:30 count", "in scope", files);
+    refused("rename A.java:2:16 size", "in scope", files);
+}
+
+#[test]
+fn a_path_that_is_not_indexed() {
+    refused("move made.ts out.ts", "ignored", "=== .gitignore\nmade.ts\n=== made.ts\nexport {};\n");
+}

@@ -417,3 +417,71 @@ func (Label) Text() string { return \"\" }
 ",
     );
 }
+
+#[test]
+fn a_variable_that_is_written_in_more_places_than_its_uses() {
+    check(
+        "rename src/lib.rs:3:20 size",
+        "=== Cargo.toml
+[package]
+name = \"shop\"
+=== src/lib.rs
+pub enum E { A(u8), B(u8) }
+pub fn get(e: E) -> u8 {
+-    match e { E::A(n) | E::B(n) => n }
++    match e { E::A(size) | E::B(size) => size }
+}
+",
+    );
+    check(
+        "rename a.ts:1:24 given",
+        "=== a.ts
+-export function isText(val: unknown): val is string { return typeof val === 'string'; }
++export function isText(given: unknown): given is string { return typeof given === 'string'; }
+",
+    );
+    check(
+        "rename a.js:2:4 #token",
+        "=== a.js
+export class A {
+-  #s = 1;
++  #token = 1;
+-  static is(o) { return #s in o; }
++  static is(o) { return #token in o; }
+}
+",
+    );
+}
+
+#[test]
+fn keys_that_pass_through_a_library() {
+    check(
+        "rename Item.kind sort",
+        "=== a.ts
+import { useMemo } from 'react';
+import { create } from 'schemas';
+-export interface Item { kind: string }
++export interface Item { sort: string }
+-export const useItem = () => useMemo<Item>(() => ({ kind: 'a' }), []);
++export const useItem = () => useMemo<Item>(() => ({ sort: 'a' }), []);
+?export const made: Item = create({ kind: 'b' });
+",
+    );
+}
+
+#[test]
+fn a_label_is_listed() {
+    check(
+        "rename each visit",
+        "=== a.kt
+-fun each(f: () -> Unit) = f()
++fun visit(f: () -> Unit) = f()
+fun all() {
+-    each {
++    visit {
+?        return@each
+    }
+}
+",
+    );
+}

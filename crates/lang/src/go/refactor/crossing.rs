@@ -11,7 +11,7 @@ use sextant_index::tree::split;
 use sextant_refactor::Refusal;
 use sextant_refactor::language::Draft;
 use sextant_resolve::language::{SourceFile, Value};
-use sextant_resolve::{Definition, Module, Resolution, Resolver};
+use sextant_resolve::{Definition, Module, Resolution, Resolver, Ties};
 
 use super::KEYWORDS;
 use super::imports::{binding_of, import_path, is_taken, package_in};
@@ -33,10 +33,13 @@ pub(super) fn mend<'s>(draft: &mut Draft<'_, 's>, files: &[&'s File]) -> Result<
         if let Some(clause) = package_clause(source.facts, draft.text(file)) {
             draft.replace(file, clause, package);
         }
+        for init in source.named("init").filter(|it| it.kind() == Kind::Function) {
+            draft.doubt(file, init.symbol().at, "runs only where its new package is imported");
+        }
     }
     let siblings = draft.snapshot().folder(first.folder()).into_iter().flat_map(|it| it.files());
     let all = files.iter().copied().chain(siblings.filter(|it| it.language() == first.language()));
-    let mut barred = Vec::new();
+    let mut barred = parted_methods(draft, &crossing);
     for file in all.unique() {
         barred.extend(requalify(draft, draft.resolver.source(file))?);
     }
@@ -51,6 +54,21 @@ pub(super) fn mend<'s>(draft: &mut Draft<'_, 's>, files: &[&'s File]) -> Result<
 fn crosses(draft: &Draft<'_, '_>, file: &File) -> bool {
     draft.moves.moved(file.folder()).is_none()
         && split(&draft.moves.after(file.path())).0 != file.folder()
+}
+
+/// An unexported method stands for an interface's only within one package.
+fn parted_methods<'s>(
+    draft: &Draft<'_, 's>,
+    crossing: &[&'s File],
+) -> Vec<(&'s File, u32, String)> {
+    let mut ties = Ties::new(draft.resolver);
+    let symbols = crossing.iter().flat_map(|&it| draft.resolver.source(it).symbols());
+    let parted = symbols.filter(|it| it.kind() == Kind::Method && !it.has(Flags::EXPORTED)).filter(
+        |&method| ties.of(method).iter().any(|it| home(draft, it.file) != home(draft, method.file)),
+    );
+    parted
+        .map(|it| (it.file, it.symbol().at, format!("`{}` is an interface's", it.name())))
+        .collect()
 }
 
 /// Where a file will be.

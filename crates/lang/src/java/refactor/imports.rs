@@ -50,6 +50,7 @@ pub(super) fn mend<'s>(draft: &mut Draft<'_, 's>, files: &[&'s File]) -> Result<
     for &file in files.iter().filter(|it| it.name() != "module-info.java") {
         let source = draft.resolver.source(file);
         barred.extend(mend_file(draft, &changes, source));
+        barred.extend(parted(draft, &changes, source));
         draft.keep_sorted(file, |line| {
             Some(line.strip_prefix("import ")?.trim_end().trim_end_matches(';').to_owned())
         });
@@ -156,6 +157,51 @@ fn mend_file<'s>(
     barred
 }
 
+/// What would be parted from a base that needs it in its own package: the override of a method
+/// without a modifier, or the heir of a sealed type outside a module.
+fn parted<'s>(
+    draft: &Draft<'_, 's>,
+    changes: &Changes<'s>,
+    source: SourceFile<'s>,
+) -> Vec<(&'s File, u32, String)> {
+    let is_parted = |base: Definition<'s>| {
+        base.source().package() == source.package()
+            && changes.package(base.source()) != changes.package(source)
+    };
+    let is_sealed = |base: Definition<'s>| {
+        let header = Span::new(base.symbol().span.start, base.symbol().at);
+        header.of(draft.text(base.file)).split_whitespace().any(|it| it == "sealed")
+            && (base.file.dialect() != Dialect::Java || module_of(draft, base.file).is_none())
+    };
+    let mut found = Vec::new();
+    for heir in source.symbols().filter(|it| it.kind().is_type() && it.symbol().bases.len > 0) {
+        let bases = draft.resolver.ancestors_of(heir).into_iter().filter_map(|it| match it {
+            Value::Object(base, _) if is_parted(base) => Some(base),
+            _ => None,
+        });
+        let bases = bases.collect_vec();
+        let mut named = source.facts.references().filter(|(_, it)| it.role == Role::Inherit);
+        let sealed = bases.iter().find(|it| is_sealed(**it));
+        found.extend(sealed.and_then(|base| {
+            let (_, used) = named.find(|(_, it)| source.facts[it.name] == *base.name())?;
+            Some((source.file, used.at, format!("{} is sealed", base.title())))
+        }));
+        for method in heir.children_of_kind(Kind::Method).filter(|_| !bases.is_empty()) {
+            let hidden = draft.resolver.overridden(method).into_iter().find(|&it| {
+                is_parted(it)
+                    && it.file.dialect() == Dialect::Java
+                    && !it.has(Flags::EXPORTED | Flags::PROTECTED)
+            });
+            found.extend(hidden.map(|it| (source.file, method.symbol().at, it.title())));
+        }
+    }
+    found
+}
+
+fn module_of<'s>(draft: &Draft<'_, 's>, file: &File) -> Option<&'s File> {
+    ancestors(file.folder()).find_map(|it| draft.snapshot().file(&join(it, "module-info.java")))
+}
+
 /// What a use reaches that only its package may, be it the constructor that it runs.
 fn hidden<'s>(
     draft: &Draft<'_, 's>,
@@ -218,11 +264,9 @@ fn add_imports<'s>(
 
 /// A module that exports or opens a package does so for the one that its types go to.
 fn mend_module<'s>(draft: &mut Draft<'_, 's>, changes: &Changes<'s>) {
-    let snapshot = draft.snapshot();
     for (&moved, new) in changes.packages.iter().sorted() {
         let old = draft.resolver.source(moved).package().unwrap_or_default();
-        let module =
-            ancestors(moved.folder()).find_map(|it| snapshot.file(&join(it, "module-info.java")));
+        let module = module_of(draft, moved);
         let Some((module, text)) = module.map(|it| (it, draft.text(it))) else { continue };
         for directive in ["exports ", "opens "] {
             let find = |package: &str| {

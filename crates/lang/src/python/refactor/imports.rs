@@ -18,6 +18,7 @@ pub(super) fn mend<'s>(draft: &mut Draft<'_, 's>, files: &[&'s File]) -> Result<
     add_initialisers(draft);
     let view = draft.view();
     let names = &Names { before: draft.snapshot(), after: &view, moves: draft.moves.clone() };
+    uses::check_libraries(draft, names)?;
     let lenders = &lenders(draft, files);
     for &file in files {
         let source = draft.resolver.source(file);

@@ -20,6 +20,9 @@ pub(crate) static REFACTORS: Refactors = Refactors {
     fixes_name: |it, _| {
         it.name().starts_with("__") && it.name().ends_with("__") && it.name() != "__version__"
     },
+    comes_with_glob: |it| {
+        !it.name().starts_with('_') || it.source().named("__all__").next().is_some()
+    },
     shares_parameter_names: true,
     twin_endings: &[&[".py", ".pyi"]],
     mend_imports: imports::mend,

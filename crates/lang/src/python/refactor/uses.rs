@@ -1,8 +1,9 @@
 //! Mends the dotted names of moved modules outside imports: `shop.tax.rate()`, `"shop.tax.rate"`.
 
-use sextant_facts::{Expr, Kind, Origin, ReferenceId, Role, Span};
+use sextant_facts::{Expr, ImportId, Kind, Language, Origin, ReferenceId, Role, Span};
 use sextant_index::File;
 use sextant_index::tree::{join, split};
+use sextant_refactor::Refusal;
 use sextant_refactor::language::{Draft, quoted_strings, span_of};
 use sextant_resolve::language::{SourceFile, Value, ancestors};
 use sextant_resolve::{Module, Resolution};
@@ -57,7 +58,36 @@ pub(super) fn mend<'s>(draft: &mut Draft<'_, 's>, names: &Names<'_>, source: Sou
 
 /// Has the old names listed wherever they are left.
 pub(super) fn watch(draft: &mut Draft<'_, '_>, names: &Names<'_>) {
-    renamed(names).for_each(|(old, _)| draft.watch(old));
+    let is_imported = draft.edited().next().is_some();
+    for (old, new) in renamed(names) {
+        // A framework may load a module by its last name alone, as a command or a template's tags.
+        let [last, new_last] = [&old, &new].map(|it| it.rsplit('.').next().unwrap_or_default());
+        if last != new_last && (last.contains('_') || !is_imported) {
+            draft.watch(last.to_owned());
+        }
+        draft.watch(old);
+    }
+}
+
+/// Fails if a moved module would be found in the place of a library that is imported.
+pub(super) fn check_libraries(draft: &Draft<'_, '_>, names: &Names<'_>) -> Result<(), Refusal> {
+    for (_, new) in renamed(names) {
+        let top = new.split('.').next().unwrap_or_default();
+        let files = draft.snapshot().files_spelling(top).into_iter();
+        let mut hidden = Vec::new();
+        for file in files.filter(|it| it.family() == Some(Language::Python)) {
+            let facts = draft.snapshot().facts(file);
+            let imports = facts.imports.iter().enumerate().filter(|&(at, it)| {
+                facts[it.specifier].split('.').next() == Some(top)
+                    && draft.resolver.import(file, ImportId::new(at)) == Resolution::External
+            });
+            hidden.extend(imports.map(|(_, it)| (file, it.span.start, String::new())));
+        }
+        if !hidden.is_empty() {
+            return Err(draft.refusal(format!("it would hide the library `{top}`"), hidden));
+        }
+    }
+    Ok(())
 }
 
 /// The absolute name of each module that is moved, before and after.

@@ -154,6 +154,9 @@ impl<'a, 'r, 's> Mender<'a, 'r, 's> {
         let Some(last) = (*inherited..segments.len()).rfind(|&at| is_broken(at)) else {
             return self.rebind(written, &modules, false);
         };
+        // Only the start of a path may climb.
+        let climbs = segments[last + 1..].iter().take_while(|it| it.of(self.text) == "super");
+        let last = last + climbs.count();
         let Some(target) = after(&modules[last]) else { return };
         let sound = (*inherited..=last).find(|&at| is_broken(at)).unwrap_or(last);
         let base = (0..sound).rev().find_map(|at| {

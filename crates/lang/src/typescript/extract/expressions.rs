@@ -88,6 +88,12 @@ impl<'a> Extractor<'a> {
                 self.frame.class.map_or(Expr::Unknown, |(class, _)| self.b.node(Node::Super(class)))
             }
             Expression::NullLiteral(_) => Expr::Nothing,
+            Expression::PrivateInExpression(test) => {
+                let word = self.b.word(format!("#{}", test.left.name), test.left.span.start);
+                self.b.member(self.frame.this, word, Role::Tentative);
+                self.value(&test.right);
+                Expr::Builtin
+            }
             Expression::CallExpression(call) => self.call(call, Role::Call),
             Expression::NewExpression(new) => {
                 let class = self.used_as(&new.callee, Role::Call);
@@ -187,9 +193,13 @@ impl<'a> Extractor<'a> {
     }
 
     pub(super) fn call(&mut self, it: &CallExpression<'a>, role: Role) -> Expr {
-        if let Some(specifier) = it.common_js_require().filter(|_| !self.is_bundled()) {
-            self.b.mention(MentionKind::Directive, "require", specifier.span.start + 1);
-            return self.module(specifier.value.to_string(), specifier.span, ImportKind::Dynamic);
+        if let [argument] = &it.arguments[..]
+            && it.callee.is_specific_id("require")
+            && let Some((specifier, quoted)) = argument.as_expression().and_then(fixed_text)
+            && !self.is_bundled()
+        {
+            self.b.mention(MentionKind::Directive, "require", quoted.start + 1);
+            return self.module(specifier, quoted, ImportKind::Dynamic);
         }
         let callee = self.used_as(&it.callee, role);
         let types = self.type_arguments(it.type_arguments.as_deref());
@@ -299,11 +309,11 @@ impl<'a> Extractor<'a> {
 
     fn dynamic_import(&mut self, it: &ImportExpression<'a>) -> Expr {
         it.options.iter().for_each(|options| self.visit_expression(options));
-        if let Expression::StringLiteral(specifier) = &it.source {
-            let module = self.module(specifier.value.as_str(), specifier.span, ImportKind::Dynamic);
+        if let Some((specifier, quoted)) = fixed_text(&it.source) {
+            let module = self.module(specifier, quoted, ImportKind::Dynamic);
             // A component is loaded for its default export, which a router takes unnamed.
-            if sextant_syntax::dialect_of(&specifier.value).is_component() {
-                let word = self.b.word("default", specifier.span.start + 1);
+            if sextant_syntax::dialect_of(specifier).is_component() {
+                let word = self.b.word("default", quoted.start + 1);
                 self.b.member(module, word, Role::Tentative);
             }
             return module;
@@ -361,6 +371,15 @@ impl<'a> Extractor<'a> {
 }
 
 /// `it("...", body)` or `test(...)`, with or without a modifier such as `.skip` or `.each(...)`.
+/// A string, or a template that holds no expression.
+fn fixed_text<'a>(it: &Expression<'a>) -> Option<(&'a str, oxc::span::Span)> {
+    match it {
+        Expression::StringLiteral(text) => Some((text.value.as_str(), text.span)),
+        Expression::TemplateLiteral(text) => Some((text.single_quasi()?.as_str(), text.span)),
+        _ => None,
+    }
+}
+
 fn is_test(call: &CallExpression<'_>) -> bool {
     let mut callee = &call.callee;
     loop {

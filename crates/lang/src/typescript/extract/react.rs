@@ -56,7 +56,13 @@ impl<'a> Extractor<'a> {
             _ => return None,
         };
         let value = self.instance(declared);
-        let wanted = if name == "useMemo" { Expr::Unknown } else { value };
+        let wanted = if name == "useMemo" {
+            let parameters = self.b.list(&[]);
+            let factory = self.b.node(Node::Signature(parameters, declared));
+            self.instance(factory)
+        } else {
+            value
+        };
         let Expr::Call(call) = self.arguments(callee, &it.arguments, Some(wanted)) else {
             return None;
         };

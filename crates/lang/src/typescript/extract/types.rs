@@ -89,10 +89,14 @@ impl<'a> Extractor<'a> {
             TSType::TSLiteralType(it) if let TSLiteral::StringLiteral(text) = &it.literal => {
                 Expr::Text(self.b.name(text.value.as_str()))
             }
-            TSType::TSTypePredicate(guard) => guard
-                .type_annotation
-                .as_ref()
-                .map_or(Expr::Unknown, |it| self.written_type(&it.type_annotation)),
+            TSType::TSTypePredicate(guard) => {
+                if let TSTypePredicateName::Identifier(subject) = &guard.parameter_name {
+                    let word = self.b.word(subject.name.as_str(), subject.span.start);
+                    self.name(word, Role::Read);
+                }
+                let written = guard.type_annotation.as_ref();
+                written.map_or(Expr::Unknown, |it| self.written_type(&it.type_annotation))
+            }
             TSType::TSIndexedAccessType(access) => {
                 let whole = self.written_type(&access.object_type);
                 let is_deferred = self.is_type_parameter(whole);
