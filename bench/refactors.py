@@ -42,7 +42,9 @@ def sample(root: Path, server: Mcp, rng: random.Random) -> list[Symbol]:
         if (found := re.match(r"(?:class|def) ([A-Za-z]\w+)", line))
     ]
     rng.shuffle(symbols)
-    fitting = (s for s in symbols if len(server.call("refs", target=s.target)["references"]) in USES)
+    fitting = (
+        s for s in symbols if len(server.call("refs", target=s.target)["references"]) in USES
+    )
     return [symbol for symbol, _ in zip(fitting, range(SAMPLE_SIZE), strict=False)]
 
 
@@ -133,7 +135,10 @@ def run(django: Path, ty: str | None, seed: int) -> Iterator[Figure]:
             yield against_rg("MCP: the slowest of them", max(times), floor)
             after = median(seconds for _, seconds in renames.values())
             yield against_rg("MCP: the next question", after, floor)
-            dry = (server.seconds("exec", cmd=f"rename {s.target} {s.name}Other --dry-run") for s in symbols)
+            dry = (
+                server.seconds("exec", cmd=f"rename {s.target} {s.name}Other --dry-run")
+                for s in symbols
+            )
             yield against_rg("MCP: the same as a dry run", median(dry), floor)
             files = {s.path: s.path.replace(".py", "_moved.py") for s in symbols}
             files = {old: new for old, new in files.items() if "__init__" not in old}

@@ -458,12 +458,19 @@ fn keys_that_pass_through_a_library() {
     check(
         "rename Item.kind sort",
         "=== a.ts
-import { useMemo } from 'react';
+import { useMemo, useState } from 'react';
 import { create } from 'schemas';
 -export interface Item { kind: string }
 +export interface Item { sort: string }
 -export const useItem = () => useMemo<Item>(() => ({ kind: 'a' }), []);
 +export const useItem = () => useMemo<Item>(() => ({ sort: 'a' }), []);
+export function useKind() {
+  const [, set] = useState<Item>(useItem());
+-  set({ kind: 'a' });
++  set({ sort: 'a' });
+-  set((old) => ({ kind: old.kind }));
++  set((old) => ({ sort: old.sort }));
+}
 ?export const made: Item = create({ kind: 'b' });
 ",
     );

@@ -69,7 +69,10 @@ impl<'a> Extractor<'a> {
         let first = self.b.facts[self.b.facts[call].arguments].first().copied().unwrap_or_default();
         Some(match name {
             "useState" => {
-                let setter = self.function_of(declared);
+                let previous = self.b.list(&[declared]);
+                let update = self.b.node(Node::Signature(previous, declared));
+                let next = self.b.either(declared, update);
+                let setter = self.function_of(next);
                 let setter = self.instance(setter);
                 self.tuple(&[value, setter])
             }
