@@ -1,13 +1,14 @@
 //! What a function holds, where its signature alone says little.
 //!
 //! A component, which is a function with markup in it, shows its props, the calls that give it
-//! state and effects, and its handlers. Any other shows its inner functions if they are most of it.
+//! state and effects, and its handlers. Any other shows what is most of it: the keys of the value
+//! that it returns, or its inner functions.
 
 use itertools::Itertools;
 use sextant_facts::{Span, Symbol};
 
-use super::MAX_ROW_CHARS;
-use super::source::{Source, rows};
+use super::source::{Source, is_name, rows};
+use super::{MAX_ROW_CHARS, keys};
 
 /// A shorter function is quicker to read than to outline.
 const MIN_LINES: usize = 8;
@@ -21,6 +22,9 @@ pub(super) fn parts(source: &Source<'_>, function: &Symbol) -> Vec<(u32, String)
     let statements = lines.iter().copied().filter(|&it| source.line(it).0 == source.line(first).0);
     let is_component =
         source.may_hold_markup() && lines.iter().any(|&it| closes_element(source.line(it).1));
+    if !is_component && let Some(rows) = returned(source, function, statements.clone()) {
+        return rows;
+    }
     let header = Span::new(function.span.start, function.header_end).of(source.text);
     let shown = match is_component {
         true => statements
@@ -36,8 +40,46 @@ pub(super) fn parts(source: &Source<'_>, function: &Symbol) -> Vec<(u32, String)
     };
     rows(&shown, |line| {
         let row = source.before_body(source.span_of(line), MAX_ROW_CHARS);
+        let goes_on =
+            source.line(line + 1).0 > source.line(line).0 && !source.line(line + 1).1.is_empty();
+        let row = if goes_on && !row.ends_with('…') {
+            format!("{} …", row.trim_end_matches(':'))
+        } else {
+            row
+        };
         if row.starts_with('}') { format!("{{…{row}") } else { row }
     })
+}
+
+/// The keys of the value that a function returns, if that value is most of its body.
+fn returned(
+    source: &Source<'_>,
+    function: &Symbol,
+    mut statements: impl DoubleEndedIterator<Item = u32>,
+) -> Option<Vec<(u32, String)>> {
+    let body = Span::new(function.header_end, function.span.end);
+    let header = Span::new(0, body.start).of(source.text).trim_end_matches(['(', ' ', '\n']);
+    let block = body.of(source.text).trim_start().starts_with('{')
+        && !Span::new(header.len() as u32, body.start).of(source.text).contains('(');
+    if header.ends_with("=>") && !block {
+        let keys = keys::lines(source, body);
+        return (!keys.is_empty()).then(|| keys::describe(source, body, &keys));
+    }
+    // A named function that takes something computes its result. Any other only holds a shape.
+    let takes_nothing = Span::new(function.span.start, body.start).of(source.text).contains("()");
+    if !takes_nothing && !source.facts[function.name].is_empty() {
+        return None;
+    }
+    let line = statements.rfind(|&line| source.line(line).1.starts_with("return "))?;
+    let value = Some(keys::entry(source, line, body)).filter(|it| it.len() > body.len() / 2)?;
+    let keys = keys::lines(source, value);
+    let opening = (line, keys::opening(source, value, *keys.first()?)?);
+    let rows = keys::describe(source, value, &keys).into_iter();
+    Some(
+        std::iter::once(opening)
+            .chain(rows.map(|(line, row)| (line, format!("  {row}"))))
+            .collect(),
+    )
 }
 
 /// Whether a line ends with the end of an element.
@@ -74,8 +116,4 @@ fn is_call(code: &str) -> bool {
     });
     let code = in_module.map_or(code, |it| it.1);
     code.starts_with(char::is_lowercase) && code.trim_start_matches(is_name).starts_with(['(', '<'])
-}
-
-fn is_name(c: char) -> bool {
-    c.is_alphanumeric() || "_$".contains(c)
 }

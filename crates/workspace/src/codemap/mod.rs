@@ -1,6 +1,7 @@
 //! A file's imports and declarations, without bodies, and with its secrets masked.
 
 mod functions;
+mod keys;
 mod source;
 mod values;
 
@@ -71,6 +72,8 @@ fn render(source: &Source<'_>) -> String {
         .dedup()
         .map(|line| (line, 0, import_row(&source.masked_line(line))));
     let mut around: Vec<&Symbol> = Vec::new();
+    // What the rows so far have spelled out, and the entries that they only label.
+    let (mut spelled, mut labelled) = (Span::default(), Vec::<Span>::new());
     let outline = facts.outline();
     let symbol_rows = outline.iter().enumerate().filter_map(|(at, &(id, depth))| {
         let symbol = &facts[id];
@@ -79,11 +82,22 @@ fn render(source: &Source<'_>) -> String {
         if around.last().is_some_and(|it| it.kind.is_callable() && symbol.at < it.header_end) {
             return None;
         }
-        let depth = depth.max(around.len());
+        if spelled.contains(symbol.at) && around.last().is_some_and(|it| it.at == spelled.start) {
+            return None;
+        }
+        labelled.retain(|entry| entry.end > symbol.at);
+        let labels = labelled.iter().filter(|entry| entry.contains(symbol.at)).count();
+        let depth = depth.max(around.len()) + labels;
         around.push(symbol);
         let has_rows =
             outline.get(at + 1).is_some_and(|next| symbol.span.contains(facts[next.0].at));
         let (head, held) = describe(source, symbol, has_rows);
+        if symbol.kind == Kind::Field && head.ends_with('}') {
+            spelled = Span::new(symbol.at, symbol.header_end);
+        }
+        if has_rows {
+            labelled.extend(held.iter().map(|row| keys::entry(source, row.0, symbol.span)));
+        }
         let held = held.into_iter().map(move |(line, row)| (line, depth + 1, row));
         Some(std::iter::once((facts.lines.line_of(symbol.at), depth, head)).chain(held))
     });
@@ -98,11 +112,19 @@ fn render(source: &Source<'_>) -> String {
     map
 }
 
-/// A declaration's own row, and the numbered rows of what it holds, unless it `has_rows` beneath it already.
+/// A declaration's own row, and the numbered rows of what it holds. If it `has_rows` for
+/// declarations in it, those are only the keys that they leave out.
 fn describe(source: &Source<'_>, symbol: &Symbol, has_rows: bool) -> (String, Vec<(u32, String)>) {
     let (head, value) = signature(source, symbol);
-    if has_rows {
-        return (head, Vec::new());
+    // An object that the extractor takes for a type, as it does a component's options.
+    let is_object =
+        value.is_none() && !symbol.kind.is_callable() && (head == NAMELESS || head.ends_with('('));
+    if has_rows || is_object {
+        let is_list = |value: &Span| value.of(source.text).trim_start().starts_with('[');
+        let value = value.filter(|it| !is_list(it)).or(is_object.then_some(symbol.span));
+        let held = value.map(|value| keys::describe(source, value, &keys::lines(source, value)));
+        let head = if head.ends_with('(') { head + " …" } else { head };
+        return (head, held.unwrap_or_default());
     }
     match value {
         Some(value) => {
@@ -145,14 +167,28 @@ fn signature(source: &Source<'_>, symbol: &Symbol) -> (String, Option<Span>) {
         given = Some(Span::new(header.end, symbol.span.end));
     } else if holds_value {
         let after_name = Span::new(symbol.at, header.end).of(text);
-        let value =
-            after_name.match_indices('=').find(|(at, _)| !after_name[*at..].starts_with("=>"));
-        header.end = value.map_or(header.end, |(at, _)| symbol.at + at as u32);
+        header.end = assignment(after_name).map_or(header.end, |at| symbol.at + at as u32);
         let is_assigned = Span::new(header.end, symbol.span.end).of(text).starts_with('=');
         given = is_assigned.then(|| Span::new(header.end + 1, symbol.span.end));
     }
     let head = one_line(&source.masked(header));
     (head.trim_end_matches([' ', '{', ':', '=', ';', ',']).to_owned(), given)
+}
+
+/// Where the `=` before a value is. One in brackets or in a string belongs to the type.
+fn assignment(declaration: &str) -> Option<usize> {
+    let (mut depth, mut in_string) = (0, false);
+    declaration.char_indices().find_map(|(at, c)| {
+        match c {
+            '"' => in_string = !in_string,
+            _ if in_string => {}
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth -= 1,
+            '=' if depth <= 0 && !declaration[at..].starts_with("=>") => return Some(at),
+            _ => {}
+        }
+        None
+    })
 }
 
 fn one_line(text: &str) -> String {

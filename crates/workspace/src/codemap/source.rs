@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use sextant_facts::{Facts, Span, Symbol};
 use sextant_secrets::Redactor;
 use sextant_syntax::counted;
@@ -22,13 +23,21 @@ pub(super) struct Source<'a> {
     redactor: Redactor<'a>,
     /// Every function, named or not, by where it starts.
     functions: Vec<&'a Symbol>,
+    /// The lines on which a declaration has a row of its own.
+    declared: FxHashSet<u32>,
 }
 
 impl<'a> Source<'a> {
     pub(super) fn new(path: &'a str, facts: &'a Facts, text: &'a str) -> Self {
         let functions = facts.symbols.iter().filter(|it| it.kind.is_callable());
         let functions = functions.sorted_by_key(|it| it.span.start).collect();
-        Self { path, facts, text, redactor: Redactor::new(path, text), functions }
+        let declared = facts.outline().into_iter().map(|it| facts.lines.line_of(facts[it.0].at));
+        let declared = declared.collect();
+        Self { path, facts, text, redactor: Redactor::new(path, text), functions, declared }
+    }
+
+    pub(super) fn declares(&self, line: u32) -> bool {
+        self.declared.contains(&line)
     }
 
     /// Whether elements may stand in its code, and not only in its strings.
@@ -83,7 +92,7 @@ impl<'a> Source<'a> {
         );
         let row = row.replace(", }", " }");
         let row = row.trim_end_matches([' ', ',', ';']);
-        let is_open = body.is_some() || row.ends_with(['{', '(', '[']);
+        let is_open = body.is_some() || row.ends_with(['{', '(', '[', '<']);
         match is_open && !row.ends_with('…') {
             true => format!("{} …", row.trim_end_matches([' ', '{'])),
             false => row.to_owned(),
@@ -110,4 +119,8 @@ pub(super) fn rows(lines: &[u32], row: impl Fn(u32) -> String) -> Vec<(u32, Stri
         .get(MAX_HELD)
         .map(|&line| (line, format!("… {}", counted(lines.len() - MAX_HELD, "more line"))));
     lines.iter().take(MAX_HELD).map(|&line| (line, row(line))).chain(more).collect()
+}
+
+pub(super) fn is_name(c: char) -> bool {
+    c.is_alphanumeric() || "_$".contains(c)
 }
