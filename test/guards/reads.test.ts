@@ -167,6 +167,16 @@ test("a secret deep in a long file is found by the hook that masks it", async ()
 	expect(sent(box)).not.toContain(SECRET);
 });
 
+test("def falls back to the header when a hook masks a line of the body", async () => {
+	const hook = extension(`pi.on("tool_result", ({ toolName, content }) => toolName === "read"
+		? { content: [{ type: "text", text: content[0].text.replaceAll("Lovelace", "…") }] } : undefined);`);
+	const files = { "who.py": "def owner():\n    return 'Lovelace'\n\ndef count():\n    return 7\n" };
+	const { box, session } = await start({ files, config: QUIET, extensions: [hook] });
+	expect((await run(session, "def owner")).text).toMatch(/^who.py:1: def owner\(\):.*\nA body is left out/);
+	expect((await run(session, "def count")).text).toContain("5\t    return 7");
+	expect(sent(box)).not.toContain("Lovelace");
+});
+
 test.each([
 	[true, 3, "17 files that may each need"],
 	[false, 1, "19 files that may each need"],

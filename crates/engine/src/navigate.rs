@@ -206,15 +206,16 @@ fn listing(
         let text = (number < limit).then(|| {
             let note = row.note.as_ref().map(|note| format!("  [{note}]")).unwrap_or_default();
             let (path, source) = (root.display(row.file.path()), quote(snapshot, &row));
-            let body = row.body.as_ref().map(|body| body.text(snapshot, row.file));
-            let head = format!("{path}:{}: {source}{note}", row.line);
-            printable(&head).into_owned() + &body.unwrap_or_default()
+            printable(&format!("{path}:{}: {source}{note}", row.line)).into_owned()
         });
-        let lines = row.body.as_ref().map_or(row.line..=row.line, Body::reach);
-        Quote { path: root.path().join(row.file.path()), lines, text }
+        let body = row.body.as_ref().filter(|_| text.is_some());
+        let body = body.map(|body| (body.reach(), body.text(snapshot, row.file, row.line)));
+        Quote { path: root.path().join(row.file.path()), line: row.line, text, body }
     });
     let rows: Vec<_> = rows.collect();
-    let is_masked = rows.iter().flat_map(|row| &row.text).any(|text| text.contains(MASK));
+    let mut texts =
+        rows.iter().flat_map(|row| row.text.iter().chain(row.body.iter().map(|it| &it.1)));
+    let is_masked = texts.any(|text| text.contains(MASK));
     let remarks = [snapshot.is_partial().then_some(PARTIAL), is_masked.then_some(MASK_NOTE)];
     let remarks = remarks.into_iter().flatten().map(str::to_owned).collect();
     Quotes { rows, withheld, remarks, is_cut: false }

@@ -26,6 +26,10 @@ const MAX_ASKED_FOR_MOVE: usize = 500;
 /// How many files the hooks are asked about for a list of findings. It has no room to quote more.
 const MAX_ASKED_FOR_ROWS: usize = 100;
 
+/// The objection to lines that a hook changes. Unlike a refusal, it says nothing of the file's others.
+pub(crate) const OTHER_TEXT: &str =
+    "Pi's `read` shows other text for it than this disk holds; use `read`";
+
 /// The lines that an answer draws on.
 pub(crate) type Lines = Vec<RangeInclusive<u32>>;
 
@@ -229,6 +233,36 @@ impl<'a> Guard<'a> {
         enough: usize,
         mut lines: impl FnMut(usize) -> Lines,
     ) -> Result<Sifted> {
+        self.sift_by(places, enough, |at| Ok(self.objection(&places[at], &lines(at))?.is_none()))
+    }
+
+    /// As [`Self::sift`], but where a hook changes the first of a file's `lines`, the second will
+    /// do. Also returns the files that passed only so.
+    pub(crate) fn sift_or_fewer(
+        &self,
+        places: &[Place],
+        enough: usize,
+        mut lines: impl FnMut(usize) -> (Lines, Lines),
+    ) -> Result<(Sifted, FxHashSet<PathBuf>)> {
+        let mut reduced = FxHashSet::default();
+        let sifted = self.sift_by(places, enough, |at| {
+            let (place, (all, fewer)) = (&places[at], lines(at));
+            let Some(why) = self.objection(place, &all)? else { return Ok(true) };
+            self.has_objected.set(true);
+            let passes =
+                why == OTHER_TEXT && fewer != all && self.objection(place, &fewer)?.is_none();
+            reduced.extend(passes.then(|| place.real.clone()));
+            Ok(passes)
+        })?;
+        Ok((sifted, reduced))
+    }
+
+    fn sift_by(
+        &self,
+        places: &[Place],
+        enough: usize,
+        mut passes: impl FnMut(usize) -> Result<bool>,
+    ) -> Result<Sifted> {
         let mut queue = (0..places.len()).collect_vec();
         self.screen(&mut queue, |&at| places[at].clone())?;
         let mut readable = vec![None; places.len()];
@@ -249,7 +283,7 @@ impl<'a> Guard<'a> {
                 continue;
             }
             let before = hooks.dialogs();
-            let is_allowed = self.objection(place, &lines(at))?.is_none();
+            let is_allowed = passes(at)?;
             if is_allowed {
                 (readable[at], found) = (Some(Readable(place.clone())), found + 1);
             } else {

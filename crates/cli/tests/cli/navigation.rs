@@ -168,6 +168,7 @@ fn def_shows_a_short_body_whole_and_says_where_the_rest_of_a_long_one_is() {
     project.write("b.py", "API_KEY = 'hunter2-Xk29fj3Lq'\n");
     assert!(run(&project, &["def", "API_KEY"]).1.starts_with("b.py:1: API_KEY = '[redacted]'"));
     let long = run(&project, &["def", "start"]).1;
+    assert_eq!(long.matches("def start(self)").count(), 1, "{long}");
     assert!(long.ends_with("125\t        step()\n… 81 more lines in a.py:126-206\n"), "{long}");
     let class = run(&project, &["def", "Job"]).1;
     assert!(
@@ -181,7 +182,8 @@ fn def_shows_a_short_body_whole_and_says_where_the_rest_of_a_long_one_is() {
 fn refs_names_the_function_around_each_use() {
     let project = Project::new(
         "=== a.ts\nexport function rate() {}\nclass Cart {\n  total() {\n    return { tax: \
-         [1].map(() => rate()) };\n  }\n}\nconst usual = rate();\nrate();\n",
+         [1].map(() => rate()) };\n  }\n}\nconst usual = rate();\nrate();\n\
+         test(\"rates\", () => rate());\n",
     );
     assert_eq!(notes(&project, &["refs", "rate"]), ["in Cart.total", "in usual"]);
     assert_eq!(ask(&project, &["refs", "rate"])["references"][0]["enclosing"], "Cart.total");

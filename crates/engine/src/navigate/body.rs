@@ -65,12 +65,13 @@ impl Body {
         self.all.clone()
     }
 
-    /// `NUMBER<tab>TEXT` for each line, after a line break.
-    pub(super) fn text(&self, snapshot: &Snapshot<'_>, file: &File) -> String {
+    /// `NUMBER<tab>TEXT` for each line, after a line break. The row above has the line `quoted`,
+    /// which is repeated only to keep its place after decorators.
+    pub(super) fn text(&self, snapshot: &Snapshot<'_>, file: &File, quoted: u32) -> String {
         let (lines, source) =
             (&snapshot.facts(file).lines, snapshot.text(file).unwrap_or_default());
         let (redactor, mut text) = (Redactor::new(file.path(), source), String::new());
-        for &number in &self.shown {
+        for &number in self.shown.iter().skip_while(|&&line| line == quoted) {
             let line = redactor.excerpt(lines.span(number).unwrap_or_default());
             _ = write!(text, "\n{number}\t{}", printable(&shortened(&line)));
         }

@@ -11,11 +11,9 @@ use super::host::Host;
 use super::page::{Local, PAGE_BYTES, Page};
 use crate::contents;
 use crate::failure::{Cannot, Result, fail};
-use crate::guard::{Hooks, Lines, whole};
+use crate::guard::{Hooks, Lines, OTHER_TEXT, whole};
 use crate::protocol::{ReadOutcome, ToolRead};
 use crate::roots::Place;
-
-const OTHER_TEXT: &str = "Pi's `read` shows other text for it than this disk holds; use `read`";
 
 /// What Pi's `read` makes of a file.
 enum Verdict {
