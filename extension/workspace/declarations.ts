@@ -13,7 +13,7 @@ search REGEX [PATH,..] [--ext .py] [-C N]
 tree [PATH]; structure PATH.. (outline)
 def|refs|impls TARGET (NAME, Owner.name, PATH:LINE; def shows the body)
 rename TARGET NEW_NAME; move OLD NEW (uses and imports follow; --dry-run)
-edit PATH "OLD" "NEW" [--all]
+edit PATH "OLD" "NEW" [--all] (\\n, \\" escape)
 file create PATH "TEXT"; file delete PATH
 verify (what your edits broke)
 select add|set PATH[:A-B]; builder "TASK" (picks files)

@@ -31,6 +31,7 @@ test("with no app, windows and tabs are not described, and still work", async ()
 	const words = [JSON.stringify(exec), ...tools.map(({ description }) => description), ...snippets];
 	expect([...words, (await run(session, "help && status")).text].join("\n")).not.toMatch(/window|\btabs?\b/i);
 	expect(exec?.description).toContain("rename TARGET NEW_NAME; move OLD NEW");
+	expect(exec?.description).toContain("\\n");
 
 	await run(session, "select set a.txt", { tab: "other" });
 	expect((await run(session, "select get --files")).text).not.toContain("a.txt");

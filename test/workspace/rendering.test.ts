@@ -62,3 +62,9 @@ test("a rename's row says how far it reached, and no row names a tab when there 
 		"→ ok · renamed · 1 line of 1 file · verified",
 	]);
 });
+
+test("a rename's row counts the lines that it left alone", async () => {
+	const files = { ...FILES, "use.py": "def total(it):\n    return getattr(it, 'rate')\n" };
+	const { rows } = await show({ files }, "rename rate levy");
+	expect(rows[1]).toContain("renamed · 1 line of 1 file · 1 line left alone");
+});
