@@ -689,6 +689,10 @@ system: string,
  */
 messages: Array<ModelMessage>,
 /**
+ * The room that was kept for the reply.
+ */
+maxTokens: number,
+/**
  * When to stop it.
  */
 timeoutMs: number, };

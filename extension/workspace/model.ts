@@ -64,6 +64,7 @@ export async function askModel(
 			// The files come last and change between calls, so a cache would be written and never read.
 			{
 				signal: stop,
+				maxTokens: request.maxTokens,
 				cacheRetention: "none",
 				sessionId: crypto.randomUUID(),
 				...(level !== "off" && { reasoning: level }),

@@ -43,6 +43,7 @@ export interface ModelRequest {
 	model: string;
 	messages: WireMessage[];
 	tools?: unknown[];
+	max_completion_tokens?: number;
 }
 
 /** The texts of a request's messages in one role. Extensions' messages arrive as `user`. */

@@ -1,3 +1,5 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Session, sandbox, Terminal } from "../harness/index.ts";
 import { chunk, OUTAGE, texts } from "../harness/model.ts";
@@ -163,6 +165,108 @@ test("a failure or a timeout is an error that leaves the chat as it was, and a c
 	});
 	expect((await run(session, "chat three")).text).toMatch(/reply 1[\s\S]*Cut short[\s\S]*As far as/);
 	expect(texts(last(), "user")).toHaveLength(1);
+});
+
+test("a new link is not followed, and a file is masked by the name of each link to it", async () => {
+	const files = { ".gitignore": "local/\n.envrc\n", "shared.txt": "HOOK=firstwords\n" };
+	const { box, session, sent } = await start({ files, config: { neverQuote: ["*.csv"] } });
+	box.write("local/one.txt", "Ada Lovelace\n");
+	box.write("local/dev", "STRIPE=plainwords\n");
+	box.write("local/other", "STRIPE=hiddenwords\n");
+	box.write("shared.txt", "HOOK=secondwords\n");
+	const links = {
+		"customers.csv": "local/one.txt",
+		".env": "local/dev",
+		".envrc": "shared.txt",
+		"local/.env": "other",
+	};
+	for (const [name, target] of Object.entries(links)) symlinkSync(target, join(box.cwd, name));
+	expect((await run(session, "review")).text).toContain("`.env`, `customers.csv` (a link)");
+	expect(sent()).toContain("-HOOK=[redacted]\n+HOOK=[redacted]");
+	expect(sent()).not.toMatch(/Ada|STRIPE/);
+	await run(session, "select set .env local/.env && newchat hi");
+	expect(sent().match(/STRIPE=\[redacted\]/g)).toHaveLength(2);
+});
+
+test("no limit cuts a reply, and other output is cut around it", async () => {
+	const { box, session } = await start();
+	const reply = 'a "line"\n'.repeat(300).trim();
+	box.model.sideScript.push(reply, reply, reply);
+	const { text } = await run(session, "read a.txt && newchat why && read b.txt", { maxOutputChars: 300 });
+	expect(text.split(reply).map((part) => part.includes("[truncated"))).toEqual([true, true]);
+	const raw = await run(session, "newchat why", { maxOutputChars: 300, rawJson: true });
+	expect(JSON.parse(raw.text).response).toBe(reply);
+	await run(session, "plan it > plan.md");
+	expect(box.read("plan.md")).toMatch(/^## Plan\n- \*\*Chat/);
+});
+
+test("a reply that cannot be saved is returned", async () => {
+	const { box, session } = await start();
+	box.model.sideScript.push(async function* () {
+		box.write("plan.md", "The user's own.\n");
+		yield chunk("First, rename it.", "stop");
+	});
+	const { text, isError } = await run(session, "plan it > plan.md");
+	expect([isError, text]).toEqual([true, expect.stringMatching(/First, rename it\.[\s\S]*Error: /)]);
+});
+
+test("no model is asked a question that lacks a word, a flag or all of its files", async () => {
+	const hook = `export default (pi) => pi.on("tool_call", ({ toolName, input }) =>
+		toolName === "read" && input.path.endsWith("b.txt") ? { block: true, reason: "private" } : undefined);`;
+	const { session, last } = await start({ extensions: [hook] });
+	for (const [cmd, why] of [
+		["newchat why does foo() fail with --force set", "`--force set` would be ignored"],
+		["oracle_send message=why staged=true", "`staged` would be ignored"],
+		["chat what's this --new", "double quotes"],
+		['builder "the tax rate" --type question --model nosuch', "not a model that may be asked"],
+		['builder "the tax rate" --type plan --deep', "`--deep` would be ignored"],
+		["builder zzzqqq --type plan", "no file matches"],
+		["select set b.txt && plan it", "no file can be sent"],
+	] as const) {
+		const { text, isError } = await run(session, cmd);
+		expect([isError, text, last()], cmd).toEqual([true, expect.stringContaining(why), undefined]);
+	}
+});
+
+test("a review takes the staged changes or a conflict, and says when its comparison is gone", async () => {
+	const { box, session, sent } = await start();
+	box.git("checkout", "-b", "x");
+	box.write("tax.py", "def rate():\n    return 8\n");
+	box.commit("Eight");
+	box.git("checkout", "-");
+	box.write("tax.py", "def rate():\n    return 9\n");
+	box.git("add", "tax.py");
+	box.write("a.txt", "unstaged\n");
+	await run(session, 'review --staged "--force is broken, why?"');
+	expect(sent()).toMatch(/\+ {4}return 9[\s\S]*--force is broken, why\?$/);
+	expect(sent()).not.toContain("unstaged");
+
+	box.commit("Nine");
+	expect(() => box.git("merge", "x")).toThrow();
+	await run(session, "review --compare unstaged");
+	expect(sent()).toMatch(/### tax.py \(diff\)[\s\S]*\+<<<<<<< HEAD/);
+
+	await run(session, "review --compare x");
+	box.git("branch", "-D", "x");
+	expect((await run(session, "chat unrelated")).text).toMatch(/inherits `--compare x`.*`newchat`/);
+});
+
+test("a huge file is left out and named, whichever side of the diff holds it", async () => {
+	const huge = "a line of plain words\n".repeat(100_000);
+	const { box, session, sent } = await start({ files: { "grown.txt": huge, "shrunk.txt": huge } });
+	for (const name of ["grown.txt", "new.txt"]) box.write(name, `${huge}more\n`);
+	for (const name of ["shrunk.txt", "a.txt"]) box.write(name, "little\n");
+	const { text } = await run(session, "select set grown.txt && review");
+	expect(text).toContain("`shrunk.txt`, `grown.txt`, `new.txt` (over 2 MiB");
+	expect(sent()).toContain("+little");
+	expect(sent()).not.toContain("plain words");
+});
+
+test("a reply may take only the room that was kept for it", async () => {
+	const models = [{ id: "wordy", contextWindow: 40_000, maxTokens: 30_000 }];
+	const { session, last } = await start({ models, config: { oracleModel: "scripted/wordy" } });
+	await run(session, "chat hi");
+	expect(last()?.max_completion_tokens).toBe(10_000);
 });
 
 test("in a terminal the reply streams into its row, the footer counts its cost, and Esc stops it", async () => {

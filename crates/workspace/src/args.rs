@@ -46,6 +46,11 @@ impl<'a> Args<'a> {
         self.spelled?.get(key)
     }
 
+    /// The names of those that are given.
+    pub(crate) fn keys(self) -> impl Iterator<Item = &'a str> {
+        self.values.keys().map(String::as_str).filter(move |key| self.has(key))
+    }
+
     pub(crate) fn has(self, key: &str) -> bool {
         self.get(key).is_some()
     }

@@ -1,5 +1,6 @@
 //! Runs a parsed line on the embedded backend.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
@@ -61,8 +62,9 @@ pub(crate) struct Outcome {
     /// The last read. Its `body_line` is 0 where the text does not hold the lines as they are.
     pub(crate) read: Option<DeliveredRead>,
     pub(crate) blocked: Option<Blocked>,
-    /// How much of the text is models' replies. They were paid for, so no limit cuts them.
-    pub(crate) reply_chars: usize,
+    pub(crate) model_calls: usize,
+    /// Where the text has the output of a command that called a model. No limit cuts what was paid for.
+    pub(crate) paid: Vec<Range<usize>>,
     /// The last `rename` or `move`.
     pub(crate) refactored: Refactored,
 }
@@ -128,25 +130,41 @@ impl<'a> Context<'a> {
         output::check(self.site, self.writer, &self.roots.writable(&to.path)?)?;
         let (ok, text) = self.run_segments(segments);
         // Asked again, since the line may have moved a link there.
-        let place = self.roots.writable(&to.path)?;
-        Ok((ok, output::redirect(self.site, self.writer, to, &place, (ok, &text))?))
+        let saved = (self.roots.writable(&to.path))
+            .and_then(|place| output::redirect(self.site, self.writer, to, &place, (ok, &text)));
+        match saved {
+            Err(why) if !self.outcome.paid.is_empty() => {
+                Ok((false, format!("{text}{SEPARATOR}Error: {why}")))
+            }
+            // Only a line that failed keeps its text.
+            saved => {
+                self.outcome.paid.retain(|_| !ok);
+                Ok((ok, saved?))
+            }
+        }
     }
 
     pub(crate) fn run_segments(&mut self, segments: &[Segment]) -> (bool, String) {
-        let (mut all_ok, mut texts) = (true, Vec::new());
-        for segment in segments {
+        let (mut all_ok, mut text) = (true, String::new());
+        let separator = if self.options.raw_json { "\n" } else { SEPARATOR };
+        for (at, segment) in segments.iter().enumerate() {
+            let (start, model_calls) = (text.len(), self.outcome.model_calls);
             let result = self.options.check_deadline().and_then(|()| {
                 let (values, spelled) = segment.call.innermost();
                 commands::run(self, &segment.call, Args::new(&values, Some(&spelled)))
             });
             let ok = result.is_ok();
-            texts.push(self.present(segment, result));
+            text += if at > 0 { separator } else { "" };
+            text += &self.present(segment, result);
+            if self.outcome.model_calls > model_calls {
+                self.outcome.paid.push(start..text.len());
+            }
             all_ok &= ok;
             if !ok && (self.options.fail_fast || segment.guards_next) {
                 break;
             }
         }
-        (all_ok, texts.join(if self.options.raw_json { "\n" } else { SEPARATOR }))
+        (all_ok, text)
     }
 
     fn present(&self, segment: &Segment, result: Result<Output>) -> String {

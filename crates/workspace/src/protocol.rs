@@ -333,6 +333,8 @@ pub struct ModelRequest {
     pub system: String,
     /// The chat, oldest first.
     pub messages: Vec<ModelMessage>,
+    /// The room that was kept for the reply.
+    pub max_tokens: f64,
     /// When to stop it.
     pub timeout_ms: f64,
 }

@@ -230,7 +230,8 @@ impl Roots {
 
     /// What a [`Place::name`] that was stored leads to now.
     pub(crate) fn stored(&self, name: &str) -> Result<Place> {
-        self.place(name, real(&self.0[0].join(name), &mut 0))
+        let path = self.0[0].join(name);
+        Ok(self.reached_by(&path, self.place(name, real(&path, &mut 0))?))
     }
 
     fn changeable(&self, path: &str, place: Place) -> Result<Place> {

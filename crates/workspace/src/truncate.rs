@@ -1,5 +1,7 @@
 //! Cuts a result down to `maxOutputChars`, keeping its head.
 
+use std::ops::Range;
+
 use crate::markdown::backticks;
 
 pub(crate) struct Cut {
@@ -13,6 +15,29 @@ pub(crate) fn lines_field(line: &str) -> Option<(u32, u32, u32)> {
     let (range, total) = line.strip_prefix("- **Lines**: ")?.split_once(" of ")?;
     let (first, last) = range.split_once(['–', '-'])?;
     Some((first.parse().ok()?, last.parse().ok()?, total.trim().parse().ok()?))
+}
+
+/// As [`truncate`], but the `spared` parts, which are in order, stay whole and are not counted.
+pub(crate) fn truncate_around(
+    text: &str,
+    spared: &[Range<usize>],
+    max_chars: usize,
+    has_failed: bool,
+) -> Option<Cut> {
+    let (mut all, mut room, mut start, mut whole_lines) = (String::new(), max_chars, 0, None);
+    for next in spared.iter().cloned().chain(std::iter::once(text.len()..text.len())) {
+        let part = &text[start..next.start];
+        match truncate(part, room, has_failed) {
+            Some(cut) => {
+                whole_lines.get_or_insert(all.matches('\n').count() + cut.whole_lines);
+                all += &cut.text;
+            }
+            None => all += part,
+        }
+        (room, start) = (room.saturating_sub(part.chars().count()), next.end);
+        all += &text[next];
+    }
+    Some(Cut { text: all, whole_lines: whole_lines? })
 }
 
 pub(crate) fn truncate(text: &str, max_chars: usize, has_failed: bool) -> Option<Cut> {

@@ -14,10 +14,11 @@ use crate::{codemap, contents};
 /// About 40,000 tokens of whole files. Source ranked past that is selected as codemaps.
 const FULL_TEXT_BYTES: u64 = 150_000;
 
-pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
+pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>, ignored: &[String]) -> Result<Output> {
     let response = args.keyword("response_type", &["clarify", "plan", "question", "review"])?;
     if response != "clarify" {
         chat::oracle(cx, &format!("A `{response}` response"))?;
+        chat::check_all_used(&BUILDER, args, ignored)?;
     }
     if args.is_on("export_response")? || args.is_on("export")? {
         let alternative = "End the line with `> FILE`, or with `&& prompt export PATH`";
@@ -45,7 +46,9 @@ pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
     }
 
     let mut page = Page::new("Context Builder");
-    if selection.0.is_empty() {
+    if selection.0.is_empty() && response != "clarify" {
+        fail!("no file matches the task, so no model was asked; name the code that it is about");
+    } else if selection.0.is_empty() {
         page.line("No file matches the task, so the selection is unchanged.");
     } else {
         let tab = cx.tab();
@@ -60,7 +63,8 @@ pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
     let mut output = cx.output(page.finish(), || selected.data(false));
     if response != "clarify" {
         let mode = if response == "question" { "chat" } else { response };
-        let question = Question { message: task, mode, is_new: true, ..Question::default() };
+        let model = args.text("model")?;
+        let question = Question { message: task, mode, is_new: true, model, ..Question::default() };
         let reply = chat::ask(cx, question)
             .map_err(|why| failure!("the files are selected, but there is no reply: {why}"))?;
         output.text = format!("{}\n\n{}", reply.text, output.text);

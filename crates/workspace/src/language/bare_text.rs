@@ -46,6 +46,26 @@ pub(super) fn check_words(words: &[Word], call: &Call) -> Result<()> {
     Ok(())
 }
 
+/// Refuses a question to a model that would lose its quotes, and so perhaps its flags.
+pub(super) fn check_question(words: &[Word], call: &Call) -> Result<()> {
+    // In `builder what's slow --type plan`, the quote hides the flag that makes it a question.
+    let hides_flag = call.tool == tools::BUILDER.name
+        && words.iter().any(|word| word.has_stray_quote() && word.text.contains(" -"));
+    if call.is_json || !(call.asks_a_model() || hides_flag) {
+        return Ok(());
+    }
+    let joins_a_quoted_word = |text: &str| {
+        !words.iter().any(|word| word.text.ends_with(text))
+            && words.iter().any(|word| word.quoted && text.contains(&word.text))
+    };
+    if words.iter().any(Word::has_stray_quote)
+        || texts(call, &["message", "instructions"]).any(joins_a_quoted_word)
+    {
+        return Err(ParseError::LostQuote);
+    }
+    Ok(())
+}
+
 /// `all=true` does, and the `y=2` of `rewrite=let y=2` does not. The app's own start with `_`.
 fn names_parameter(word: &str) -> bool {
     let key = word.split('=').next().unwrap_or_default().replace('-', "_");

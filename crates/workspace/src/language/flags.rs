@@ -68,15 +68,21 @@ pub(crate) fn as_boolean(value: &Value) -> Option<bool> {
 
 impl<'a> Flags<'a> {
     pub(super) fn new(words: &[&'a str]) -> Self {
+        Self::of(words.iter().map(|&word| (word, true)))
+    }
+
+    /// Each word comes with whether it may be a flag.
+    pub(super) fn of(words: impl Iterator<Item = (&'a str, bool)>) -> Self {
         let mut items = Vec::new();
-        let mut words = words.iter().copied().peekable();
-        while let Some(word) = words.next() {
-            let (name, value) = match flag_name(word).map(|name| (name, name.split_once('='))) {
+        let mut words =
+            words.map(|(word, may_be)| (word, flag_name(word).filter(|_| may_be))).peekable();
+        while let Some((word, flag)) = words.next() {
+            let (name, value) = match flag.map(|name| (name, name.split_once('='))) {
                 None => (None, word),
                 Some((_, Some((name, value)))) => (Some(name), value),
                 Some((name, None)) => (
                     Some(name),
-                    words.next_if(|next| flag_name(next).is_none()).unwrap_or(NO_VALUE),
+                    words.next_if(|next| next.1.is_none()).map_or(NO_VALUE, |next| next.0),
                 ),
             };
             items.push(Item { name, value, used: Cell::new(Used::Nothing) });
@@ -124,6 +130,12 @@ impl<'a> Flags<'a> {
 
     fn positional_items(&self) -> impl Iterator<Item = &Item<'a>> {
         self.0.iter().filter(|item| item.name.is_none())
+    }
+
+    /// Whether some flag has a positional on each side of it.
+    pub(super) fn stand_among_positionals(&self) -> bool {
+        let later = self.0.iter().skip_while(|item| item.name.is_some());
+        later.skip_while(|item| item.name.is_none()).any(|item| item.name.is_none())
     }
 
     pub(super) fn positionals(&self) -> impl Iterator<Item = &'a str> {

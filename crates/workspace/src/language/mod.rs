@@ -51,6 +51,10 @@ pub(crate) enum ParseError {
          all the text in double quotes, with \\\" for each of its own"
     )]
     LostQuote,
+    #[error(
+        "a flag stands inside the text, and would be cut from it, so nothing ran; put all the text in double quotes"
+    )]
+    FlagInText,
 }
 
 type Result<T> = std::result::Result<T, ParseError>;
@@ -111,6 +115,15 @@ impl Call {
         matches!(tools::canonical(&self.tool), "apply_edits" | "file_actions")
     }
 
+    fn asks_a_model(&self) -> bool {
+        let response = self.args.get("response_type").and_then(Value::as_str);
+        match tools::canonical(&self.tool) {
+            "oracle_send" | "ask_oracle" => true,
+            "context_builder" => response.is_some_and(|it| !it.eq_ignore_ascii_case("clarify")),
+            _ => false,
+        }
+    }
+
     fn asks_for_dry_run(&self) -> bool {
         let is_named = |word: &str| word.replace(['-', '_'], "").eq_ignore_ascii_case("dryrun");
         let mut given =
@@ -167,6 +180,7 @@ pub(crate) fn parse(text: &str, disk: &dyn Disk) -> Result<Line> {
             let words = split::words(source);
             let call = parse_call(source, &words, disk)?;
             bare_text::check_words(&words, &call)?;
+            bare_text::check_question(&words, &call)?;
             if ends_like_code {
                 bare_text::check_separator(source, &call)?;
             }

@@ -23,6 +23,17 @@ impl Word {
         !self.quoted && self.text == text
     }
 
+    /// Whether it starts outside quotes, as `--name="a b"` does and `"--name"` does not.
+    pub(super) fn may_be_flag(&self) -> bool {
+        !self.quoted || (!self.bare.is_empty() && self.text.starts_with(&self.bare))
+    }
+
+    /// Whether it has a quote that is unclosed, or that encloses neither the word nor its value.
+    pub(super) fn has_stray_quote(&self) -> bool {
+        let is_key = self.bare.ends_with('=') && self.text.starts_with(&self.bare);
+        self.is_unclosed || (self.quoted && !self.bare.is_empty() && !is_key)
+    }
+
     /// Whether `value`, which ends the word, lost quotes that were likely its own, as `f("x")`,
     /// `"f("x")"` and `it's` do.
     pub(super) fn lost_quotes_of(&self, value: &str) -> bool {

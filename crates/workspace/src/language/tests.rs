@@ -49,7 +49,7 @@ fn reading(result: Result<Line>) -> Value {
                 ParseError::StdinPayload => "stdin_payload",
                 ParseError::DuplicateKey(_) => "duplicate_key",
                 ParseError::StrayRedirect => "stray_redirect",
-                ParseError::BareText(_) => "bare_text",
+                ParseError::BareText(_) | ParseError::FlagInText => "bare_text",
                 ParseError::LostQuote => "lost_quote",
             };
             return json!({ "error": kind, "gates": [], "allowed_unbound": false });
@@ -189,4 +189,29 @@ fn a_change_that_asks_for_a_dry_run_is_refused() {
         assert!(parsed(text).unwrap_err().to_string().contains("no dry run"), "{text}");
     }
     assert!(parsed("search old --dry-run").is_ok());
+}
+
+#[test]
+fn a_question_is_read_whole_or_refused() {
+    for text in [
+        "chat what's this --new",
+        "chat it's here, isn't it",
+        r#"chat why is "x" unset"#,
+        r#"plan "call f("x") twice""#,
+        "chat what does --name do here",
+        "builder what's slow --type question",
+        "oracle_send message=what's",
+    ] {
+        assert!(parsed(text).unwrap_err().to_string().contains("double quotes"), "{text}");
+    }
+    for (text, message, is_addition) in [
+        (r#"newchat "--force is broken, why?""#, "--force is broken, why?", true),
+        (r#"review --staged "it's late""#, "it's late", true),
+        (r#"chat why not --name="my chat""#, "why not", false),
+        (r#"oracle_send message="it's late""#, "it's late", false),
+    ] {
+        let call = &parsed(text).unwrap().segments[0].call;
+        assert_eq!((&call.args["message"], call.is_addition), (&json!(message), is_addition));
+        assert!(call.ignored_words.is_empty(), "{text}");
+    }
 }

@@ -202,7 +202,7 @@ pub(crate) const PROMPT: Tool = Tool {
 pub(crate) const BUILDER: Tool = Tool {
     name: "context_builder",
     shorthands: &["builder"],
-    usage: "builder TASK [--type question|plan|review]",
+    usage: "builder TASK [--type question|plan|review [--model PROVIDER/ID]]",
     summary: "Selects the files that a task is about, and makes the task the prompt",
     parameters: &[
         ("instructions", "the task"),
@@ -212,13 +212,14 @@ pub(crate) const BUILDER: Tool = Tool {
         ("text", "same as instructions"),
         ("message", "same as instructions"),
         ("response_type", "clarify (default); in Pi, question, plan and review then ask a model"),
+        ("model", "the model to ask; one that `models` lists"),
     ],
 };
 
 pub(crate) const CHAT: Tool = Tool {
     name: "oracle_send",
     shorthands: &["chat", "newchat", "plan", "review"],
-    usage: "chat|newchat MESSAGE, plan MESSAGE, review [MESSAGE] [--compare REV], each with \
+    usage: "chat|newchat MESSAGE, plan MESSAGE, review [MESSAGE] [--staged] [--compare REV], each with \
             [--continue] [--chat-id N] [--name NAME] [--model PROVIDER/ID]",
     summary: "In Pi, asks a second model about the selection; a review also sends the diff",
     parameters: &[

@@ -16,7 +16,7 @@ use crate::protocol::{
     DeliveredRead, RpExecParams, WorkspaceAction, WorkspaceBackend, WorkspaceReply,
 };
 use crate::roots::Roots;
-use crate::truncate::truncate;
+use crate::truncate::truncate_around;
 
 const ELSEWHERE: &str = "\n\nNote: Pi's tools act on another disk, and rp_exec sees only the local one. Use those tools.";
 
@@ -189,8 +189,8 @@ impl<'a> Action<'a> {
         line: &Line,
         params: &RpExecParams,
     ) -> Option<DeliveredRead> {
-        let limit = (params.max_output_chars.max(1.0) as usize).saturating_add(outcome.reply_chars);
-        let cut = truncate(&outcome.text, limit, !outcome.ok);
+        let limit = params.max_output_chars.max(1.0) as usize;
+        let cut = truncate_around(&outcome.text, &outcome.paid, limit, !outcome.ok);
         let read = line.single_read().zip(outcome.read).filter(|_| outcome.ok).and_then(
             |(segment, mut read)| {
                 read.cacheable &= !(segment.call.bypass_cache

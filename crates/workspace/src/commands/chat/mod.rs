@@ -3,6 +3,7 @@
 mod chats;
 mod diff;
 mod fit;
+mod links;
 mod material;
 mod models;
 mod request;
@@ -15,11 +16,13 @@ use sextant_secrets::redact;
 use sextant_syntax::{counted, printable};
 
 pub(super) use self::chats::utils;
+use self::links::Links;
+use self::material::Material;
 use self::request::Draft;
 use crate::args::Args;
 use crate::embedded::{Context, Output};
 use crate::failure::{Result, fail, failure};
-use crate::language::tools::CHAT;
+use crate::language::tools::{CHAT, Tool};
 use crate::markdown::Page;
 use crate::oracle::{Exchange, Oracle};
 use crate::protocol::{Ending, ModelReply, ModelRequest};
@@ -49,11 +52,33 @@ pub(super) fn oracle<'a>(cx: &Context<'a>, what: &str) -> Result<&'a dyn Oracle>
     })
 }
 
-pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
+/// Refuses a call with words or parameters that would have no effect. Other commands only note
+/// them, but here the wrong question would be paid for.
+pub(super) fn check_all_used(tool: &Tool, args: Args<'_>, ignored: &[String]) -> Result<()> {
+    // The app's own parameters start with `_`, and an export is refused where it is asked for.
+    let is_known = |key: &str| {
+        key.starts_with('_')
+            || key.starts_with("export")
+            || tool.parameters.iter().any(|it| it.0 == key)
+    };
+    let unknown = args.keys().filter(|key| !is_known(key));
+    let Some(unused) = ignored.iter().map(String::as_str).chain(unknown).next() else {
+        return Ok(());
+    };
+    fail!(
+        "`{:.80}` would be ignored, so no model was asked. If it is part of the text, put all the \
+         text in double quotes; usage: {}",
+        printable(unused),
+        tool.usage
+    )
+}
+
+pub(super) fn run(cx: &mut Context<'_>, args: Args<'_>, ignored: &[String]) -> Result<Output> {
     oracle(cx, "A chat, plan or review")?;
     if args.is_on("export_response")? {
         fail!("`export_response` needs the RepoPrompt app; end the line with `> FILE` instead");
     }
+    check_all_used(&CHAT, args, ignored)?;
     let Some(message) = args.text("message")?.filter(|it| !it.trim().is_empty()) else {
         fail!("`message` is missing; usage: {}", CHAT.usage);
     };
@@ -77,11 +102,22 @@ pub(super) fn ask(cx: &mut Context<'_>, question: Question) -> Result<Output> {
     let earlier: Vec<_> = exchanges.iter().filter(|it| it.chat == chat).collect();
     let last = earlier.last();
     // A question about a review needs the diff as much as the review did.
-    let compare = (question.compare.or_else(|| last?.compare.clone()))
+    let inherited = last.and_then(|it| it.compare.clone()).filter(|_| question.compare.is_none());
+    let compare = (question.compare.or_else(|| inherited.clone()))
         .or_else(|| (question.mode == "review").then(|| UNCOMMITTED.to_owned()));
 
     let message = redact("", &question.message).into_owned();
-    let draft = Draft::new(cx, model, question.mode, &message, &earlier, compare.as_deref())?;
+    let links = Links::find(cx)?;
+    let changes = compare.as_deref().map(|it| Material::of_changes(cx, &links, it)).transpose();
+    let changes = changes.map_err(|why| match &inherited {
+        Some(compare) => failure!(
+            "{why}. Chat {chat} inherits `--compare {}` from an earlier message; give another, or \
+             start afresh with `newchat`",
+            printable(compare)
+        ),
+        None => why,
+    })?;
+    let draft = Draft::new(cx, model, question.mode, &message, &earlier, &links, changes)?;
     if question.mode == "review" && draft.is_bare && earlier.is_empty() {
         fail!(
             "there is nothing to review: {}. Select files, or name a commit with `--compare REV`",
@@ -90,14 +126,23 @@ pub(super) fn ask(cx: &mut Context<'_>, question: Question) -> Result<Output> {
             })
         );
     }
+    if draft.is_bare && earlier.is_empty() && !draft.left_out.is_empty() {
+        fail!(
+            "no file can be sent, so no model was asked. Left out: {}. Select other files, or \
+             `select clear` to ask without any",
+            draft.left_out.join("; ")
+        );
+    }
     cx.options.check_deadline()?;
     let left = cx.options.deadline.map(|it| it.saturating_duration_since(Instant::now()));
     let reply = oracle.ask(ModelRequest {
         model: model.name.clone(),
         system: draft.system,
         messages: draft.messages,
+        max_tokens: draft.reply_tokens as f64,
         timeout_ms: left.map_or(f64::MAX, |left| left.as_secs_f64() * 1000.0),
     })?;
+    cx.outcome.model_calls += 1;
     let is_cut = reply.ending == Ending::Length;
     let reply = text_of(reply, &model.name)?;
 
@@ -112,7 +157,6 @@ pub(super) fn ask(cx: &mut Context<'_>, question: Question) -> Result<Output> {
         page.field("Cut short", "at the model's limit; `chat \"go on\"` asks for the rest");
     }
     page.line("").line(&reply);
-    cx.outcome.reply_chars += reply.chars().count();
     let output = cx.output(page.finish(), || {
         json!({
             "chat_id": chat, "mode": question.mode, "model": model.name, "response": reply,

@@ -5,9 +5,9 @@ use sextant_secrets::redact;
 use sextant_syntax::{counted, printable};
 
 use super::fit::fit;
-use super::material::Material;
+use super::links::Links;
+use super::material::{self, Material};
 use super::wording;
-use crate::codemap;
 use crate::embedded::Context;
 use crate::failure::{Result, fail};
 use crate::guard::Readable;
@@ -31,17 +31,18 @@ pub(super) struct Draft {
     pub(super) messages: Vec<ModelMessage>,
     pub(super) sent: String,
     pub(super) tokens: usize,
+    pub(super) reply_tokens: usize,
     pub(super) left_out: Vec<String>,
     /// It holds no file and no change.
     pub(super) is_bare: bool,
 }
 
-/// How many bytes may be sent, with room kept for the reply.
-fn room_in(model: &ModelInfo) -> usize {
+/// How many bytes may be sent, and how many tokens that keeps for the reply.
+fn room_in(model: &ModelInfo) -> (usize, usize) {
     let known = |tokens: f64, usual| if tokens >= 1.0 { tokens as usize } else { usual };
     let window = known(model.context_window, USUAL_WINDOW_TOKENS);
     let reply = known(model.max_tokens, usize::MAX).min(window / 4).min(MAX_REPLY_TOKENS);
-    window.saturating_sub(reply + HOST_MARGIN_TOKENS).saturating_mul(BYTES_PER_TOKEN)
+    (window.saturating_sub(reply + HOST_MARGIN_TOKENS).saturating_mul(BYTES_PER_TOKEN), reply)
 }
 
 impl Draft {
@@ -51,13 +52,15 @@ impl Draft {
         mode: &str,
         message: &str,
         earlier: &[&Exchange],
-        compare: Option<&str>,
+        links: &Links,
+        changes: Option<Material>,
     ) -> Result<Self> {
         let tab = cx.tab().clone();
         let (system, prompt) = (wording::system(mode), redact("", &tab.prompt));
         let task = if prompt == message { "" } else { prompt.trim() };
         let needed = system.len() + task.len() + message.len() + FRAME_BYTES;
-        let Some(mut room) = room_in(model).checked_sub(needed) else {
+        let (room, reply_tokens) = room_in(model);
+        let Some(mut room) = room.checked_sub(needed) else {
             fail!(
                 "the message and the prompt leave no room for a reply in the {} tokens of {}; \
                  shorten them, or ask a model with a larger window",
@@ -65,17 +68,15 @@ impl Draft {
                 printable(&model.name)
             );
         };
-        let files = Material::of_selection(cx, &tab.selection)?;
-        let changes = compare.map(|it| Material::of_changes(cx, it)).transpose()?;
-        let changes = changes.unwrap_or_default();
+        let files = Material::of_selection(cx, links, &tab.selection)?;
+        let (has_diff, changes) = (changes.is_some(), changes.unwrap_or_default());
 
         // Each part leaves the later ones what they need, or else a share of the room.
         let share = |room: usize, later: usize, most: usize| room - later.min(most);
         let allowed = share(room, files.bytes() + changes.bytes(), room / 3 * 2);
         let (kept, bytes) = latest_within(earlier, allowed);
         room -= bytes;
-        let outline =
-            |file: &Readable| Ok(codemap::of_all(cx, std::slice::from_ref(file))?.pop().flatten());
+        let outline = |file: &Readable| material::outline(cx, links, file);
         let diff = fit(&changes.pieces, share(room, files.bytes(), room / 4), message, outline)?;
         let selected = fit(&files.pieces, room.saturating_sub(diff.text.len()), message, outline)?;
 
@@ -107,10 +108,10 @@ impl Draft {
             .chain([said(Speaker::User, &{ last }.join("\n\n"))])
             .collect_vec();
 
-        let sent = match (selected.count, compare) {
-            (0, None) if tab.selection.0.is_empty() => "no file, as none is selected".to_owned(),
-            (count, None) => counted(count, "file"),
-            (count, Some(_)) => {
+        let sent = match (selected.count, has_diff) {
+            (0, false) if tab.selection.0.is_empty() => "no file, as none is selected".to_owned(),
+            (count, false) => counted(count, "file"),
+            (count, true) => {
                 format!(
                     "{} and the diff of {}",
                     counted(count, "file"),
@@ -120,7 +121,15 @@ impl Draft {
         };
         let bytes = system.len() + messages.iter().map(|it| it.text.len()).sum::<usize>();
         let is_bare = selected.count + diff.count == 0;
-        Ok(Self { system, messages, sent, tokens: bytes / BYTES_PER_TOKEN, left_out, is_bare })
+        Ok(Self {
+            system,
+            messages,
+            sent,
+            tokens: bytes / BYTES_PER_TOKEN,
+            reply_tokens,
+            left_out,
+            is_bare,
+        })
     }
 }
 

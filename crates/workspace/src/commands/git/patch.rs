@@ -11,8 +11,18 @@ use crate::guard::whole;
 impl Reporter<'_> {
     /// What git prints for `command` and `flags`, which ask for a patch.
     pub(super) fn patch(&self, command: &[&str], flags: &[&str]) -> Result<String> {
+        self.patch_without(command, flags, Vec::new())
+    }
+
+    /// As [`Self::patch`], and less the files in `left_out`, about which no hook is asked.
+    pub(super) fn patch_without(
+        &self,
+        command: &[&str],
+        flags: &[&str],
+        mut left_out: Vec<String>,
+    ) -> Result<String> {
         let patching = [command, flags].concat();
-        if !self.guard.may_object() {
+        if !self.guard.may_object() && left_out.is_empty() {
             return self.about_paths(&patching);
         }
         for place in self.places.iter().filter(|place| !place.real.is_dir()) {
@@ -28,7 +38,7 @@ impl Reporter<'_> {
             .chain(unsized_flags)
             .chain(["--name-status", "-z"])
             .collect_vec();
-        let (mut passed, mut left_out) = (FxHashSet::default(), Vec::new());
+        let mut passed = FxHashSet::default();
         // Files can change while a hook waits, so the patch is made before the list that vouches for it.
         loop {
             let patch = self.without(&patching, &left_out)?;

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::git::STAGED;
 use super::{call, with_flags};
 use crate::language::flags::Flags;
 use crate::language::{Call, ParseError, Result};
@@ -110,7 +111,8 @@ pub(super) fn chat(command: &str, flags: &Flags<'_>) -> Result<Call> {
     // What `rp-cli` would refuse, or read in another way, reaches it as JSON.
     let is_addition = message.is_empty();
     if is_addition {
-        let after_flag = flags.swallowed(&["new", "continue"]);
+        let after_flag =
+            ["new", "continue"].iter().chain(STAGED).find_map(|it| flags.swallowed(&[it]));
         let usual = (command == "review").then_some("Review the changes.");
         let usage = ParseError::MissingArgument("chat|newchat|plan|review MESSAGE");
         after_flag.or(usual).ok_or(usage)?.clone_into(&mut message);
@@ -121,6 +123,11 @@ pub(super) fn chat(command: &str, flags: &Flags<'_>) -> Result<Call> {
         "newchat" => (chat_mode(), true),
         _ => (command, !flags.has(&["continue", "c"])),
     };
+    let compare = match (flags.has(STAGED), flags.text(&["compare"])) {
+        (true, Some(base)) => Some(format!("staged:{base}")),
+        (true, None) => Some("staged".to_owned()),
+        (false, compare) => compare.map(str::to_owned),
+    };
     let call = call!("oracle_send",
         "message": message,
         "new_chat": flags.boolean(&["new-chat"]).unwrap_or(is_new),
@@ -128,7 +135,7 @@ pub(super) fn chat(command: &str, flags: &Flags<'_>) -> Result<Call> {
         "model": flags.text(&["model", "m"]),
         "chat_name": flags.text(&["chat-name", "name", "n"]),
         "chat_id": flags.text(&["chat-id"]).or_else(|| flags.swallowed(&["c"])),
-        "compare": flags.text(&["compare"]),
+        "compare": compare,
     );
     Ok(Call { is_addition, ..call })
 }

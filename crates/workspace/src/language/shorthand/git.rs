@@ -11,7 +11,7 @@ const DETAILS: [(&[&str], &str); 4] = [
     (&["files"], "files"),
     (&["summary"], "summary"),
 ];
-const STAGED: &[&str] = &["staged", "cached"];
+pub(super) const STAGED: &[&str] = &["staged", "cached"];
 const LISTS_FILES: &[&str] = &["stat", "name-only", "name-status"];
 /// These ask for the form that the report has anyway.
 const BRIEF: &[&str] = &["oneline", "short", "s", "porcelain"];

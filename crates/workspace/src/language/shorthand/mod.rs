@@ -8,7 +8,7 @@ mod selecting;
 
 use serde_json::Value;
 
-use super::flags::Flags;
+use super::flags::{Flags, flag_name};
 use super::split::Word;
 use super::{Call, Disk, Object, ParseError, Result, tools};
 
@@ -36,6 +36,20 @@ fn with_flags(words: &[&str], read: impl FnOnce(&Flags<'_>) -> Result<Call>) -> 
     let flags = Flags::new(words);
     let call = read(&flags)?;
     Ok(Call { ignored_words: flags.unused(), ..call })
+}
+
+/// As [`with_flags`], for a command whose positionals are one text. What is quoted is never a flag.
+fn with_text(rest: &Rest<'_>, read: impl FnOnce(&Flags<'_>) -> Result<Call>) -> Result<Call> {
+    let words = rest.with_empty.iter().filter(|word| !word.text.is_empty());
+    let flags = Flags::of(words.clone().map(|word| (word.text.as_str(), word.may_be_flag())));
+    let call = read(&flags)?;
+    if call.asks_a_model() && flags.stand_among_positionals() {
+        return Err(ParseError::FlagInText);
+    }
+    // `rp-cli` would take such a word for a flag, so it gets the call as JSON.
+    let is_addition = call.is_addition
+        || words.into_iter().any(|word| !word.may_be_flag() && flag_name(&word.text).is_some());
+    Ok(Call { ignored_words: flags.unused(), is_addition, ..call })
 }
 
 fn comma_list(text: &str) -> Vec<&str> {
@@ -84,7 +98,7 @@ pub(super) fn parse(name: &str, rest: &Rest<'_>, disk: &dyn Disk) -> Result<Call
         "select" | "sel" => selecting::select(words),
         "context" | "ctx" => with_flags(words, |flags| Ok(selecting::context(flags))),
         "prompt" => selecting::prompt(rest),
-        "builder" => with_flags(words, selecting::builder),
+        "builder" => with_text(rest, selecting::builder),
 
         "edit" | "replace" => editing::edit(rest.with_empty),
         "rename" => editing::rename(rest.with_empty),
@@ -95,7 +109,7 @@ pub(super) fn parse(name: &str, rest: &Rest<'_>, disk: &dyn Disk) -> Result<Call
         "use" | "use-window" | "window" => app::use_window(words),
         "tabs" => app::tabs(words),
         "workspace" | "ws" => app::workspace(words),
-        "chat" | "newchat" | "plan" | "review" => with_flags(words, |flags| app::chat(name, flags)),
+        "chat" | "newchat" | "plan" | "review" => with_text(rest, |flags| app::chat(name, flags)),
         "oracle" | "chats" | "models" => with_flags(words, |flags| Ok(app::oracle(name, flags))),
 
         "help" | "h" | "?" => Ok(call!(":help")),

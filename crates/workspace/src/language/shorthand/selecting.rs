@@ -129,9 +129,11 @@ pub(super) fn builder(flags: &Flags<'_>) -> Result<Call> {
     if task.trim().is_empty() {
         return Err(ParseError::MissingArgument(tools::BUILDER.usage));
     }
+    let response = flags.text(&["response-type", "type", "t"]);
     Ok(call!("context_builder",
         "instructions": task,
-        "response_type": flags.text(&["response-type", "type", "t"]),
+        "response_type": response,
+        "model": response.and_then(|_| flags.text(&["model", "m"])),
         "export_response": flags.switch(&["export", "export-response"]),
     ))
 }
