@@ -18,14 +18,14 @@ import growth
 import kernel
 import languages
 import libraries
-import refactors
+import renames
 import soak
 import speed
 from harness import CHECKOUT, SEXTANT, Figure, table
 
 PARTS = [
     *("speed", "growth", "kernel", "libraries", "checkers", "java", "csharp"),
-    *("refactors", "soak", "crashes", "pi"),
+    *("renames", "soak", "crashes", "pi"),
 ]
 
 
@@ -68,14 +68,14 @@ def main() -> int:
         "checkers": ("Checkers", lambda: checkers.run(args.checker)),
         "java": ("Java", lambda: languages.run(languages.JAVA, args.java, args.seed)),
         "csharp": ("C#", lambda: languages.run(languages.CSHARP, args.csharp, args.seed)),
-        "refactors": ("Rename and move", lambda: refactors.run(args.django, args.ty, args.seed)),
+        "renames": ("Rename and move", lambda: renames.run(args.django, args.ty, args.seed)),
         "soak": ("Soak", lambda: soak.run(args.seed)),
         "crashes": ("Crashes", lambda: crashes.run(args.seed)),
     }
     inputs = {
         "speed": args.django,
         "growth": args.django,
-        "refactors": args.django,
+        "renames": args.django,
         "kernel": args.kernel,
         "libraries": args.application,
         "checkers": args.checker,

@@ -67,7 +67,7 @@ class LanguageServer:
         )
         folders = [{"uri": root.as_uri(), "name": root.name}]
         # It would otherwise check each file that is opened, which a rename does not need.
-        pulled = {"textDocument": {"diagnostic": {}}}
+        pulled: dict[str, Any] = {"textDocument": {"diagnostic": {}}}
         self.ask("initialize", capabilities=pulled, workspaceFolders=folders)
         self.send(method="initialized", params={})
 
