@@ -1,7 +1,7 @@
 //! The keywords of calls and the keys of literals, where the facts hold no reference for them.
 
 use itertools::Itertools;
-use sextant_facts::{CallId, Flags, Kind};
+use sextant_facts::{CallId, Facts, Flags, Kind, NameId};
 use sextant_index::File;
 
 use super::definition::SourceFile;
@@ -16,6 +16,12 @@ pub struct Keyed<'s> {
     pub at: u32,
     /// What it names; none if that cannot be told.
     pub meant: Option<Vec<Definition<'s>>>,
+}
+
+/// The offset and the name of each keyword and key in a file.
+pub(crate) fn written(facts: &Facts) -> impl Iterator<Item = (u32, NameId)> {
+    let keys = facts.literals.iter().flat_map(|it| &it.keys).map(|it| (it.at, it.name));
+    facts.keywords.iter().map(|it| (it.at, it.name)).chain(keys)
 }
 
 impl<'s> Resolver<'s> {

@@ -9,7 +9,7 @@ use sextant_facts::{Expr, Flags, Kind, NameId, Origin, ReferenceId, Role, Span, 
 use super::definition::SourceFile;
 use super::meaning::{Meaning, Space};
 use super::walk::Walk;
-use super::{Conventions, Definition, Resolver};
+use super::{Conventions, Definition, Resolver, keys};
 use sextant_index::File;
 
 /// How many files, and how many uses in each, are followed to find a name in a library.
@@ -76,7 +76,8 @@ impl<'s> Resolver<'s> {
         let text = self.snapshot.text(file)?;
         let offset = facts.lines.offset_of(line, column?, text).unwrap_or(u32::MAX);
         let symbols = facts.symbols.iter().map(|it| (it.at, &facts[it.name]));
-        let mut names = symbols.chain(facts.references.iter().map(|it| (it.at, &facts[it.name])));
+        let used = facts.references.iter().map(|it| (it.at, it.name)).chain(keys::written(facts));
+        let mut names = symbols.chain(used.map(|(at, name)| (at, &facts[name])));
         let is_there = |&(at, name): &(u32, &str)| {
             let span = Span::new(at, at + name.len() as u32);
             span.contains(offset) && span.of(text) == name
@@ -256,7 +257,11 @@ impl<'s> Resolver<'s> {
                 Some(self.candidates(source, id)).filter(|it| !it.is_empty()).or(Some(vec![symbol]))
             }
             (_, Some((id, _))) => Some(self.candidates(source, id)),
-            (None, None) => None,
+            (None, None) => {
+                let (at, name) = keys::written(facts).find(|&(at, name)| covers(at, name))?;
+                let key = self.keys(source.file, &facts[name]).into_iter().find(|it| it.at == at);
+                Some(key.and_then(|it| it.meant).unwrap_or_default())
+            }
         }
     }
 

@@ -492,3 +492,16 @@ fun all() {
 ",
     );
 }
+
+#[test]
+fn a_keyword_is_a_target_too() {
+    check(
+        "rename a.py:2:6 net",
+        "=== a.py
+-def levy(amount): return amount
++def levy(net): return net
+-levy(amount=1)
++levy(net=1)
+",
+    );
+}

@@ -52,7 +52,7 @@ impl Walker<'_> {
                 for field in node.all(RECORD_PAT_FIELD_LIST).flat_map(|l| l.all(RECORD_PAT_FIELD)) {
                     let Some(inner) = parts(field).last() else { continue };
                     let name = field.child(NAME_REF).or_else(|| inner.child(NAME));
-                    if !field.has(COLON) {
+                    if !field.has(NAME_REF) {
                         self.out.mark(MarkKind::Shorthand, inner.span());
                     }
                     self.with_attributes(field, |this, _| {
