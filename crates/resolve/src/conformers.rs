@@ -117,6 +117,21 @@ impl<'s> Walk<'_, 's> {
     /// What a type must have to meet an interface without naming it: its members, and those of the
     /// interfaces that it extends or embeds. None if that is not enough, or none can be called.
     pub(crate) fn required_members(&mut self, of: Definition<'s>) -> Vec<Definition<'s>> {
+        let members = self.demanded_members(of);
+        if members.iter().any(|it| it.is_invocable()) { members } else { Vec::new() }
+    }
+
+    /// Whether a type has each member that an interface requires, going by names, and that is more
+    /// than one field.
+    pub(crate) fn has_shape(&mut self, of: Definition<'s>, interface: Definition<'s>) -> bool {
+        let wanted = self.demanded_members(interface);
+        (wanted.len() > 1 || wanted.iter().any(|it| it.is_invocable()))
+            && wanted
+                .iter()
+                .all(|it| !self.in_type(of, it.name(), Space::Any).definitions().is_empty())
+    }
+
+    fn demanded_members(&mut self, of: Definition<'s>) -> Vec<Definition<'s>> {
         let is_met_by_shape = match of.semantics().conformance {
             Conformance::Mixed { marker: Some(marker) } => {
                 of.facts[of.symbol().bases].iter().any(|&base| {
@@ -141,7 +156,6 @@ impl<'s> Walk<'_, 's> {
                 && !it.is_constructor()
         };
         let members = holders.flat_map(Definition::children).filter(is_required);
-        let members = members.unique_by(|it| it.name()).collect_vec();
-        if members.iter().any(|it| it.is_invocable()) { members } else { Vec::new() }
+        members.unique_by(|it| it.name()).collect()
     }
 }

@@ -131,7 +131,19 @@ impl<'r, 's> Ties<'r, 's> {
                 _ => None,
             })
         };
-        self.members.par_iter().filter(is_met_by_shape).flat_map_iter(others).collect()
+        // Neither of two interfaces is the other's heir, though a value of one may pass for the other.
+        let is_alike = |it: &&Definition<'s>| {
+            let mut walk = Walk::new(self.resolver);
+            let Some(other) = it.owner().filter(|it| it.kind() == Kind::Interface) else {
+                return false;
+            };
+            let mut owners = tied.iter().filter_map(|it| it.owner());
+            matches!(it.semantics().conformance, Conformance::Mixed { .. })
+                && !tied.contains(it)
+                && owners.any(|own| walk.has_shape(own, other) || walk.has_shape(other, own))
+        };
+        let by_heirs = self.members.par_iter().filter(is_met_by_shape).flat_map_iter(others);
+        by_heirs.chain(self.members.par_iter().filter(is_alike).copied()).collect()
     }
 
     /// How a library fixes the name of a member, as a clause.

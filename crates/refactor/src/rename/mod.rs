@@ -151,6 +151,10 @@ impl<'s> Renaming<'s> {
         }
         let mut asked = self.family.definitions().filter(|it| it.symbol().is_definition()).sorted();
         let user = asked.by_ref().take(MAX_NAMED).find_map(|it| draft.resolver.outside_user(it));
+        let is_option = root.owner().is_some_and(Definition::is_literal_type)
+            && !self.family.uses.iter().any(|it| it.is_exact());
+        let reader = || "nothing here is known to read this key, so a library may".to_owned();
+        let user = user.or_else(|| is_option.then(reader));
         draft.notes.extend(user.map(|why| format!("The old name may matter elsewhere: {why}.")));
     }
 }

@@ -505,3 +505,30 @@ fn a_keyword_is_a_target_too() {
 ",
     );
 }
+
+#[test]
+fn an_interface_of_the_same_shape_is_listed() {
+    check(
+        "rename Options.root base",
+        "=== a.ts
+-export interface Options { root: string; depth: number; quiet: boolean }
++export interface Options { base: string; depth: number; quiet: boolean }
+?export interface Walked { root: string; depth: number }
+export interface Tree { root: string; leaves: number }
+export interface Rooted { root: string }
+",
+    );
+}
+
+#[test]
+fn a_key_that_only_a_library_can_read() {
+    let plan = check(
+        "rename a.ts:2:9 load",
+        "=== a.ts
+import { query } from 'queries';
+-query({ fetch: () => 1 });
++query({ load: () => 1 });
+",
+    );
+    assert!(plan.notes.concat().contains("a library may"), "{:?}", plan.notes);
+}

@@ -18,7 +18,7 @@ static KEYWORDS: Words = Words::new(
 
 /// The methods of the standard library's interfaces: the name, the number of parameters, and a part
 /// of the signature. No type says that it has one of these for that reason.
-const STANDARD_METHODS: [(&str, usize, &str); 31] = [
+const STANDARD_METHODS: [(&str, usize, &str); 35] = [
     ("Error", 0, ") string"),
     ("String", 0, ") string"),
     ("GoString", 0, ") string"),
@@ -32,6 +32,10 @@ const STANDARD_METHODS: [(&str, usize, &str); 31] = [
     ("WriteAt", 2, "[]byte"),
     ("ReadByte", 0, "byte, "),
     ("ReadRune", 0, "error)"),
+    ("UnreadByte", 0, ") error"),
+    ("UnreadRune", 0, ") error"),
+    ("WriteByte", 1, "byte) error"),
+    ("WriteString", 1, "string) ("),
     ("ReadFrom", 1, "io.Reader"),
     ("WriteTo", 1, "io.Writer"),
     ("Seek", 2, "int64"),
