@@ -159,3 +159,20 @@ fn a_module_that_would_hide_a_library() {
         "=== util.py\n=== main.py\n?import json\nimport util\n",
     );
 }
+
+#[test]
+fn a_folder_without_an_initialiser_keeps_its_relative_imports() {
+    check(
+        "move shop/core shop/base",
+        "=== shop/__init__.py
+-from .core.app import run
++from .base.app import run
+=== shop/tax.py
+=== shop/core/app.py -> shop/base/app.py
+from .. import tax
+from .parts import run
+=== shop/core/parts.py -> shop/base/parts.py
+def run(): ...
+",
+    );
+}

@@ -151,3 +151,22 @@ pub fn run() { util::wait() }
 ",
     );
 }
+
+#[test]
+fn a_new_parent_where_documentation_is_required() {
+    check(
+        "move src/tax.rs src/fees/tax.rs",
+        "=== Cargo.toml
+[package]
+name = \"shop\"
+=== src/lib.rs
+?#![deny(missing_docs)]
+-pub mod tax;
++pub mod fees;
+=== src/tax.rs -> src/fees/tax.rs
+//! Taxes.
+=== -> src/fees.rs
+pub mod tax;
+",
+    );
+}

@@ -93,7 +93,10 @@ impl<'s> Mender<'_, '_, 's> {
             _ if path == old && (base.is_none() || folder == file.folder()) => {
                 Some(specifier.to_owned())
             }
-            Some(base) => names.relative(folder, path, base).or_else(|| names.absolute(path, root)),
+            Some(base) => {
+                let base = names.moves.after(base);
+                names.relative(folder, path, &base).or_else(|| names.absolute(path, root))
+            }
             None => names.absolute(path, root),
         };
         let unnameable = |draft: &Draft<'_, 's>| {

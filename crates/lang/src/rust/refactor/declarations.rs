@@ -61,6 +61,11 @@ pub(super) fn mend<'s>(draft: &mut Draft<'_, 's>, tree: &Crate<'s>, moved: &Upro
                 break;
             }
             Err(path) => {
+                if let Some(lint) = draft.text(tree.root).find("missing_docs")
+                    && visibility == "pub "
+                {
+                    draft.doubt(tree.root, lint as u32, "the new module has no documentation");
+                }
                 let is_declared = draft.created.contains_key(&path);
                 *draft.created.entry(path).or_default() += &(statement + "\n");
                 if is_declared {
