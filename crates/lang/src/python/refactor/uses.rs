@@ -71,8 +71,12 @@ pub(super) fn watch(draft: &mut Draft<'_, '_>, names: &Names<'_>) {
 
 /// Fails if a moved module would be found in the place of a library that is imported.
 pub(super) fn check_libraries(draft: &Draft<'_, '_>, names: &Names<'_>) -> Result<(), Refusal> {
-    for (_, new) in renamed(names) {
+    for (old, new) in renamed(names) {
         let top = new.split('.').next().unwrap_or_default();
+        // Within its package it brings no new name to the top.
+        if old.split('.').next() == Some(top) {
+            continue;
+        }
         let files = draft.snapshot().files_spelling(top).into_iter();
         let mut hidden = Vec::new();
         for file in files.filter(|it| it.family() == Some(Language::Python)) {

@@ -370,7 +370,6 @@ impl<'a> Extractor<'a> {
     }
 }
 
-/// `it("...", body)` or `test(...)`, with or without a modifier such as `.skip` or `.each(...)`.
 /// A string, or a template that holds no expression.
 fn fixed_text<'a>(it: &Expression<'a>) -> Option<(&'a str, oxc::span::Span)> {
     match it {
@@ -380,6 +379,7 @@ fn fixed_text<'a>(it: &Expression<'a>) -> Option<(&'a str, oxc::span::Span)> {
     }
 }
 
+/// `it("...", body)` or `test(...)`, with or without a modifier such as `.skip` or `.each(...)`.
 fn is_test(call: &CallExpression<'_>) -> bool {
     let mut callee = &call.callee;
     loop {

@@ -22,7 +22,7 @@ impl<'a> Extractor<'a> {
         let &[argument] = arguments else { return None };
         match name {
             "FC" | "VFC" | "FunctionComponent" | "ComponentType" if self.is_reacts(owner, name) => {
-                Some(self.function_of(argument))
+                Some(self.function_of(&[argument], Expr::Unknown))
             }
             "PropsWithChildren" if self.is_reacts(owner, name) => Some(argument),
             "ComponentProps" if self.is_reacts(owner, name) => {
@@ -50,15 +50,16 @@ impl<'a> Extractor<'a> {
             return None;
         }
         let declared = match (name, types) {
-            ("memo", &[props]) | ("forwardRef", &[_, props]) => self.function_of(props),
+            ("memo", &[props]) | ("forwardRef", &[_, props]) => {
+                self.function_of(&[props], Expr::Unknown)
+            }
             ("useState" | "useMemo" | "createContext", &[value]) => value,
             ("memo" | "forwardRef" | "useContext", []) => Expr::Unknown,
             _ => return None,
         };
         let value = self.instance(declared);
         let wanted = if name == "useMemo" {
-            let parameters = self.b.list(&[]);
-            let factory = self.b.node(Node::Signature(parameters, declared));
+            let factory = self.function_of(&[], declared);
             self.instance(factory)
         } else {
             value
@@ -69,10 +70,9 @@ impl<'a> Extractor<'a> {
         let first = self.b.facts[self.b.facts[call].arguments].first().copied().unwrap_or_default();
         Some(match name {
             "useState" => {
-                let previous = self.b.list(&[declared]);
-                let update = self.b.node(Node::Signature(previous, declared));
+                let update = self.function_of(&[declared], declared);
                 let next = self.b.either(declared, update);
-                let setter = self.function_of(next);
+                let setter = self.function_of(&[next], Expr::Unknown);
                 let setter = self.instance(setter);
                 self.tuple(&[value, setter])
             }
@@ -128,9 +128,9 @@ impl<'a> Extractor<'a> {
             if facts[id].name == name && matches!(&facts[facts[from].specifier], "react" | "preact/compat"))
     }
 
-    fn function_of(&mut self, parameter: Expr) -> Expr {
-        let parameters = self.b.list(&[parameter]);
-        self.b.node(Node::Signature(parameters, Expr::Unknown))
+    fn function_of(&mut self, parameters: &[Expr], result: Expr) -> Expr {
+        let parameters = self.b.list(parameters);
+        self.b.node(Node::Signature(parameters, result))
     }
 
     fn tuple(&mut self, parts: &[Expr]) -> Expr {
