@@ -136,11 +136,11 @@ def while_edited(path: Path, addition: str, measure: Callable[[], float]) -> flo
 class Server:
     """A running `sextant serve`, as Pi has it."""
 
-    command = "serve"
+    command: tuple[str, ...] = ("serve",)
 
     def __init__(self, folder: Path, watch: bool = True) -> None:
         self.process = subprocess.Popen(
-            [SEXTANT, self.command],
+            [SEXTANT, *self.command],
             cwd=folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -192,7 +192,7 @@ class Server:
 class Mcp(Server):
     """A running `sextant mcp`."""
 
-    command = "mcp"
+    command = ("mcp", "--structured")
 
     def __enter__(self) -> Self:
         client = {"name": "bench", "version": "0"}

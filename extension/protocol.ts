@@ -1177,6 +1177,9 @@ session: Array<SessionEntry>,
  */
 parent: Array<SessionEntry>, };
 
+/**
+ * What the user has set, and the defaults.
+ */
 export type Settings = {
 /**
  * Give the model the code that each prompt is about.

@@ -2,15 +2,13 @@
 //! the project has a say in it.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sextant_index::{Root, folders};
 use sextant_syntax::printable;
-use tempfile::NamedTempFile;
 use ts_rs::TS;
 
 /// A command is listed with this many of its folders.
@@ -93,10 +91,6 @@ impl Consent {
     /// Keeps the answers in the folder `state`.
     pub fn save(&self, state: Option<&Path>) -> io::Result<()> {
         let file = Self::file(state.ok_or(io::ErrorKind::NotFound)?, &self.root);
-        let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
-        folders::create_private(folder)?;
-        let mut new = NamedTempFile::new_in(folder)?;
-        new.write_all(&serde_json::to_vec_pretty(self)?)?;
-        Ok(new.persist(file).map(drop)?)
+        folders::write_private(&file, &serde_json::to_vec_pretty(self)?)
     }
 }

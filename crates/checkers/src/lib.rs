@@ -25,5 +25,5 @@ mod upgrades;
 
 pub use consent::{Consent, Invocation};
 pub use repeats::ShellResult;
-pub use session::{Effort, Host, News, Round, Session};
+pub use session::{Effort, Host, News, Round, Session, Timeouts};
 pub use store::CACHE_FOLDER;

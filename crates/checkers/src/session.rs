@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use itertools::Itertools;
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use sextant_index::{Index, Root, Tree};
 use sextant_syntax::counted;
 use sextant_verify::checkers::{Checked, CheckerRun, Checkers, Difference, Outcome};
@@ -69,6 +70,10 @@ pub struct Session {
     timeouts: Mutex<BTreeMap<Invocation, (u8, bool)>>,
 }
 
+/// What a [`Session`] knows of slow checkers.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Timeouts(Vec<(Invocation, (u8, bool))>);
+
 impl Session {
     /// With `commands`, no checker is looked for.
     pub fn new(commands: Vec<String>, cache: Option<PathBuf>) -> Self {
@@ -83,6 +88,16 @@ impl Session {
             .filter(|it| it.program.is_some())
             .map(|it| (it.invocation(), is_due(it)))
             .collect()
+    }
+
+    /// Which checkers have missed deadlines, for a session that goes on in another process.
+    pub fn timeouts(&self) -> Timeouts {
+        Timeouts(self.timeouts.lock().clone().into_iter().collect())
+    }
+
+    /// Takes up what [`Self::timeouts`] gave.
+    pub fn resume(&self, Timeouts(all): Timeouts) {
+        *self.timeouts.lock() = all.into_iter().collect();
     }
 
     /// Meets a prompt.
@@ -101,7 +116,7 @@ impl Session {
     /// Notes the end of any call, with its `result` if it was the shell's.
     pub fn call_finished(&self, root: &Root, id: &str, result: Option<ShellResult>) {
         if let Some(((script, tree), result)) = self.started.lock().remove(id).zip(result) {
-            let folder = crate::paths::normal(&root.path().join(root.working_folder()));
+            let folder = root.working_path();
             let mut runs = self.shell_runs.lock();
             if runs.len() == SHELL_RUNS_KEPT {
                 runs.remove(0);

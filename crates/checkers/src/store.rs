@@ -1,13 +1,12 @@
 //! What is kept in the cache for one root: results, the checkers' own caches, and copies of the tree.
 
 use std::cmp::Reverse;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs};
+use std::{env, fs, io};
 
 use sextant_index::{Root, disk, folders};
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::TempDir;
 
 use crate::checker::Checker;
 use crate::diagnostic::Reading;
@@ -93,12 +92,7 @@ impl Results {
 
     /// A result that is not kept costs only another run.
     pub(crate) fn put(&self, inputs: u64, reading: &Reading) {
-        let write = || -> io::Result<()> {
-            let mut new = NamedTempFile::new_in(&self.folder)?;
-            new.write_all(&serde_json::to_vec(reading)?)?;
-            Ok(new.persist(self.file(inputs)).map(drop)?)
-        };
-        _ = write();
+        _ = serde_json::to_vec(reading).map(|it| folders::write_private(&self.file(inputs), &it));
         let mut files: Vec<_> = disk::children(&self.folder).collect();
         files.sort_by_cached_key(|it| Reverse(fs::metadata(it).and_then(|it| it.modified()).ok()));
         files.iter().skip(RESULTS_KEPT).for_each(|it| _ = fs::remove_file(it));

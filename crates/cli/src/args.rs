@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
+use sextant_hosts::Host;
 
 use crate::exec::Exec;
 
@@ -16,6 +17,7 @@ Examples:
   sextant refs Cart.total                    Every use of a method
   sextant rename Cart.total subtotal         The same, renamed
   sextant exec 'structure src'               Signatures, without bodies
+  sextant setup claude-code                  Context and checks in Claude Code
 
 Exit status: 0 done; 1 verify found an error, or a change was refused or failed; 2 could not run.";
 
@@ -44,7 +46,27 @@ pub(crate) enum Command {
     #[command(flatten)]
     Ask(Question),
     /// Serve MCP on standard input and output
-    Mcp,
+    Mcp {
+        /// Also answer in JSON, for a program. Clients show a model that in place of the text
+        #[arg(long)]
+        structured: bool,
+    },
+    /// Add the hooks and the MCP server to another agent's user settings
+    #[command(
+        after_help = "Examples:\n  sextant setup claude-code\n  sextant setup codex --remove"
+    )]
+    Setup {
+        /// claude-code or codex
+        host: Host,
+        /// Take them out again
+        #[arg(long)]
+        remove: bool,
+    },
+    /// Answer one hook event of another agent, read from standard input. Always exits 0
+    Hook {
+        /// claude-code or codex
+        host: Host,
+    },
     /// Serve the Pi extension on standard input and output (a private protocol)
     Serve,
     /// Print a shell's completion script
@@ -149,6 +171,15 @@ pub(crate) enum Question {
     },
     /// Run one line of workspace commands: read, search, structure, edit and more
     Exec(Exec),
+    /// List the project's own checkers, and say whether they may run after an agent's turn
+    Checkers {
+        /// Let them run. They can run the project's code
+        #[arg(long, conflicts_with = "refuse")]
+        allow: bool,
+        /// Take that back
+        #[arg(long)]
+        refuse: bool,
+    },
     /// Say what works here, what does not, and the remedy
     Doctor,
     /// List the stored indexes of all projects

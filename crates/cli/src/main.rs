@@ -1,4 +1,4 @@
-//! The `sextant` binary: thin adapters between the engine and a shell, an MCP client or Pi.
+//! The `sextant` binary: thin adapters between the engine and a shell, an MCP client, a hook or Pi.
 
 mod args;
 mod exec;
@@ -12,6 +12,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use sextant_engine::Error;
+use sextant_hosts::{hook, setup};
 
 use args::{Args, Command};
 
@@ -31,12 +32,25 @@ fn main() -> ExitCode {
     if let Err(error) = sextant_engine::start_logging() {
         let _ = writeln!(io::stderr(), "warning: nothing is logged: {error}");
     }
-    match run(&Args::parse()) {
+    // To a host, our status for "could not run" means "block the user's prompt".
+    let is_hook = || {
+        let lenient = Args::command().ignore_errors(true).try_get_matches();
+        lenient.is_ok_and(|it| it.subcommand_name() == Some("hook"))
+    };
+    let args = match Args::try_parse() {
+        Ok(args) => args,
+        Err(usage) if is_hook() => {
+            _ = usage.print();
+            return ExitCode::SUCCESS;
+        }
+        Err(usage) => usage.exit(),
+    };
+    match run(&args) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::BadNews) => ExitCode::from(1),
         Err(error) => {
             let _ = writeln!(io::stderr(), "{}", error.report());
-            ExitCode::from(2)
+            ExitCode::from(if matches!(args.command, Command::Hook { .. }) { 0 } else { 2 })
         }
     }
 }
@@ -44,7 +58,17 @@ fn main() -> ExitCode {
 fn run(args: &Args) -> Result<Outcome, Error> {
     match &args.command {
         Command::Ask(question) => return one_shot::run(args, question),
-        Command::Mcp => mcp::run(args)?,
+        Command::Mcp { structured } => mcp::run(args, *structured)?,
+        Command::Setup { host, remove } => {
+            let changes = setup::run(*host, *remove)?;
+            let json = || serde_json::to_string(&changes).map_err(Error::new);
+            stdio::print_line(&if args.json { json()? } else { changes.text.clone() })?;
+        }
+        Command::Hook { host } => {
+            hook::answer(*host, &stdio::read_all()?)?
+                .iter()
+                .try_for_each(|it| stdio::print_line(it))?;
+        }
         Command::Serve => serve::run(args)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();

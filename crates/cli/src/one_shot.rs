@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use sextant_engine::{
-    Client, CompileRequest, Error, Event, Lookup, Options, RefactorRequest, Refactoring, Request,
-    Response, VerifyRequest,
+    Client, CompileRequest, Error, Event, Life, Lookup, Options, RefactorRequest, Refactoring,
+    Request, Response, VerifyRequest,
 };
 
 use crate::args::{Args, Question};
@@ -23,10 +23,16 @@ static SPINNER: Mutex<Option<ProgressBar>> = Mutex::new(None);
 const SPINNER_TICK: Duration = Duration::from_millis(100);
 
 pub(crate) fn run(args: &Args, question: &Question) -> Result<Outcome, Error> {
-    let options =
-        Options { patience: None, is_explicit: args.folder.is_some(), listener: Arc::new(show) };
+    let options = Options {
+        life: Life::Command,
+        is_explicit: args.folder.is_some(),
+        listener: Arc::new(show),
+    };
     let client = Client::open(args.working_folder(), options)?;
-    let response = client.handle(request(question, args.json)?)?;
+    let mut response = client.handle(request(question, args.json)?)?;
+    if let Response::Doctor(diagnosis) = &mut response {
+        diagnosis.checks.extend(sextant_hosts::setup::checks());
+    }
     let output = match &response {
         _ if args.json => serde_json::to_string(&response).map_err(Error::new)?.into(),
         // A pipe gets a file's bytes as they are, but a terminal would obey them.
@@ -82,6 +88,9 @@ fn request(question: &Question, json: bool) -> Result<Request, Error> {
             Request::Refactor(RefactorRequest { refactoring, is_dry_run: *dry_run })
         }
         Question::Exec(exec) => Request::Exec(exec.request()),
+        Question::Checkers { allow, refuse } => {
+            Request::Consent((allow != refuse).then_some(*allow))
+        }
         Question::Doctor => Request::Doctor {},
         Question::Cache { clear } => Request::Cache { clear: *clear },
     })

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
-use sextant_engine::{Client, Error, Event, Options, Request, Response, VERSION};
+use sextant_engine::{Client, Error, Event, Life, Options, Request, Response, VERSION};
 
 use crate::args::Args;
 use crate::stdio;
@@ -25,7 +25,7 @@ enum Reply {
 pub(crate) fn run(args: &Args) -> Result<(), Error> {
     stdio::send(&Event::Hello { version: VERSION.to_owned() })?;
     let options = Options {
-        patience: Some(PATIENCE),
+        life: Life::Server(PATIENCE),
         // The extension always passes Pi's folder, which nobody chose to have indexed.
         is_explicit: false,
         listener: Arc::new(|event| drop(stdio::send(&event))),

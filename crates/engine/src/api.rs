@@ -49,6 +49,12 @@ pub enum Request {
     BeginTurn(BeginTurn),
     /// A tool that can write is about to run.
     ToolStarted(ToolCall),
+    /// Such a call has been running, and its start went unseen.
+    #[serde(skip)]
+    ToolRunning(ToolCall),
+    /// The host may never report the ends of the calls with these ids.
+    #[serde(skip)]
+    StopWaiting(Vec<String>),
     /// A dialog kept the tools waiting, so what was saved meanwhile is not the agent's.
     DialogClosed {
         /// When it opened, in milliseconds since 1970.
@@ -81,6 +87,9 @@ pub enum Request {
         /// The answer.
         is_allowed: bool,
     },
+    /// List all the project's checkers, after allowing or refusing them if the user says so.
+    #[serde(skip)]
+    Consent(Option<bool>),
     /// Stop the checkers of the requests before this one. See [`crate::Client::interrupt`].
     Interrupt {},
     /// Run a line of workspace commands, writing to the disk. Pi uses `Workspace` instead, so that
@@ -90,6 +99,9 @@ pub enum Request {
     /// The same for a model's tool call, whose output is bounded.
     #[serde(skip)]
     ExecCall(ExecCall),
+    /// The same, for a line that must change nothing.
+    #[serde(skip)]
+    Inspect(InspectCall),
     /// Rename a definition or move a file, writing to the disk.
     #[serde(skip)]
     Refactor(RefactorRequest),
@@ -112,11 +124,22 @@ pub struct ExecCall {
     pub max_output_chars: Option<usize>,
 }
 
-impl ExecCall {
-    /// Some models fill in every optional parameter, with nothing.
-    pub(crate) fn room(&self) -> usize {
-        self.max_output_chars.filter(|&chars| chars > 0).unwrap_or(40_000)
-    }
+/// A line of workspace commands that only look.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct InspectCall {
+    /// A command line, such as `search retry src && read src/net.py 10 40`.
+    pub cmd: String,
+    /// Where the output is cut; 40000 by default.
+    pub max_output_chars: Option<usize>,
+}
+
+/// How many characters of an answer a model is given, unless it asks for more.
+pub const DEFAULT_ROOM: usize = 40_000;
+
+/// Some models fill in every optional parameter, with nothing.
+pub(crate) fn room(max_output_chars: Option<usize>) -> usize {
+    max_output_chars.filter(|&chars| chars > 0).unwrap_or(DEFAULT_ROOM)
 }
 
 /// What to check.
@@ -167,11 +190,11 @@ impl Response {
             Self::Status(status) => status.to_string().into(),
             Self::Doctor(diagnosis) => diagnosis.to_string().into(),
             Self::Cache(report) => report.to_string().into(),
+            Self::Checkers(list) => list.to_string().into(),
             Self::Workspace(_)
             | Self::CompareDisks(_)
             | Self::Turn(_)
             | Self::StrandedUses(_)
-            | Self::Checkers(_)
             | Self::Done(()) => "".into(),
             Self::Verify(Report { text, .. })
             | Self::CheckNow(Checked { report: Report { text, .. }, .. })

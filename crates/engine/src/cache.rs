@@ -13,6 +13,8 @@ use crate::Error;
 pub(crate) const GIT_INDEXES: &str = "git-indexes";
 /// Where sessions leave the changes that are unchecked or left errors.
 pub(crate) const UNFINISHED_TURNS: &str = "turns";
+/// Where the hooks of other agents keep each session from one event to the next.
+pub const HOOK_SESSIONS: &str = "sessions";
 
 /// What the cache holds, or held until it was cleared.
 #[derive(Debug, Serialize, TS)]
@@ -49,7 +51,7 @@ pub(crate) fn report(clear: bool) -> Result<CacheReport, Error> {
             stored.remove().map_err(cannot_clear)?;
         }
     }
-    for other in [GIT_INDEXES, UNFINISHED_TURNS, sextant_checkers::CACHE_FOLDER]
+    for other in [GIT_INDEXES, UNFINISHED_TURNS, HOOK_SESSIONS, sextant_checkers::CACHE_FOLDER]
         .map(|name| folder.join(name))
     {
         if clear && other.exists() {

@@ -1,5 +1,6 @@
 //! The project's own checkers: whether they may run, and how a host hears of them.
 
+use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -48,6 +49,22 @@ pub struct CheckerList {
     pub question: Option<ConsentQuestion>,
     /// For the model, where it must run those that are due itself.
     pub advice: Option<String>,
+}
+
+impl fmt::Display for CheckerList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.lines.is_empty() {
+            return f.write_str("No checker was found, or the `checkers` setting is \"off\".");
+        }
+        f.write_str(&self.lines.join("\n"))?;
+        if self.question.is_some() {
+            f.write_str(
+                "\n\n`sextant checkers --allow` lets them run after each turn: on this machine, outside \
+                 any sandbox or permission rule, with any build script that the agent has just written.",
+            )?;
+        }
+        Ok(())
+    }
 }
 
 /// The question that a host puts once for each project.
@@ -135,6 +152,8 @@ impl ProjectCheckers {
         if consent.as_ref().is_some_and(|it| !it.allows_any()) {
             return check(None);
         }
+        // They take seconds, and must know if the files change meanwhile.
+        project.index.set_scans_once(false);
         let host = Host {
             deadline: Instant::now() + patience,
             is_interrupted: &|| self.interruptions.load(Ordering::SeqCst) > 0,
@@ -188,6 +207,25 @@ impl ProjectCheckers {
                 )
             }),
         })
+    }
+
+    /// Lists them all, with `is_allowed` as the user's answer for each if there is one.
+    pub(crate) fn consent_to_all(
+        &self,
+        project: &Project,
+        is_allowed: Option<bool>,
+    ) -> Result<CheckerList, Error> {
+        let list = |again| self.list(&project.index, &[], ListCheckers { all: true, again });
+        if let Some(is_allowed) = is_allowed {
+            if self.setting != CheckersSetting::Ask {
+                return Err(Error::new("the `checkers` setting decides for every project")
+                    .with_hint(Some("set it to \"ask\" to answer for each")));
+            }
+            if let Some(question) = list(true)?.question {
+                self.answer(project, &question.checkers, is_allowed);
+            }
+        }
+        list(false)
     }
 
     pub(crate) fn answer(&self, project: &Project, asked: &[Invocation], is_allowed: bool) {

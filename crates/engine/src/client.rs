@@ -1,12 +1,14 @@
 //! One user of a project: a command, an MCP session or a Pi session.
 
 use std::borrow::Cow;
+use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use parking_lot::Mutex;
 use sextant_checkers::Effort;
+use sextant_index::Root;
 use sextant_verify::Turn;
 use sextant_workspace::{Caller, Workspace, WorkspaceRequest};
 
@@ -15,7 +17,7 @@ use crate::compile::compile;
 use crate::settings::Settings;
 use crate::withholding::Withholding;
 use crate::{
-    Error, Options, Project, Request, Response, VerifyRequest, cache, doctor, error, explore,
+    Error, Options, Project, Request, Response, VerifyRequest, api, cache, doctor, error, explore,
     navigate, status, turn, workspace,
 };
 
@@ -33,7 +35,12 @@ pub struct Client {
 impl Client {
     /// A client of the project that holds `folder`.
     pub fn open(folder: &Path, options: Options) -> Result<Self, Error> {
-        let project = Project::open(folder, options)?;
+        Ok(Self::at(Root::find(folder)?, options))
+    }
+
+    /// A client of `root`, in its working folder.
+    pub fn at(root: Root, options: Options) -> Self {
+        let project = Project::open(root, options);
         let settings = Settings::read();
         let turn = Arc::<Mutex<Turn>>::default();
         let workspace = workspace::open(&project.index, settings.clone(), turn.clone());
@@ -42,7 +49,38 @@ impl Client {
             workspace::keep_sweeping(&workspace);
         }
         let checkers = ProjectCheckers::new(&settings);
-        Ok(Self { project, settings, turn, checkers, withholding: Mutex::default(), workspace })
+        Self { project, settings, turn, checkers, withholding: Mutex::default(), workspace }
+    }
+
+    /// The tree that it serves.
+    pub fn root(&self) -> &Root {
+        self.project.index.root()
+    }
+
+    /// Whether its turn has a baseline.
+    pub fn has_turn(&self) -> bool {
+        self.turn.lock().has_begun()
+    }
+
+    /// Runs `work` on the turn that is parked at `file`, and parks it again. Also returns
+    /// whether some of its work is unchecked or left errors.
+    pub fn with_parked_turn<T>(
+        &self,
+        file: &Path,
+        work: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<(T, bool), Error> {
+        let (session, timeouts) = (&self.checkers.session, file.with_extension("timeouts"));
+        let known = fs::read(&timeouts).ok().and_then(|it| serde_json::from_slice(&it).ok());
+        session.resume(known.clone().unwrap_or_default());
+        *self.turn.lock() = Turn::unpark(file);
+        let answer = work()?;
+        let mut turn = self.turn.lock();
+        let cannot = |error| Error::new(format!("cannot write {}: {error}", file.display()));
+        turn.park(file).map_err(cannot)?;
+        if session.timeouts() != known.unwrap_or_default() {
+            _ = serde_json::to_vec(&session.timeouts()).map(|it| fs::write(timeouts, it));
+        }
+        Ok((answer, turn.is_open()))
     }
 
     /// Answers a request. A panic ends that request and no other.
@@ -69,10 +107,15 @@ impl Client {
         }
     }
 
+    /// Stores the tree, so that the next process need not read the files that changed.
+    pub fn save_index(&self) {
+        self.project.index.save();
+    }
+
     /// Leaves the cache as useful as can be to the next process, and removes what has expired.
     pub fn finish(&self) {
         self.turn.lock().suspend(&self.project.index);
-        self.project.index.save();
+        self.save_index();
         self.workspace.sweeper()();
     }
 
@@ -111,8 +154,12 @@ impl Client {
             Request::Exec(line) => Response::Exec(self.workspace.exec(&line, Caller::CommandLine)),
             Request::Refactor(request) => Response::Refactor(self.workspace.refactor(&request)),
             Request::ExecCall(call) => {
-                Response::Exec(self.workspace.exec(&call.line, Caller::Tool).cut_to(call.room()))
+                let reply = self.workspace.exec(&call.line, Caller::Tool);
+                Response::Exec(reply.cut_to(api::room(call.max_output_chars)))
             }
+            Request::Inspect(call) => Response::Exec(
+                self.workspace.inspect(&call.cmd).cut_to(api::room(call.max_output_chars)),
+            ),
 
             Request::Context(prompt) => Response::Compile(turn::context(index, settings, prompt)?),
             Request::BeginTurn(prompt) => {
@@ -129,6 +176,13 @@ impl Client {
                     checkers.session.shell_started(index, &call.id, script);
                 }
                 Response::Done(self.turn.lock().tool_started(index, &call)?)
+            }
+            Request::ToolRunning(call) => {
+                self.turn.lock().tool_running(index.root(), &call);
+                Response::Done(())
+            }
+            Request::StopWaiting(ids) => {
+                Response::Done(self.turn.lock().stop_waiting(index, &ids)?)
             }
             Request::DialogClosed { opened_at, closed_at } => {
                 let time = |millis| UNIX_EPOCH + Duration::from_millis(millis);
@@ -162,6 +216,9 @@ impl Client {
             Request::AllowCheckers { checkers: asked, is_allowed } => {
                 checkers.answer(project, &asked, is_allowed);
                 Response::Done(())
+            }
+            Request::Consent(answer) => {
+                Response::Checkers(checkers.consent_to_all(project, answer)?)
             }
             Request::Interrupt {} => {
                 checkers.resume();

@@ -31,11 +31,13 @@ pub struct Check {
 }
 
 impl Check {
-    fn fine(name: &'static str, detail: impl fmt::Display) -> Self {
+    /// Nothing is wrong.
+    pub fn fine(name: &'static str, detail: impl fmt::Display) -> Self {
         Self { name, detail: printable(&detail.to_string()).into_owned(), remedy: None }
     }
 
-    fn fault(name: &'static str, detail: impl fmt::Display, remedy: &str) -> Self {
+    /// Something is.
+    pub fn fault(name: &'static str, detail: impl fmt::Display, remedy: &str) -> Self {
         Self { remedy: Some(remedy.to_owned()), ..Self::fine(name, detail) }
     }
 }
@@ -154,8 +156,8 @@ fn optional_program(name: &'static str, programs: &[&str]) -> Check {
 impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for Check { name, detail, remedy } in &self.checks {
-            writeln!(f, "{} {name:<10} {detail}", if remedy.is_some() { '✗' } else { '✓' })?;
-            remedy.iter().try_for_each(|remedy| writeln!(f, "  {:<10} remedy: {remedy}", ""))?;
+            writeln!(f, "{} {name:<11} {detail}", if remedy.is_some() { '✗' } else { '✓' })?;
+            remedy.iter().try_for_each(|remedy| writeln!(f, "  {:<11} remedy: {remedy}", ""))?;
         }
         Ok(())
     }

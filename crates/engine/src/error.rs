@@ -25,7 +25,8 @@ impl Error {
         Self { message: printable(&message.to_string()).into_owned(), hint: None }
     }
 
-    pub(crate) fn with_hint(self, hint: Option<impl Display>) -> Self {
+    /// The same, with a remedy if there is one.
+    pub fn with_hint(self, hint: Option<impl Display>) -> Self {
         Self { hint: hint.map(|hint| printable(&hint.to_string()).into_owned()), ..self }
     }
 
@@ -56,7 +57,7 @@ impl From<sextant_index::Error> for Error {
 }
 
 /// Runs `work`, and makes an error of its panic.
-pub(crate) fn contain_panic<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+pub fn contain_panic<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))
 }
 

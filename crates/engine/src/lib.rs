@@ -30,19 +30,20 @@ mod turn;
 mod withholding;
 mod workspace;
 
-pub use api::{Event, ExecCall, Request, Response, VerifyRequest};
-pub use cache::CacheReport;
+pub use api::{DEFAULT_ROOM, Event, ExecCall, InspectCall, Request, Response, VerifyRequest};
+pub use cache::{CacheReport, HOOK_SESSIONS};
 pub use checkers::{CheckerList, ListCheckers};
 pub use client::Client;
-pub use doctor::Diagnosis;
-pub use error::Error;
+pub use doctor::{Check, Diagnosis};
+pub use error::{Error, contain_panic};
 pub use log::start_logging;
 pub use navigate::{Definitions, Lookup, References};
-pub use project::{Listener, Options, Project};
+pub use project::{Life, Listener, Options, Project};
 pub use roam::RoamVerdict;
+pub use settings::{Settings, with_comments};
 pub use sextant_checkers::{Invocation, ShellResult};
 pub use sextant_context::{CompileRequest, CompileResponse};
-pub use sextant_index::{parent_process_id, survive_file_size_limit};
+pub use sextant_index::{Root, parent_process_id, survive_file_size_limit};
 pub use sextant_verify::{Report, StrandedUses, ToolCall, TurnReport};
 pub use sextant_workspace::{
     ExecRequest, ExecResponse, Observation, RefactorRequest, RefactorResponse, Refactoring,
@@ -50,7 +51,7 @@ pub use sextant_workspace::{
 };
 pub use status::{IndexReport, Status};
 pub use turn::{BeginTurn, CheckNow, Checked, Outcome, Prompt, Stop, Verdict};
-pub use withholding::ReadGuards;
+pub use withholding::{Denial, ReadGuards};
 
 /// The version of the engine, which the extension expects to match its own.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,14 +1,13 @@
 //! What all clients of one working tree share: its index, and the work that keeps that fresh.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use sextant_index::{Index, Root};
 
+use crate::Event;
 use crate::background::Background;
 use crate::progress::Meter;
-use crate::{Error, Event};
 
 /// Set it to make a server scan for each request, as it does on systems without inotify.
 pub(crate) const NO_WATCH_VARIABLE: &str = "SEXTANT_NO_WATCH";
@@ -20,12 +19,22 @@ pub(crate) fn may_watch() -> bool {
 /// Hears of what happens outside any answer.
 pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 
+/// How long a process lives. A duration is how long a request may wait for a large tree to be parsed.
+#[derive(Clone, Copy)]
+pub enum Life {
+    /// One command, which waits for all that it needs.
+    Command,
+    /// One event of another agent. All its requests are about the same moment.
+    Hook(Duration),
+    /// A server, which also watches the tree and indexes in the background.
+    Server(Duration),
+}
+
 /// How a [`Project`] behaves.
 #[derive(Clone)]
 pub struct Options {
-    /// For a server: how long a request may wait for a large tree to be parsed. A server also
-    /// watches the tree, and indexes in the background. None for a single command.
-    pub patience: Option<Duration>,
+    /// What kind of process this is.
+    pub life: Life,
     /// The user named this very folder, so it may be the home folder or `/`.
     pub is_explicit: bool,
     /// Told of progress and warnings.
@@ -34,7 +43,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { patience: None, is_explicit: false, listener: Arc::new(drop) }
+        Self { life: Life::Command, is_explicit: false, listener: Arc::new(drop) }
     }
 }
 
@@ -46,22 +55,27 @@ pub struct Project {
 }
 
 impl Project {
-    /// The project that holds `folder`. A server's starts indexing at once.
-    pub fn open(folder: &Path, options: Options) -> Result<Arc<Self>, Error> {
+    /// A server's starts indexing at once.
+    pub fn open(root: Root, options: Options) -> Arc<Self> {
         sextant_lang::register();
-        let Options { patience, is_explicit, listener } = options;
+        let Options { life, is_explicit, listener } = options;
+        let is_server = matches!(life, Life::Server(_));
         let meter = Arc::new(Meter::new(listener.clone()));
         let request_meter = meter.clone();
         let options = sextant_index::Options {
-            watch: patience.is_some() && may_watch(),
-            patience,
+            watch: is_server && may_watch(),
+            patience: match life {
+                Life::Command => None,
+                Life::Hook(patience) | Life::Server(patience) => Some(patience),
+            },
+            scans_once: matches!(life, Life::Hook(_)),
             is_explicit,
             on_progress: Some(Arc::new(move |progress| request_meter.report(progress))),
             ..Default::default()
         };
-        let index = Arc::new(Index::new(Root::find(folder)?, options));
-        let background = patience.map(|_| Background::start(index.clone(), meter));
-        Ok(Arc::new(Self { index, listener, background }))
+        let index = Arc::new(Index::new(root, options));
+        let background = is_server.then(|| Background::start(index.clone(), meter));
+        Arc::new(Self { index, listener, background })
     }
 
     pub(crate) fn is_served(&self) -> bool {

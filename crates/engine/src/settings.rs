@@ -28,21 +28,22 @@ pub(crate) enum AnalysisBackend {
     Roam,
 }
 
+/// What the user has set, and the defaults.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
-pub(crate) struct Settings {
+pub struct Settings {
     /// Give the model the code that each prompt is about.
-    inject_context: bool,
+    pub inject_context: bool,
     /// The most characters injected for one prompt.
     #[schemars(range(min = *BUDGETS.start(), max = *BUDGETS.end()))]
     pub(crate) context_budget: usize,
     /// How long a prompt waits for its context. ROAM_COMPILE_TIMEOUT overrides it.
     #[schemars(range(min = 1))]
-    compile_timeout_ms: u64,
+    pub compile_timeout_ms: u64,
     /// Gitignore patterns of files whose text is never sent unasked, nor by rp_exec.
     never_quote: Vec<String>,
     /// Check what each turn changed, and ask the model to fix what it broke.
-    verify: bool,
+    pub verify: bool,
     /// Verify rules to switch off.
     #[schemars(with = "Vec<Rule>")]
     pub(crate) disabled_rules: Vec<String>,
@@ -52,7 +53,7 @@ pub(crate) struct Settings {
     pub(crate) check_commands: Vec<String>,
     /// How long the check after a turn may take. ROAM_VERIFY_TIMEOUT overrides it.
     #[schemars(range(min = 1))]
-    verify_timeout_ms: u64,
+    pub verify_timeout_ms: u64,
     /// What computes the context and the check.
     pub(crate) analysis_backend: AnalysisBackend,
     /// Draw each tool call in two lines.
@@ -108,7 +109,8 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub(crate) fn read() -> Self {
+    /// Those of the settings file.
+    pub fn read() -> Self {
         let bytes = |owner| path(owner).and_then(|it| fs::read(it).ok()).unwrap_or_default();
         Self::from_files(&bytes("repoprompt-cli"), &bytes("sextant"))
     }
@@ -141,19 +143,23 @@ pub(crate) fn path(owner: &str) -> Option<PathBuf> {
     Some(folder.join("extensions").join(owner).join("config.json"))
 }
 
-/// Each key of a settings file with its value, repeats included; none if it is no JSON object.
-pub(crate) fn parse(bytes: &[u8]) -> Option<Vec<(String, Value)>> {
-    let text = String::from_utf8_lossy(bytes);
-    let with_comments = jsonc_parser::ParseOptions {
+/// The grammar of settings files: JSON, with comments and trailing commas.
+pub fn with_comments() -> jsonc_parser::ParseOptions {
+    jsonc_parser::ParseOptions {
         allow_comments: true,
         allow_trailing_commas: true,
         allow_loose_object_property_names: false,
         allow_missing_commas: false,
         allow_single_quoted_strings: false,
         ..Default::default()
-    };
+    }
+}
+
+/// Each key of a settings file with its value, repeats included; none if it is no JSON object.
+pub(crate) fn parse(bytes: &[u8]) -> Option<Vec<(String, Value)>> {
+    let text = String::from_utf8_lossy(bytes);
     let text = text.trim_start_matches('\u{feff}');
-    match jsonc_parser::parse_to_ast(text, &Default::default(), &with_comments).ok()?.value {
+    match jsonc_parser::parse_to_ast(text, &Default::default(), &with_comments()).ok()?.value {
         None => Some(Vec::new()),
         Some(jsonc_parser::ast::Value::Object(Object { properties, .. })) => Some(
             properties.into_iter().map(|it| (it.name.into_string(), it.value.into())).collect(),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sextant_context::{CompileRequest, CompileResponse};
 use sextant_index::{Index, folders};
 use sextant_verify::checkers::{self, Checkers};
-use sextant_verify::{Error as VerifyError, Report, StrandedUses, Turn, TurnReport};
+use sextant_verify::{Error as VerifyError, Reaction, Report, StrandedUses, Turn, TurnReport};
 use ts_rs::TS;
 
 use crate::cache::UNFINISHED_TURNS;
@@ -18,7 +18,7 @@ const RELAY_MS: u32 = 250;
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Prompt {
-    /// The prompt and its conversation. The budget is that of the settings.
+    /// The prompt and its conversation. Its budget can only lower that of the settings.
     #[serde(flatten)]
     pub request: CompileRequest,
     /// How long the host waits.
@@ -91,6 +91,22 @@ pub enum Outcome {
     Roam(RoamVerdict),
 }
 
+impl Outcome {
+    /// What the host is to do.
+    pub fn reaction(&self) -> &Reaction {
+        let (Self::Embedded(TurnReport { reaction, .. })
+        | Self::Roam(RoamVerdict { reaction, .. })) = self;
+        reaction
+    }
+
+    /// The findings, for people.
+    pub fn text(&self) -> &str {
+        let (Self::Embedded(TurnReport { report: Report { text, .. }, .. })
+        | Self::Roam(RoamVerdict { text, .. })) = self;
+        text
+    }
+}
+
 /// A prompt has arrived.
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
@@ -110,7 +126,7 @@ pub(crate) fn context(
     settings: &Settings,
     Prompt { request, timeout_ms }: Prompt,
 ) -> Result<CompileResponse, Error> {
-    let budget = settings.context_budget;
+    let budget = settings.context_budget.min(request.budget.unwrap_or(usize::MAX));
     if settings.analysis_backend == AnalysisBackend::Roam {
         return roam::compile(index.root(), &request.prompt, budget, for_roam(timeout_ms));
     }

@@ -1,6 +1,6 @@
 //! Keeps the root's list of withheld files in step with the settings file and with Pi's hooks.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::Deserialize;
@@ -20,6 +20,18 @@ pub struct ReadGuards {
     pub refused: Vec<Refusal>,
     /// The tool is switched off.
     pub is_off: bool,
+    /// All that another agent's settings keep from its model, in place of any earlier list.
+    #[serde(skip)]
+    pub denied: Vec<Denial>,
+}
+
+/// Files that another agent may not read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Denial {
+    /// An absolute path, which may have wildcards.
+    pub glob: PathBuf,
+    /// Which rule says so.
+    pub reason: String,
 }
 
 /// A read that a hook refused.
@@ -71,12 +83,11 @@ impl Withholding {
             self.withheld.refuse(Path::new(path), reason);
         }
         self.guards.refused.extend(news.refused);
-        self.guards.is_off = news.is_off;
-        root.withhold(if news.is_off {
-            Withheld::everything(READ_IS_OFF)
-        } else {
-            self.withheld.clone()
-        });
+        (self.guards.is_off, self.guards.denied) = (news.is_off, news.denied);
+        let mut withheld =
+            if news.is_off { Withheld::everything(READ_IS_OFF) } else { self.withheld.clone() };
+        self.guards.denied.iter().for_each(|it| withheld.deny(&it.glob, &it.reason));
+        root.withhold(withheld);
     }
 }
 

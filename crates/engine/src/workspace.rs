@@ -21,7 +21,7 @@ use crate::{Error, explore};
 const BUILDER_FILES: usize = 10;
 
 pub(crate) fn open(index: &Arc<Index>, settings: Settings, turn: Arc<Mutex<Turn>>) -> Workspace {
-    let folder = index.root().path().join(index.root().working_folder());
+    let folder = index.root().working_path();
     let git_cache = folders::cache().map(|folder| folder.join(GIT_INDEXES));
     let services = Services { index: index.clone(), settings, turn };
     Workspace::new(folder, folders::state(), git_cache, Arc::new(services))

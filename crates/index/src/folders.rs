@@ -1,5 +1,6 @@
 //! Where Sextant keeps things, outside the user's tree.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
@@ -25,6 +26,15 @@ pub fn state() -> Option<PathBuf> {
 /// Creates a folder, and any above it, that only its owner can enter.
 pub fn create_private(path: &Path) -> io::Result<()> {
     platform::private_folder_builder().recursive(true).create(path)
+}
+
+/// Replaces `file` all at once, in a folder that only its owner can enter.
+pub fn write_private(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    create_private(folder)?;
+    let mut new = tempfile::NamedTempFile::new_in(folder)?;
+    new.write_all(bytes)?;
+    Ok(new.persist(file).map(drop)?)
 }
 
 /// A file name that stands for `path`: its last part, for people, and a hash of the whole.

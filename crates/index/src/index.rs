@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use crate::ingest::Deadlines;
 use crate::live::{Failure, Live, Reading};
 use crate::store::StoreError;
-use crate::{Error, Root, Snapshot, Totals, Tree, folders, root, threads};
+use crate::{Error, Root, Snapshot, Totals, Tree, folders, threads};
 
 /// How often an answer is worked out again because files changed under it.
 const STALE_RETRIES: usize = 5;
@@ -29,6 +29,8 @@ pub struct Options {
     /// How long a request may spend parsing a large tree before it answers in part and leaves the
     /// rest to [`Index::work_off_batch`]. None to always finish.
     pub patience: Option<Duration>,
+    /// Scan for the first request alone, since all of this process's are about the same moment.
+    pub scans_once: bool,
     /// The user asked for this very folder, so it may be the home folder or `/`.
     pub is_explicit: bool,
     /// Told of each file that a request indexes.
@@ -41,6 +43,7 @@ impl Default for Options {
             cache: folders::cache(),
             watch: false,
             patience: None,
+            scans_once: false,
             is_explicit: false,
             on_progress: None,
         }
@@ -152,6 +155,11 @@ impl Index {
         true
     }
 
+    /// Changes [`Options::scans_once`], as before work during which the files may change.
+    pub fn set_scans_once(&self, scans_once: bool) {
+        self.state.lock().options.scans_once = scans_once;
+    }
+
     /// Stores the tree, so that the next process need not read the files that changed.
     pub fn save(&self) {
         self.tend(|live| live.save(&self.root));
@@ -181,10 +189,7 @@ impl Index {
         mut work: impl FnMut(&mut Live, &Options) -> Result<T, Failure> + Send,
     ) -> Result<T, Error> {
         let state = &mut *self.state.lock();
-        if state.live.is_none()
-            && !state.options.is_explicit
-            && root::is_home_or_top(self.root.path())
-        {
+        if state.live.is_none() && !state.options.is_explicit && self.root.is_home_or_top() {
             return Err(Error::NotAProject(self.root.path().to_owned()));
         }
         let mut failures = 0;

@@ -101,6 +101,7 @@ impl Live {
                 let repositories = self.tree.top.all_folders().filter(|it| it.is_repository());
                 repositories.for_each(|top| self.suspects.add_folder(&top.path));
             }
+            None if options.scans_once => {}
             None => self.suspects.add_subtree(""),
         }
         let Scanned { mut tree, mut unread } =

@@ -53,6 +53,35 @@ impl Root {
         })
     }
 
+    /// The same root with `folder` as its working folder, if its tree holds that.
+    pub fn enter(&self, folder: &Path) -> Option<Self> {
+        let working_folder = relative(&dunce::canonicalize(folder).ok()?, &self.path)?;
+        let is_left_out = tree::lineage(&working_folder).any(|it| is_worktree(&self.path.join(it)))
+            || !working_folder.is_empty() && ignores::ignores_folder(&self.path, &working_folder);
+        (!is_left_out).then(|| Self { working_folder, withheld: Arc::default(), ..self.clone() })
+    }
+
+    /// The working folder, absolute.
+    pub fn working_path(&self) -> PathBuf {
+        self.path.join(&self.working_folder).components().collect()
+    }
+
+    /// Whether it is the home folder or `/`, which hold everything and so are no project.
+    pub fn is_home_or_top(&self) -> bool {
+        is_home_or_top(&self.path)
+    }
+
+    /// Whether its repository has, or had, more than one working tree.
+    pub fn has_other_worktrees(&self) -> bool {
+        crate::disk::children(&self.origin().join("worktrees")).next().is_some()
+            && self.repository.is_some()
+    }
+
+    /// Whether both are working trees of one repository, or are the same folder.
+    pub fn shares_repository(&self, other: &Self) -> bool {
+        self.origin() == other.origin()
+    }
+
     /// The root, absolute and with links resolved.
     pub fn path(&self) -> &Path {
         &self.path
@@ -123,7 +152,7 @@ impl Root {
     /// The index's path for one that is absolute or starts from the working folder. None if it
     /// leads out of the root. The file need not exist.
     pub fn locate(&self, path: &Path) -> Option<String> {
-        let mut absolute = self.path.join(&self.working_folder);
+        let mut absolute = self.working_path();
         for component in path.components() {
             match component {
                 Component::ParentDir => drop(absolute.pop()),
@@ -145,6 +174,12 @@ impl Root {
 pub(crate) fn is_home_or_top(folder: &Path) -> bool {
     let home = env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
     folder.parent().is_none() || home.is_some_and(|home| home == folder)
+}
+
+/// Whether `folder` is a further working tree of a repository that lives elsewhere.
+pub(crate) fn is_worktree(folder: &Path) -> bool {
+    Repository::at(folder).is_some_and(|git| git.is_linked_worktree())
+        || folder.join(".jj/repo").is_file()
 }
 
 pub(crate) fn is_jj_workspace(folder: &Path) -> bool {

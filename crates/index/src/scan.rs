@@ -14,11 +14,10 @@ use rustc_hash::FxHashSet;
 use sextant_facts::Dialect;
 
 use crate::file::State;
-use crate::git::Repository;
 use crate::ignores::{Chain, GENERATED_FOLDER_MARKERS, RULE_SOURCES, Rules};
 use crate::platform::{Stamp, Watcher};
 use crate::tree::{join, split};
-use crate::{Error, File, Folder, MAX_FILE_BYTES, Skip, Tree};
+use crate::{Error, File, Folder, MAX_FILE_BYTES, Skip, Tree, root};
 
 /// The most files that a root may hold.
 pub const MAX_FILES: usize = 500_000;
@@ -320,10 +319,7 @@ impl Listing {
         entries.dedup_by(|a, b| a.0 == b.0);
         let has =
             |name: &&str| entries.binary_search_by(|(other, _)| other.as_str().cmp(name)).is_ok();
-        let is_worktree = || {
-            (has(&".git") && Repository::at(folder).is_some_and(|git| git.is_linked_worktree()))
-                || (has(&".jj") && folder.join(".jj/repo").is_file())
-        };
+        let is_worktree = || (has(&".git") || has(&".jj")) && root::is_worktree(folder);
         if !is_top && (is_worktree() || GENERATED_FOLDER_MARKERS.iter().any(has)) {
             return Self::default();
         }

@@ -6,6 +6,8 @@ use gix_ignore::glob::pattern::Case;
 use gix_ignore::glob::{Pattern, wildmatch};
 use rustc_hash::FxHashMap;
 
+use crate::disk::with_slashes;
+
 const LISTED: &str = "the `neverQuote` setting covers it";
 const CASE: Case =
     if cfg!(any(target_os = "macos", windows)) { Case::Fold } else { Case::Sensitive };
@@ -16,6 +18,15 @@ pub struct Withheld {
     everything: Option<String>,
     patterns: Vec<Pattern>,
     refused: FxHashMap<PathBuf, String>,
+    denied: Vec<Denied>,
+}
+
+/// A rule of another agent's, which starts at one folder.
+#[derive(Clone, Debug)]
+struct Denied {
+    base: PathBuf,
+    listed: Withheld,
+    reason: String,
 }
 
 impl Withheld {
@@ -48,9 +59,24 @@ impl Withheld {
         self.refused.insert(real.unwrap_or_else(|| path.to_owned()), reason);
     }
 
+    /// Withholds what the absolute `glob` matches, and all beneath that.
+    pub fn deny(&mut self, glob: &Path, reason: &str) {
+        let is_plain = |it: &&Path| !it.to_string_lossy().contains(['*', '?', '[']);
+        let real = |it| Some((it, dunce::canonicalize(it).ok()?));
+        let Some((start, base)) = glob.ancestors().filter(is_plain).find_map(real) else { return };
+        let rest = with_slashes(glob.strip_prefix(start).unwrap_or(glob));
+        // What cannot be read as a pattern covers all that it might have meant.
+        let listed = Self::matching(&[format!("/{rest}")]).ok().filter(|_| !rest.is_empty());
+        let listed = listed.unwrap_or_else(|| Self::everything(""));
+        self.denied.push(Denied { base, listed, reason: reason.to_owned() });
+    }
+
     /// Whether nothing is withheld.
     pub fn is_empty(&self) -> bool {
-        self.everything.is_none() && self.patterns.is_empty() && self.refused.is_empty()
+        self.everything.is_none()
+            && self.patterns.is_empty()
+            && self.refused.is_empty()
+            && self.denied.is_empty()
     }
 
     /// Whether a hook has refused any file.
@@ -70,13 +96,20 @@ impl Withheld {
             let mut relative = bases.iter().filter_map(|base| path.strip_prefix(base).ok());
             relative.any(|path| self.lists(path))
         };
-        let refusal = self.everything.as_ref().or_else(|| self.refused.get(path));
+        let denial = || {
+            let covers = |it: &&Denied| {
+                path.starts_with(&it.base)
+                    && it.listed.reason(path, std::slice::from_ref(&it.base)).is_some()
+            };
+            self.denied.iter().find(covers).map(|it| &it.reason)
+        };
+        let refusal = self.everything.as_ref().or_else(|| self.refused.get(path)).or_else(denial);
         refusal.map(String::as_str).or_else(|| is_listed().then_some(LISTED))
     }
 
     /// As in git, `!` cannot bring back a file whose folder is listed.
     fn lists(&self, path: &Path) -> bool {
-        let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let path = with_slashes(path);
         let mut ends = path.match_indices('/').map(|(slash, _)| slash).chain([path.len()]);
         ends.any(|end| {
             let (part, is_folder) = (&path[..end], Some(end < path.len()));

@@ -143,6 +143,22 @@ impl Workspace {
         self.reply(self.try_exec(request, caller, &[])).reply
     }
 
+    /// As [`Self::exec`] for a model, but a line that would change a file or the selection is refused.
+    pub fn inspect(&self, cmd: &str) -> ExecResponse {
+        let only_looks = || {
+            let roots = &Roots::new(&self.site.folder, &[]).ok()?;
+            let line = language::parse(cmd, &Guard::new(&self.site, roots, None)).ok()?;
+            let looks = |it: &language::Call| commands::only_looks(it) || it.is_refactoring();
+            Some(!gates::writes(&line) && line.calls().all(looks))
+        };
+        if only_looks() == Some(false) {
+            let text = "Blocked: this line may change a file or the selection, so none of it ran. \
+                        Send it to `exec`.";
+            return ExecResponse { ok: false, text: text.to_owned() };
+        }
+        self.exec(&ExecRequest::new(cmd), Caller::Tool)
+    }
+
     /// Renames or moves for the command line, which may change any file of the project.
     pub fn refactor(&self, request: &RefactorRequest) -> RefactorResponse {
         let (words, takes_likely) = match &request.refactoring {

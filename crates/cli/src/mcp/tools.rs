@@ -1,19 +1,25 @@
 //! The tools' names, descriptions and schemas.
 
+use std::path::PathBuf;
+
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RestrictFormats;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 use sextant_engine::{
-    CompileRequest, CompileResponse, Definitions, Error, ExecCall, ExecResponse, Lookup,
-    References, Report, Request, VerifyRequest,
+    CompileRequest, CompileResponse, Definitions, Error, ExecCall, ExecResponse, InspectCall,
+    Lookup, References, Report, Request, VerifyRequest,
 };
 
-pub(super) fn list() -> Vec<Tool> {
+const FOLDER: &str = "folder";
+/// Claude Code otherwise shows a tool's name alone, until the model searches for it.
+const ALWAYS_LOADED: [&str; 2] = ["compile", "verify"];
+
+pub(super) fn list(is_structured: bool) -> Vec<Tool> {
     let read_only = || ToolAnnotations::new().read_only(true);
-    vec![
+    let mut tools = vec![
         tool::<CompileRequest, CompileResponse>(
             "compile",
             "The code that a question or task is about: definitions, callers, tests and ranked \
@@ -44,6 +50,14 @@ pub(super) fn list() -> Vec<Tool> {
              accessor. If none is found, it says what may still use the symbol.",
             read_only(),
         ),
+        tool::<InspectCall, ExecResponse>(
+            "inspect",
+            "Runs one line of workspace commands that only look, joined by && or ;. It is not a \
+             shell. `tree [DIR]`, `search PATTERN [DIR]`, `structure PATH` (signatures only), \
+             `read PATH [START [LIMIT]]`, `git status|diff|log|show|blame`, and `rename` or `move` \
+             with `--dry-run`.",
+            read_only(),
+        ),
         tool::<ExecCall, ExecResponse>(
             "exec",
             "Runs one line of workspace commands, joined by && or ;. It is not a shell. \
@@ -53,7 +67,15 @@ pub(super) fn list() -> Vec<Tool> {
              `git status|diff|log`, `verify`, `select`, `context`. `help` lists them all.",
             ToolAnnotations::new().read_only(false).destructive(true),
         ),
-    ]
+    ];
+    tools.iter_mut().filter(|_| !is_structured).for_each(|tool| tool.output_schema = None);
+    tools
+}
+
+/// Takes out the argument that every tool has. Some models fill in each optional one, with nothing.
+pub(super) fn take_folder(arguments: &mut JsonObject) -> Result<Option<PathBuf>, Error> {
+    let folder: Option<PathBuf> = parse(arguments.remove(FOLDER).unwrap_or_default())?;
+    Ok(folder.filter(|it| !it.as_os_str().is_empty()))
 }
 
 /// The request that a call stands for; none if there is no such tool.
@@ -64,6 +86,7 @@ pub(super) fn request(tool: &str, arguments: JsonObject) -> Option<Result<Reques
         "impls" => parse(arguments).map(Request::Impls),
         "refs" => parse(arguments).map(Request::Refs),
         "verify" => parse(arguments).map(Request::Verify),
+        "inspect" => parse(arguments).map(Request::Inspect),
         "exec" => parse(arguments).map(Request::ExecCall),
         _ => return None,
     })
@@ -74,9 +97,17 @@ fn tool<Input: JsonSchema, Output: JsonSchema>(
     description: &'static str,
     hints: ToolAnnotations,
 ) -> Tool {
-    Tool::new(name, description, schema::<Input>())
+    let mut input = schema::<Input>();
+    input["properties"][FOLDER] = json!({
+        "type": "string",
+        "description": "The folder to work in, if not the first: another worktree of the repository.",
+    });
+    let mut tool = Tool::new(name, description, input)
         .with_raw_output_schema(schema::<Output>().into())
-        .annotate(hints.open_world(false))
+        .annotate(hints.open_world(false));
+    let always = || JsonObject::from_iter([("anthropic/alwaysLoad".to_owned(), true.into())]);
+    tool.meta = ALWAYS_LOADED.contains(&name).then(|| always().into());
+    tool
 }
 
 fn schema<T: JsonSchema>() -> JsonObject {
@@ -85,7 +116,7 @@ fn schema<T: JsonSchema>() -> JsonObject {
     std::mem::take(settings.into_generator().into_root_schema_for::<T>().ensure_object())
 }
 
-fn parse<T: DeserializeOwned>(arguments: JsonObject) -> Result<T, Error> {
-    serde_json::from_value(Value::Object(arguments))
+fn parse<T: DeserializeOwned>(arguments: impl Into<Value>) -> Result<T, Error> {
+    serde_json::from_value(arguments.into())
         .map_err(|error| Error::new(format!("bad arguments: {error}")))
 }

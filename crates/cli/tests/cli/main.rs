@@ -6,6 +6,7 @@ mod commands;
 mod faults;
 #[cfg(unix)]
 mod git;
+mod hooks;
 #[cfg(unix)]
 mod libraries;
 mod logging;
@@ -13,6 +14,7 @@ mod monorepo;
 mod navigation;
 mod refactor;
 mod servers;
+mod setup;
 mod sharing;
 mod withholding;
 
@@ -43,9 +45,19 @@ fn command(project: &Project, program: &str, args: &[&str]) -> Command {
     command.args(args).current_dir(project.path());
     command.env("HOME", project.beside("home")).env("SEXTANT_CACHE_DIR", project.beside("cache"));
     command.env("SEXTANT_STATE_DIR", project.beside("state"));
-    command.env_remove("PI_CODING_AGENT_DIR");
+    command.env("USERPROFILE", project.beside("home"));
+    for variable in ["PI_CODING_AGENT_DIR", "CLAUDE_CONFIG_DIR", "CLAUDE_PROJECT_DIR", "CODEX_HOME"]
+    {
+        command.env_remove(variable);
+    }
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
+}
+
+fn write_home(project: &Project, path: &str, contents: impl AsRef<[u8]>) {
+    let path = project.beside("home").join(path);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(path, contents).unwrap();
 }
 
 fn sextant(project: &Project, args: &[&str]) -> Command {
@@ -87,12 +99,16 @@ impl Server {
     }
 
     fn mcp(project: &Project) -> Self {
-        Self::mcp_from(sextant(project, &["mcp"]))
+        Self::mcp_from(sextant(project, &["mcp", "--structured"]))
     }
 
     fn mcp_from(command: Command) -> Self {
+        Self::mcp_for("test", command)
+    }
+
+    fn mcp_for(client: &str, command: Command) -> Self {
         let mut server = Self::start(command);
-        let client = json!({ "name": "test", "version": "0" });
+        let client = json!({ "name": client, "version": "0" });
         let hello =
             json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
         assert_eq!(server.request("initialize", hello)["result"]["serverInfo"]["name"], "sextant");

@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde_json::{Value, json};
 use sextant_fixture::Project;
 
 use crate::{SHOP, Server, places, run, sextant};
@@ -14,6 +14,7 @@ fn every_mcp_tool_answers_with_json_and_text() {
         ("def", json!({ "target": "total" }), "definitions"),
         ("impls", json!({ "target": "total" }), "definitions"),
         ("refs", json!({ "target": "vat_rate" }), "references"),
+        ("inspect", json!({ "cmd": "tree" }), "ok"),
         ("exec", json!({ "cmd": "tree" }), "ok"),
     ];
     assert_eq!(tools.as_array().unwrap().len(), calls.len());
@@ -24,6 +25,80 @@ fn every_mcp_tool_answers_with_json_and_text() {
         let result = &server.tool(name, arguments)["result"];
         assert!(!result["structuredContent"][field].is_null(), "{result}");
         assert!(!result["content"][0]["text"].as_str().unwrap().is_empty(), "{result}");
+    }
+}
+
+fn text_of(reply: &Value) -> &str {
+    reply["result"]["content"][0]["text"].as_str().unwrap()
+}
+
+#[test]
+fn unless_asked_mcp_answers_in_text_alone() {
+    let project = Project::committed(SHOP);
+    let mut server = Server::mcp_from(sextant(&project, &["mcp"]));
+    let tools = server.request("tools/list", json!({}))["result"]["tools"].take();
+    assert!(tools.as_array().unwrap().iter().all(|it| it["outputSchema"].is_null()));
+    assert_eq!(tools[0]["_meta"], json!({ "anthropic/alwaysLoad": true }));
+    let reply = server.tool("refs", json!({ "target": "vat_rate" }));
+    assert!(
+        reply["result"]["structuredContent"].is_null() && text_of(&reply).contains("shop/bill.py")
+    );
+
+    project.write(
+        "uses.py",
+        format!("from shop.tax import vat_rate\n{}", "vat_rate(1)\n".repeat(9000)),
+    );
+    let reply = server.tool("refs", json!({ "target": "vat_rate", "limit": 10_000 }));
+    assert!(text_of(&reply).len() < 41_000 && text_of(&reply).ends_with("ask for less]"));
+}
+
+#[test]
+fn inspect_runs_nothing_of_a_line_that_would_change_something() {
+    let project = Project::committed(SHOP);
+    let mut server = Server::mcp(&project);
+    let mut inspect = |cmd| text_of(&server.tool("inspect", json!({ "cmd": cmd }))).to_owned();
+    for cmd in [
+        "tree; edit shop/tax.py 20 21",
+        "file create new.txt hi",
+        "rename vat_rate levy",
+        "read shop/tax.py > copy.md",
+        "prompt export copy.md",
+        "select add shop",
+    ] {
+        assert!(inspect(cmd).starts_with("Blocked"), "{cmd}");
+    }
+    assert!(inspect("search vat_rate && rename vat_rate levy --dry-run").contains("levy('eu')"));
+    assert_eq!(project.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn a_call_can_name_a_worktree_of_the_repository_and_no_other_folder() {
+    let (project, other) = (Project::committed(SHOP), Project::committed(SHOP));
+    project.git(&["worktree", "add", ".claude/worktrees/fix"]);
+    let mut server = Server::mcp(&project);
+    let folder = ".claude/worktrees/fix";
+    let edit = |folder| json!({ "cmd": "edit shop/tax.py vat_rate levy", "folder": folder });
+    assert!(text_of(&server.tool("exec", edit(json!(folder)))).ends_with("fix"));
+    let broken = server.tool("verify", json!({ "folder": project.path().join(folder) }));
+    assert!(text_of(&broken).contains("shop/bill.py") && text_of(&broken).ends_with("fix"));
+    assert!(text_of(&server.tool("verify", json!({ "folder": "" }))).starts_with("no changes"));
+    for folder in [json!(other.path()), json!(".."), json!("gone"), json!(7)] {
+        assert_eq!(server.tool("exec", edit(folder))["result"]["isError"], true);
+    }
+    assert_eq!(other.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn mcp_heeds_its_own_clients_rules_for_reading() {
+    let project = Project::committed(SHOP);
+    project.write(".claude/settings.json", r#"{"permissions": {"deny": ["Read(tax.py)"]}}"#);
+    for (client, expected) in [("claude-code", "`Read(tax.py)` covers it"), ("other", "return 20")]
+    {
+        let mut server = Server::mcp_for(client, sextant(&project, &["mcp"]));
+        assert!(
+            text_of(&server.tool("inspect", json!({ "cmd": "read shop/tax.py" })))
+                .contains(expected)
+        );
     }
 }
 

@@ -22,18 +22,29 @@ struct Row {
     folders: u32,
 }
 
+impl Tree {
+    /// Bytes from which the same build of Sextant can make it again.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let row = |folder: &Folder| Row {
+            path: folder.path.clone(),
+            stamp: folder.stamp,
+            rules: folder.rules.as_ref().map(|rules| rules.written.clone()),
+            is_unreadable: folder.is_unreadable,
+            files: folder.files.clone(),
+            folders: folder.folders.len() as u32,
+        };
+        blob::encode(&self.top.all_folders().map(row).collect::<Vec<_>>())
+    }
+
+    /// None if the bytes are damaged.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        Some(Self { top: next_folder(&mut blob::decode::<Vec<Row>>(bytes).ok()?.into_iter())? })
+    }
+}
+
 pub(super) fn save(connection: &Connection, root: &Path, tree: &Tree) -> Result<(), StoreError> {
-    let row = |folder: &Folder| Row {
-        path: folder.path.clone(),
-        stamp: folder.stamp,
-        rules: folder.rules.as_ref().map(|rules| rules.written.clone()),
-        is_unreadable: folder.is_unreadable,
-        files: folder.files.clone(),
-        folders: folder.folders.len() as u32,
-    };
-    let rows: Vec<_> = tree.top.all_folders().map(row).collect();
     let upsert = "INSERT INTO manifests VALUES (?1, ?2) ON CONFLICT DO UPDATE SET tree = ?2";
-    connection.execute(upsert, params![key(root), blob::encode(&rows)])?;
+    connection.execute(upsert, params![key(root), tree.to_bytes()])?;
     Ok(())
 }
 
@@ -42,9 +53,7 @@ pub(super) fn load(connection: &Connection, root: &Path) -> Result<Tree, StoreEr
     let select = "SELECT tree FROM manifests WHERE root = ?";
     let bytes: Option<Vec<u8>> =
         connection.query_row(select, [key(root)], |row| row.get(0)).optional()?;
-    let Some(bytes) = bytes else { return Ok(Tree::default()) };
-    let top = next_folder(&mut blob::decode::<Vec<Row>>(&bytes)?.into_iter());
-    Ok(Tree { top: top.ok_or(StoreError::Corrupt)? })
+    bytes.map_or(Some(Tree::default()), |it| Tree::from_bytes(&it)).ok_or(StoreError::Corrupt)
 }
 
 fn next_folder(rows: &mut impl Iterator<Item = Row>) -> Option<Arc<Folder>> {

@@ -3,6 +3,7 @@
 //! A fault in what it has just written is left for the stop: the definition or the import that the
 //! line needs may be its very next edit.
 
+use bitcode::{Decode, Encode};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
@@ -94,7 +95,7 @@ impl Finding {
 }
 
 /// What the model knows of the uses that it left behind, each by its key.
-#[derive(Default)]
+#[derive(Default, Encode, Decode)]
 pub(crate) struct Told {
     heard: FxHashSet<String>,
     /// The faults in its own lines that the last look found, and kept for the stop.

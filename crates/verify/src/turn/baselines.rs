@@ -5,12 +5,13 @@
 
 use std::collections::BTreeMap;
 
+use bitcode::{Decode, Encode};
 use itertools::Itertools;
 use sextant_index::{BlobId, Root};
 use sextant_syntax::{STACK_BYTES, dialect_in, dialect_of, syntax_errors};
 
 use super::blame::Author;
-use super::ledger::{Content, Ledger, Step, is_same, texts};
+use super::ledger::{Content, Ledger, Sources, Step, is_same};
 use super::spelling::words;
 use crate::baseline::{Baseline, is_code, is_read};
 use crate::diff;
@@ -24,7 +25,7 @@ pub(super) enum Without {
     Possible,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Encode, Decode)]
 struct Versions {
     without_own: Option<Content>,
     without_possible: Option<Content>,
@@ -32,6 +33,7 @@ struct Versions {
     author: Author,
 }
 
+#[derive(Encode, Decode)]
 struct Touched {
     versions: Versions,
     /// What it held earlier, each with its versions then. A file that comes back, as after
@@ -40,7 +42,7 @@ struct Touched {
 }
 
 /// The baselines of the files that the agent has, or may have, changed.
-#[derive(Default)]
+#[derive(Default, Encode, Decode)]
 pub(super) struct Baselines(BTreeMap<String, Touched>);
 
 impl Baselines {
@@ -80,12 +82,21 @@ impl Baselines {
             .collect()
     }
 
+    /// Every content that it holds, with its path.
+    pub(super) fn contents(&mut self) -> impl Iterator<Item = (&String, &mut Content)> {
+        self.0.iter_mut().flat_map(|(path, Touched { versions, history })| {
+            let all = history.iter_mut().map(|(_, then)| then).chain([versions]);
+            let both = all.flat_map(|it| [&mut it.without_own, &mut it.without_possible]);
+            both.flatten().map(move |content| (path, content))
+        })
+    }
+
     pub(super) fn has(&self, path: &str) -> bool {
         self.0.contains_key(path)
     }
 
     /// Returns whether the step may have brought in work of the agent's.
-    pub(super) fn record(&mut self, root: &Root, author: Author, step: Step) -> bool {
+    pub(super) fn record(&mut self, sources: Sources<'_>, author: Author, step: Step) -> bool {
         let start = || Versions {
             without_own: step.before.clone(),
             without_possible: step.before.clone(),
@@ -104,10 +115,10 @@ impl Baselines {
         match (author, earlier) {
             (_, Some((_, then))) => versions.clone_from(then),
             (Author::Agent, None) => {}
-            (Author::Unknown, None) => rebase(root, without_own, &step, Without::Own),
+            (Author::Unknown, None) => rebase(sources, without_own, &step, Without::Own),
             (Author::Other, None) => {
-                rebase(root, without_own, &step, Without::Own);
-                rebase(root, without_possible, &step, Without::Possible);
+                rebase(sources, without_own, &step, Without::Own);
+                rebase(sources, without_possible, &step, Without::Possible);
             }
         }
         author != Author::Other || earlier.is_some()
@@ -135,7 +146,8 @@ impl Baselines {
                 Some(old) => existing.push((path, old)),
             }
         }
-        let old_texts = texts(root, &existing.iter().map(|(_, old)| *old).collect_vec());
+        let old_texts =
+            ledger.sources(root).texts(&existing.iter().map(|(_, old)| *old).collect_vec());
         for ((path, _), text) in existing.into_iter().zip(old_texts) {
             match text {
                 Some(_) => baseline.old_texts.push((path.clone(), text)),
@@ -148,7 +160,7 @@ impl Baselines {
 
 /// Makes someone else's `step` in `baseline` too. A line that both changed is only possibly the
 /// agent's.
-fn rebase(root: &Root, baseline: &mut Option<Content>, step: &Step, without: Without) {
+fn rebase(sources: Sources<'_>, baseline: &mut Option<Content>, step: &Step, without: Without) {
     let merged = || {
         let (ours, ancestor, theirs) =
             (baseline.as_ref(), step.before.as_ref()?, step.after.as_ref()?);
@@ -157,7 +169,7 @@ fn rebase(root: &Root, baseline: &mut Option<Content>, step: &Step, without: Wit
         }
         let empty = Content::of("");
         let [Some(ancestor), Some(our_text), Some(theirs)] =
-            &texts(root, &[ancestor, ours.unwrap_or(&empty), theirs])[..]
+            &sources.texts(&[ancestor, ours.unwrap_or(&empty), theirs])[..]
         else {
             return None;
         };

@@ -3,18 +3,19 @@
 
 use std::hash::BuildHasher;
 
+use bitcode::{Decode, Encode};
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use sextant_index::Root;
 
 use super::claims::{self, Claims};
 use super::evidence::Evidence;
-use super::ledger::{Content, Ledger, Step, is_same, keep_texts};
+use super::ledger::{Content, Ledger, Step, is_same};
 use super::repository::{Activity, NestedCheckouts, Position};
 use crate::diff::{self, Replacement};
 
 /// In order of how surely it is the agent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub(super) enum Author {
     Agent,
     /// It happened while a call ran that might have done it.
@@ -24,6 +25,7 @@ pub(super) enum Author {
 }
 
 /// The calls that ran between two looks at the tree.
+#[derive(Encode, Decode)]
 pub(super) struct Calls {
     pub(super) start: Position,
     pub(super) claims: Vec<(String, Claims)>,
@@ -46,7 +48,7 @@ impl Calls {
 }
 
 /// Remembers the agent's edits, to know them when git takes them away and brings them back.
-#[derive(Default)]
+#[derive(Default, Encode, Decode)]
 pub(super) struct Blame {
     edits: FxHashMap<String, FxHashSet<u64>>,
 }
@@ -66,7 +68,7 @@ impl Blame {
             |step: &mut Step| !(may_write || (uses_git && self.edits.contains_key(&step.path)));
         let plain = steps.extract_if(.., needs_no_reading);
         let mut parts = plain.map(|step| (Author::Other, step)).collect_vec();
-        keep_texts(root, &mut steps);
+        ledger.sources(root).keep_texts(&mut steps);
 
         let mut activity = Activity::default();
         if may_write && (uses_git || !steps.is_empty()) {
@@ -161,7 +163,7 @@ impl Blame {
             Step { before: before.cloned(), after: text.as_deref().map(Content::of), path }
         };
         let mut stored = activity.stored(root).into_iter().map(step).collect_vec();
-        keep_texts(root, &mut stored);
+        ledger.sources(root).keep_texts(&mut stored);
         for step in &stored {
             if let Some((evidence, all)) = calls.evidence(step).zip(replacements(step)) {
                 let verdicts = all.iter().zip(evidence.accounts_for(&all));

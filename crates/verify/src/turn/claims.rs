@@ -1,8 +1,9 @@
 //! What tool calls say that they will write. A change is the agent's only if a claim covers it.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
+use bitcode::{Decode, Encode};
 use globset::{GlobBuilder, GlobMatcher};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -41,10 +42,42 @@ pub struct ToolCall {
     /// As the model gave them.
     #[ts(type = "unknown")]
     pub args: Value,
+    /// Where it runs, if not in the working folder.
+    #[serde(skip)]
+    pub folder: Option<PathBuf>,
+}
+
+impl ToolCall {
+    /// Whether it does anything but read and wait. A turn need not hear of one that does not.
+    pub fn may_change_files(&self, root: &Root) -> bool {
+        let claims = Claims::of(self, root, &|_| false);
+        claims.may_write() || claims.revisions.is_some()
+    }
+
+    /// The files that an editing tool was given, as it was given them.
+    pub fn edited_paths(&self) -> Vec<&str> {
+        match (&*self.name, self.args["path"].as_str(), self.args["command"].as_str()) {
+            ("edit" | "write", Some(path), _) => vec![path],
+            ("apply_patch", _, Some(patch)) => patched_files(patch).map(|it| it.0).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn patched_files(patch: &str) -> impl Iterator<Item = (&str, Cover)> {
+    let headers = patch.lines().filter_map(|it| it.trim().strip_prefix("*** ")?.split_once(": "));
+    let mut updated = None;
+    headers.flat_map(move |(action, path)| match action {
+        "Add File" => vec![(path, Cover::Whole)],
+        "Delete File" => vec![(path, Cover::Removal)],
+        "Update File" => vec![(*updated.insert(path), Cover::Edited)],
+        "Move to" => vec![(path, Cover::Whole), (updated.unwrap_or(path), Cover::Removal)],
+        _ => Vec::new(),
+    })
 }
 
 /// How much of a file's change a claim covers, least first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub(super) enum Cover {
     /// A change whose old and new words both stand in the claim's text.
     Replaced,
@@ -59,27 +92,30 @@ pub(super) enum Cover {
     Whole,
 }
 
+#[derive(Encode, Decode)]
 enum Target {
     Any,
     /// The files whose names stand in the claim's text.
     Mentioned,
     /// A file, a folder, or a pattern, which is compiled once it is needed.
-    Path(String, OnceLock<Option<GlobMatcher>>),
+    Path(String, #[bitcode(skip)] OnceLock<Option<GlobMatcher>>),
 }
 
+#[derive(Encode, Decode)]
 struct Claim {
     target: Target,
     cover: Cover,
-    text: Arc<Spelling>,
+    /// Which of its call's texts it can take its changes from.
+    text: usize,
 }
 
 impl Claim {
-    fn cover_of(&self, step: &Step) -> Option<Cover> {
+    fn cover_of(&self, text: &Spelling, step: &Step) -> Option<Cover> {
         let (path, pattern) = match &self.target {
             Target::Any => return Some(self.cover),
             Target::Mentioned => {
                 let name = step.path.rsplit('/').next()?;
-                return mentions(&self.text.text, name).then_some(self.cover);
+                return mentions(&text.text, name).then_some(self.cover);
             }
             Target::Path(path, pattern) => (path, pattern),
         };
@@ -107,9 +143,10 @@ impl Claim {
 }
 
 /// The claims of one call.
-#[derive(Default)]
+#[derive(Default, Encode, Decode)]
 pub(super) struct Claims {
     all: Vec<Claim>,
+    texts: Vec<Spelling>,
     /// If it has version control fill the tree, the words that may say from where.
     pub(super) revisions: Option<Vec<String>>,
 }
@@ -117,10 +154,10 @@ pub(super) struct Claims {
 impl Claims {
     /// `is_committed` tells a script of the project's from one that the agent may have written.
     pub(super) fn of(call: &ToolCall, root: &Root, is_committed: &dyn Fn(&str) -> bool) -> Self {
-        let folder = root.path().join(root.working_folder());
-        let text = Arc::new(Spelling::new(strings(&call.args).join("\n")));
+        let folder = call.folder.clone().unwrap_or_else(|| root.working_path());
         let (claims, written) = Default::default();
-        let mut reader = Reader { claims, root, is_committed, text, written };
+        let mut reader = Reader { claims, root, is_committed, written };
+        reader.spell(strings(&call.args).join("\n"));
         match (&*call.name, call.args["path"].as_str(), call.args["command"].as_str()) {
             (name @ ("edit" | "write"), Some(path), _) => {
                 let cover = if name == "edit" { Cover::Edited } else { Cover::Rewritten };
@@ -129,9 +166,10 @@ impl Claims {
                     reader.claim(Some(&folder), Some(path), cover);
                 }
             }
+            ("apply_patch", _, Some(patch)) => reader.enveloped_patch(Some(&folder), patch),
             (_, None, Some(script)) => programs::read_script(&mut reader, script, Some(&folder), 0),
             (name, ..) => {
-                let said = name.split('_').chain(words(&reader.text.text));
+                let said = name.split('_').chain(words(reader.text()));
                 let writes = said.map(str::to_lowercase).any(|it| WRITING_VERBS.contains(&&*it));
                 reader.claim_by_text(writes, true);
             }
@@ -150,13 +188,13 @@ pub(super) fn evidence<'c>(
     calls: impl Iterator<Item = &'c Claims>,
     step: &Step,
 ) -> Option<Evidence<'c>> {
-    let claims = calls.flat_map(|claims| &claims.all);
+    let claims = calls.flat_map(|call| call.all.iter().map(|it| (it, &call.texts[it.text])));
     let claims =
-        claims.filter_map(|claim| Some((claim.cover_of(step)?, &claim.text))).collect_vec();
+        claims.filter_map(|(it, text)| Some((it.cover_of(text, step)?, text))).collect_vec();
     let cover = claims.iter().map(|(cover, _)| *cover).max()?;
     // Several edits of one file add up. The arguments of a program that may only read add nothing.
     let editors = claims.iter().filter(|(its, _)| *its >= cover.min(Cover::Shown));
-    let texts = editors.unique_by(|(_, text)| Arc::as_ptr(text)).map(|(_, text)| &***text);
+    let texts = editors.unique_by(|(_, text)| std::ptr::from_ref(*text)).map(|(_, text)| *text);
     Some(Evidence { cover, texts: texts.collect() })
 }
 
@@ -174,8 +212,6 @@ pub(super) struct Reader<'a> {
     pub(super) claims: Claims,
     root: &'a Root,
     is_committed: &'a dyn Fn(&str) -> bool,
-    /// What the program that is being read can take its changes from.
-    text: Arc<Spelling>,
     /// Files that the call will have written by then, with their texts.
     pub(super) written: FxHashMap<PathBuf, String>,
 }
@@ -183,11 +219,16 @@ pub(super) struct Reader<'a> {
 impl Reader<'_> {
     /// Sets the text of the claims that follow.
     pub(super) fn spell(&mut self, text: String) {
-        self.text = Arc::new(Spelling::new(text));
+        self.claims.texts.push(Spelling::new(text));
+    }
+
+    /// What the program that is being read can take its changes from.
+    fn text(&self) -> &str {
+        self.claims.texts.last().map_or("", |it| &it.text)
     }
 
     fn add(&mut self, target: Target, cover: Cover) {
-        self.claims.all.push(Claim { target, cover, text: self.text.clone() });
+        self.claims.all.push(Claim { target, cover, text: self.claims.texts.len() - 1 });
     }
 
     /// Claims the files that `word` names in `folder`. Either may be unknown.
@@ -226,11 +267,18 @@ impl Reader<'_> {
         self.add(Target::Any, cover);
     }
 
+    /// A patch in the form that Codex's `apply_patch` takes.
+    pub(super) fn enveloped_patch(&mut self, folder: Option<&Path>, patch: &str) {
+        for (path, cover) in patched_files(patch) {
+            self.claim(folder, Some(path), cover);
+        }
+    }
+
     /// A script in another language than the shell's. One that `is_agents` was written for this job.
     pub(super) fn foreign_script(&mut self, script: &str, is_agents: bool) {
         self.claim_any(Cover::Replaced);
         if WRITING_CALLS.iter().any(|call| script.contains(call)) {
-            self.spell(format!("{script}\n{}", self.text.text));
+            self.spell(format!("{script}\n{}", self.text()));
             self.claim_by_text(true, is_agents);
         }
     }

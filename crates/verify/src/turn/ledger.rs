@@ -2,17 +2,19 @@
 //!
 //! Git holds the texts of `HEAD`. The rest are kept in memory. Nothing here waits for parsing.
 
-use std::fs;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
+use bitcode::{Decode, Encode};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sextant_index::{BlobId, File, Index, Root, Skip, Tree};
 use sextant_syntax::decode;
 
+use super::shelf::Shelf;
 use crate::Error;
 use crate::baseline::is_read;
 
@@ -21,9 +23,9 @@ const READING_TIME: Duration = Duration::from_secs(2);
 const MAX_KEPT_BYTES: usize = 512 << 20;
 
 /// What a file holds.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Encode, Decode)]
 pub(super) enum Content {
-    /// With no `kept` copy, the text is git's to give.
+    /// With no `kept` copy, the text is the shelf's or git's to give.
     Text { id: BlobId, kept: Option<Arc<str>> },
     /// Not text that a rule reads.
     Opaque,
@@ -57,32 +59,42 @@ pub(super) fn is_same(a: Option<&Content>, b: Option<&Content>) -> bool {
     }
 }
 
-/// The text of each content, where it can be had.
-pub(super) fn texts(root: &Root, contents: &[&Content]) -> Vec<Option<String>> {
-    let in_git = |content: &&Content| match content {
-        Content::Text { id, kept: None } => Some(id.to_string()),
-        _ => None,
-    };
-    let ids: Vec<_> = contents.iter().filter_map(in_git).collect();
-    let blobs =
-        root.git().and_then(|git| git.blobs(&ids.iter().map(String::as_str).collect_vec()).ok());
-    let mut blobs = blobs.unwrap_or_default().into_iter();
-    let text = |content: &&Content| match content {
-        Content::Text { kept: Some(text), .. } => Some(text.to_string()),
-        Content::Text { .. } => Some(decode(&blobs.next()??)?.into_owned()),
-        Content::Opaque | Content::Unread => None,
-    };
-    contents.iter().map(text).collect()
+/// Where the texts are that are not in memory.
+#[derive(Clone, Copy)]
+pub(super) struct Sources<'a> {
+    root: &'a Root,
+    shelf: &'a Shelf,
 }
 
-/// Fetches the texts that are git's to give.
-pub(super) fn keep_texts(root: &Root, steps: &mut [Step]) {
-    let contents = steps.iter_mut().flat_map(|step| [&mut step.before, &mut step.after]).flatten();
-    let contents = contents.filter(|content| content.kept().is_none()).collect_vec();
-    let texts = texts(root, &contents.iter().map(|content| &**content).collect_vec());
-    for (content, text) in contents.into_iter().zip(texts) {
-        if let Content::Text { kept, .. } = content {
-            *kept = text.map(Arc::from);
+impl Sources<'_> {
+    /// The text of each content, where it can be had.
+    pub(super) fn texts(self, contents: &[&Content]) -> Vec<Option<String>> {
+        let in_git = |content: &&Content| match content {
+            Content::Text { id, kept: None } if !self.shelf.has(*id) => Some(id.to_string()),
+            _ => None,
+        };
+        let ids: Vec<_> = contents.iter().filter_map(in_git).collect();
+        let ids = ids.iter().map(String::as_str).collect_vec();
+        let blobs = self.root.git().and_then(|git| git.blobs(&ids).ok());
+        let mut blobs = blobs.unwrap_or_default().into_iter();
+        let text = |content: &&Content| match content {
+            Content::Text { kept: Some(text), .. } => Some(text.to_string()),
+            Content::Text { id, .. } if self.shelf.has(*id) => self.shelf.get(*id),
+            Content::Text { .. } => Some(decode(&blobs.next()??)?.into_owned()),
+            Content::Opaque | Content::Unread => None,
+        };
+        contents.iter().map(text).collect()
+    }
+
+    /// Fetches the texts of `steps` into memory.
+    pub(super) fn keep_texts(self, steps: &mut [Step]) {
+        let contents = steps.iter_mut().flat_map(|it| [&mut it.before, &mut it.after]).flatten();
+        let contents = contents.filter(|content| content.kept().is_none()).collect_vec();
+        let texts = self.texts(&contents.iter().map(|content| &**content).collect_vec());
+        for (content, text) in contents.into_iter().zip(texts) {
+            if let Content::Text { kept, .. } = content {
+                *kept = text.map(Arc::from);
+            }
         }
     }
 }
@@ -116,21 +128,37 @@ impl Step {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Encode, Decode)]
 pub(super) struct Ledger {
-    tree: Tree,
+    #[bitcode(skip)]
+    pub(super) tree: Tree,
+    pub(super) shelf: Shelf,
     contents: FxHashMap<String, Content>,
     /// Files to read again whatever their stamps say: unread, or written a moment before a look.
     doubtful: Vec<String>,
     /// The commit at `HEAD`, and the ids of its files.
     head: Option<String>,
     in_git: FxHashSet<BlobId>,
+    #[bitcode(skip)]
     kept_bytes: AtomicUsize,
 }
 
 impl Ledger {
     pub(super) fn content(&self, path: &str) -> Option<&Content> {
         self.contents.get(path)
+    }
+
+    pub(super) fn sources<'a>(&'a self, root: &'a Root) -> Sources<'a> {
+        Sources { root, shelf: &self.shelf }
+    }
+
+    /// Moves the texts that are in memory to the shelf, with those of `others`.
+    pub(super) fn shelve<'c>(
+        &'c mut self,
+        others: impl Iterator<Item = (&'c String, &'c mut Content)>,
+    ) -> io::Result<()> {
+        *self.kept_bytes.get_mut() = 0;
+        self.shelf.put(others.chain(&mut self.contents))
     }
 
     /// Whether the file holds a text of `HEAD`.

@@ -8,10 +8,12 @@ mod blame;
 mod claims;
 mod evidence;
 mod ledger;
+mod parked;
 mod programs;
 mod repository;
 mod rounds;
 mod saved;
+mod shelf;
 pub(crate) mod shell;
 mod spelling;
 
@@ -21,6 +23,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+use bitcode::{Decode, Encode};
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -33,7 +36,7 @@ pub use self::rounds::Reaction;
 use self::baselines::{Baselines, Without};
 use self::blame::{Author, Blame, Calls};
 use self::claims::Claims;
-use self::ledger::{Ledger, Step, keep_texts};
+use self::ledger::{Ledger, Step};
 use self::repository::Position;
 use self::rounds::Rounds;
 use self::saved::Saved;
@@ -52,7 +55,7 @@ const SAVED_AT_EACH_CALL: usize = 32;
 const CHECKED_AT_EACH_CALL: usize = 200;
 
 /// Follows one session. Keep it from one turn to the next: it holds texts that git does not.
-#[derive(Default)]
+#[derive(Default, Encode, Decode)]
 pub struct Turn {
     has_begun: bool,
     ledger: Ledger,
@@ -72,6 +75,7 @@ pub struct Turn {
     just_changed: FxHashSet<String>,
     told: Told,
     /// Where unfinished work is kept between processes.
+    #[bitcode(skip)]
     file: Option<PathBuf>,
 }
 
@@ -173,10 +177,27 @@ impl Turn {
         if self.running.is_empty() {
             self.catch_up(index, None)?;
         }
-        let claims = Claims::of(call, index.root(), &|path| self.ledger.is_committed(path));
-        let start = || Calls { start: Position::read(index.root()), claims: Vec::new() };
+        self.tool_running(index.root(), call);
+        Ok(())
+    }
+
+    /// Notes a call that may have written already, since its start went unseen.
+    pub fn tool_running(&mut self, root: &Root, call: &ToolCall) {
+        let claims = Claims::of(call, root, &|path| self.ledger.is_committed(path));
+        let start = || Calls { start: Position::read(root), claims: Vec::new() };
         self.calls.get_or_insert_with(start).claims.push((call.id.clone(), claims));
         self.running.insert(call.id.clone());
+    }
+
+    /// Waits no longer for these calls, whose ends the host may never report. Their claims hold
+    /// until the next call is over.
+    pub fn stop_waiting(&mut self, index: &Index, ids: &[String]) -> Result<(), Error> {
+        self.catch_up(index, None)?;
+        if let Some(calls) = &mut self.calls {
+            calls.start = Position::read(index.root());
+            calls.claims.retain(|(id, _)| self.running.contains(id));
+        }
+        self.running.retain(|id| !ids.contains(id));
         Ok(())
     }
 
@@ -242,6 +263,11 @@ impl Turn {
         self.told.add(report);
     }
 
+    /// Whether it has a baseline.
+    pub fn has_begun(&self) -> bool {
+        self.has_begun
+    }
+
     /// Whether a call is under way that this turn was told of.
     pub fn is_in_call(&self) -> bool {
         self.has_begun && !self.running.is_empty()
@@ -273,7 +299,7 @@ impl Turn {
             return Ok(None);
         }
         let mut steps = self.baselines.own_steps(&self.ledger);
-        keep_texts(index.root(), &mut steps);
+        self.ledger.sources(index.root()).keep_texts(&mut steps);
         let changed = |step: &Step| {
             let texts = step.texts().filter(|_| step.after.is_some());
             let hunks = texts.map(|(before, after)| diff::hunks(before, after));
@@ -313,7 +339,8 @@ impl Turn {
         }
     }
 
-    fn is_open(&self) -> bool {
+    /// Whether some of the agent's work is unchecked, or left errors.
+    pub fn is_open(&self) -> bool {
         self.is_unchecked || self.is_in_doubt || !self.rounds.errors().is_empty()
     }
 
@@ -405,14 +432,15 @@ impl Turn {
                 Vec::new()
             }
         };
+        let sources = self.ledger.sources(root);
         for step in users {
             if self.baselines.has(&step.path) {
-                self.baselines.record(root, Author::Other, step);
+                self.baselines.record(sources, Author::Other, step);
             }
         }
         for (author, step) in parts {
             let path = step.path.clone();
-            if self.baselines.record(root, author, step) {
+            if self.baselines.record(sources, author, step) {
                 self.is_unchecked = true;
                 self.unreported.insert(path.clone());
                 self.just_changed.insert(path);
@@ -427,7 +455,8 @@ impl Turn {
         _ = match self.is_open() {
             true => {
                 let steps = self.baselines.own_steps(&self.ledger);
-                Saved::new(root, steps, self.rounds.left_standing()).write(file)
+                Saved::new(self.ledger.sources(root), steps, self.rounds.left_standing())
+                    .write(file)
             }
             false => fs::remove_file(file),
         };
@@ -435,11 +464,12 @@ impl Turn {
 
     fn resume(&mut self, root: &Root) {
         let Some(saved) = self.file.as_deref().and_then(Saved::read) else { return };
+        let sources = self.ledger.sources(root);
         for step in saved.steps() {
             let now = self.ledger.content(&step.path).cloned();
             let since = Step { path: step.path.clone(), before: step.after.clone(), after: now };
-            self.baselines.record(root, Author::Agent, step);
-            self.baselines.record(root, Author::Other, since);
+            self.baselines.record(sources, Author::Agent, step);
+            self.baselines.record(sources, Author::Other, since);
         }
         self.rounds.resume(saved.standing);
         self.is_unchecked = true;

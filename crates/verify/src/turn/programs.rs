@@ -167,6 +167,10 @@ impl Run<'_, '_> {
                 self.reader.claim(self.folder, args.value(&["-o"]), Cover::Rewritten);
             }
             "patch" => self.patch(&args),
+            "apply_patch" => {
+                let patch = args.known().chain(input).join("\n");
+                self.reader.enveloped_patch(self.folder, &patch);
+            }
             "git" | "jj" | "hg" | "sl" | "svn" => self.version_control(&args),
             "gh" if args.has(&["checkout", "clone", "merge", "sync"]) => {
                 self.reader.claims.revisions.get_or_insert_default();

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use bitcode::{Decode, Encode};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use sextant_index::git::Git;
@@ -19,7 +20,7 @@ const OWN_COMMITS: [&str; 3] = ["commit:", "commit (amend):", "commit (initial):
 const MAX_NAMED_REVISIONS: usize = 8;
 
 /// Where a repository stands. Reading it starts no process.
-#[derive(Default)]
+#[derive(Default, Encode, Decode)]
 pub(super) struct Position {
     head: Option<String>,
     /// The size of `HEAD`'s reflog.
@@ -68,7 +69,7 @@ impl Activity {
         if let Some((revisions, head)) = revisions.zip(start.head.as_ref()) {
             let popped = start.stashes.iter().filter(|stash| !end.stashes.contains(stash));
             activity.applied.extend(popped.chain(start.stashes.last()).unique().map(of_stash));
-            let files = root.path().join(root.working_folder());
+            let files = root.working_path();
             let names = revisions.iter().filter(|word| !files.join(word).is_file());
             let named = names.take(MAX_NAMED_REVISIONS).filter_map(|it| git.commit(it).ok()?);
             // A commit that was made just now holds the agent's own work.

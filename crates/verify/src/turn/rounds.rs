@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use bitcode::{Decode, Encode};
 use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
@@ -23,7 +24,7 @@ pub struct Reaction {
 }
 
 /// What the model and the user have been told. Findings are known by keys that ignore their lines.
-#[derive(Default)]
+#[derive(Default, Encode, Decode)]
 pub(super) struct Rounds {
     count: u8,
     /// The errors of the last check.

@@ -1,16 +1,15 @@
 //! Keeps unfinished work on disk, so that a session that is reloaded or resumed still hears of it.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
-use sextant_index::{Root, folders};
+use sextant_index::folders;
 use sextant_secrets::is_secret_file;
 
-use super::ledger::{Content, Step, keep_texts};
+use super::ledger::{Content, Sources, Step};
 
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
@@ -24,9 +23,13 @@ pub(super) struct Saved {
 }
 
 impl Saved {
-    pub(super) fn new(root: &Root, mut steps: Vec<Step>, standing: BTreeSet<String>) -> Self {
+    pub(super) fn new(
+        sources: Sources<'_>,
+        mut steps: Vec<Step>,
+        standing: BTreeSet<String>,
+    ) -> Self {
         steps.retain(|step| !is_secret_file(&step.path));
-        keep_texts(root, &mut steps);
+        sources.keep_texts(&mut steps);
         let file = |step: &Step| {
             let (before, after) = step.texts()?;
             let text =
@@ -46,11 +49,7 @@ impl Saved {
     }
 
     pub(super) fn write(&self, file: &Path) -> io::Result<()> {
-        let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
-        folders::create_private(folder)?;
-        let mut new = tempfile::NamedTempFile::new_in(folder)?;
-        new.write_all(&serde_json::to_vec(self)?)?;
-        Ok(new.persist(file).map(drop)?)
+        folders::write_private(file, &serde_json::to_vec(self)?)
     }
 
     /// Also removes what other sessions left long ago.

@@ -4,6 +4,7 @@
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
+use bitcode::{Decode, Encode};
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -21,8 +22,10 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A text that a program can take its changes from: its arguments, its script or its patch.
+#[derive(Encode, Decode)]
 pub(super) struct Spelling {
     pub(super) text: String,
+    #[bitcode(skip)]
     words: OnceLock<FxHashSet<u64>>,
 }
 

@@ -72,7 +72,7 @@ impl Session {
     }
 
     fn call(&mut self, name: &str, args: serde_json::Value, work: impl FnOnce(&Project)) {
-        let call = ToolCall { id: "1".into(), name: name.into(), args };
+        let call = ToolCall { id: "1".into(), name: name.into(), args, folder: None };
         self.turn.tool_started(&self.project.index, &call).unwrap();
         work(&self.project);
         self.turn.tool_finished(&self.project.index, "1", true).unwrap();
@@ -287,7 +287,12 @@ fn another_tool_answers_for_the_change_that_its_arguments_spell() {
 #[test]
 fn a_refused_call_accounts_for_nothing() {
     let Session { project, mut turn } = Session::shop();
-    let call = ToolCall { id: "1".into(), name: "bash".into(), args: json!({ "command": RENAME }) };
+    let call = ToolCall {
+        id: "1".into(),
+        name: "bash".into(),
+        args: json!({ "command": RENAME }),
+        folder: None,
+    };
     turn.tool_started(&project.index, &call).unwrap();
     run(&project, RENAME);
     turn.tool_finished(&project.index, "1", false).unwrap();
@@ -619,4 +624,59 @@ fn a_file_that_no_rule_reads_is_named_only_if_the_agent_changed_it() {
         report.text,
         "not checked: de.po\nno problems found in 1 changed file (not checked)"
     );
+}
+
+/// Each is the agent's or the user's, and works whatever came before it.
+const SCRIPTS: [&str; 9] = [
+    "perl -pi -e 's/def rate/def fee/' shop/tax.py",
+    "perl -pi -e 's/def fee/def rate/' shop/tax.py",
+    "perl -pi -e 's/return 1/return slip/' shop/tax.py",
+    "echo 'def draft(:' > shop/draft.py",
+    "rm -f shop/draft.py",
+    "sh build.sh",
+    "git stash -u || true",
+    "git stash pop || git checkout -f HEAD . || true",
+    "git add -A && git commit -m more || true",
+];
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        cases: 24,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn a_turn_that_is_parked_after_each_moment_says_what_one_in_memory_says(
+        has_git: bool,
+        moments in proptest::collection::vec((0..6, 0..SCRIPTS.len()), 1..12),
+    ) {
+        let project = if has_git { Project::committed(SHOP) } else { Project::new(SHOP) };
+        let (index, file, mut kept) = (&project.index, project.beside("parked"), Turn::default());
+        let mut on_both = |moment: &dyn Fn(&mut Turn) -> serde_json::Value| {
+            let mut parked = Turn::unpark(&file);
+            assert_eq!(moment(&mut parked), moment(&mut kept));
+            parked.park(&file).unwrap();
+        };
+        for (kind, script) in [(0, 0)].into_iter().chain(moments).chain([(1, 0)]) {
+            let script = if has_git { SCRIPTS[script] } else { SCRIPTS[script % 6] };
+            let args = json!({ "command": script });
+            let call = ToolCall { id: "1".into(), name: "bash".into(), args, folder: None };
+            match kind {
+                0 => on_both(&|turn| {
+                    turn.begin(index, false, None).unwrap();
+                    json!(turn.remind(index, &[], None).unwrap())
+                }),
+                1 => on_both(&|turn| json!(turn.stop(index, &[], None, true).unwrap())),
+                2 => run(&project, script),
+                _ => {
+                    on_both(&|turn| json!(turn.tool_started(index, &call).unwrap()));
+                    run(&project, script);
+                    on_both(&|turn| json!(turn.tool_finished(index, "1", true).unwrap()));
+                    on_both(&|turn| json!(turn.stranded_uses(index, &[]).unwrap()));
+                }
+            }
+        }
+    }
 }
