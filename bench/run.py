@@ -15,6 +15,7 @@ import chart
 import checkers
 import crashes
 import growth
+import hooks
 import kernel
 import languages
 import libraries
@@ -25,7 +26,7 @@ from harness import CHECKOUT, SEXTANT, Figure, table
 
 PARTS = [
     *("speed", "growth", "kernel", "libraries", "checkers", "java", "csharp"),
-    *("renames", "soak", "crashes", "pi"),
+    *("renames", "hooks", "soak", "crashes", "pi"),
 ]
 
 
@@ -69,6 +70,7 @@ def main() -> int:
         "java": ("Java", lambda: languages.run(languages.JAVA, args.java, args.seed)),
         "csharp": ("C#", lambda: languages.run(languages.CSHARP, args.csharp, args.seed)),
         "renames": ("Rename and move", lambda: renames.run(args.django, args.ty, args.seed)),
+        "hooks": ("Hooks", lambda: hooks.run(args.django, args.seed)),
         "soak": ("Soak", lambda: soak.run(args.seed)),
         "crashes": ("Crashes", lambda: crashes.run(args.seed)),
     }
@@ -76,6 +78,7 @@ def main() -> int:
         "speed": args.django,
         "growth": args.django,
         "renames": args.django,
+        "hooks": args.django,
         "kernel": args.kernel,
         "libraries": args.application,
         "checkers": args.checker,

@@ -98,9 +98,9 @@ export class Sandbox {
 		this.git("commit", "--allow-empty", "--message", subject);
 	}
 
-	/** Runs Pi with these arguments alone, to its exit. */
-	exec(args: string[]): Promise<{ stdout: string; stderr: string }> {
-		const running = promisify(execFile)(this.program, args, { cwd: this.cwd, env: this.env });
+	/** Runs Pi, or another program, with these arguments alone, to its exit. */
+	exec(args: string[], program = this.program): Promise<{ stdout: string; stderr: string }> {
+		const running = promisify(execFile)(program, args, { cwd: this.cwd, env: this.env });
 		running.child.stdin?.end();
 		this.onDispose(() => running.child.kill("SIGKILL"));
 		return running;

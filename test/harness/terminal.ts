@@ -1,4 +1,4 @@
-/** Interactive Pi on a tmux server of its own. */
+/** Interactive Pi, or another agent, on a tmux server of its own. */
 
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
@@ -13,11 +13,11 @@ export class Terminal {
 	readonly #box: Sandbox;
 
 	/** Pi keeps no scrollback, so the window is tall. */
-	constructor(box: Sandbox, prompt: string, columns = 100, rows = 300) {
+	constructor(box: Sandbox, prompt: string, columns = 100, rows = 300, command = [box.program, ...box.args]) {
 		this.#box = box;
 		const config = box.write("../tmux.conf", "set -g extended-keys on\nset -g remain-on-exit on\n");
 		const window = ["-x", `${columns}`, "-y", `${rows}`, "-c", box.cwd];
-		this.#tmux("-f", config, "new-session", "-d", ...window, box.program, ...box.args, "--", prompt);
+		this.#tmux("-f", config, "new-session", "-d", ...window, ...command, "--", prompt);
 		box.onDispose(() => this.#close());
 	}
 
