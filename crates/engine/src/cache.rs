@@ -1,9 +1,10 @@
 //! `cache`: see the stored indexes, or delete them.
 
+use std::path::PathBuf;
 use std::{fmt, fs};
 
 use serde::Serialize;
-use sextant_index::{folders, stored_indexes};
+use sextant_index::{Root, folders, stored_indexes};
 use sextant_syntax::printable;
 use ts_rs::TS;
 
@@ -15,6 +16,12 @@ pub(crate) const GIT_INDEXES: &str = "git-indexes";
 pub(crate) const UNFINISHED_TURNS: &str = "turns";
 /// Where the hooks of other agents keep each session from one event to the next.
 pub const HOOK_SESSIONS: &str = "sessions";
+/// Where they list the texts of each tree's commit.
+const HEADS: &str = "heads";
+
+pub(crate) fn head_file(root: &Root) -> Option<PathBuf> {
+    Some(folders::cache()?.join(HEADS).join(folders::name_for(root.path())))
+}
 
 /// What the cache holds, or held until it was cleared.
 #[derive(Debug, Serialize, TS)]
@@ -51,8 +58,9 @@ pub(crate) fn report(clear: bool) -> Result<CacheReport, Error> {
             stored.remove().map_err(cannot_clear)?;
         }
     }
-    for other in [GIT_INDEXES, UNFINISHED_TURNS, HOOK_SESSIONS, sextant_checkers::CACHE_FOLDER]
-        .map(|name| folder.join(name))
+    for other in
+        [GIT_INDEXES, UNFINISHED_TURNS, HOOK_SESSIONS, HEADS, sextant_checkers::CACHE_FOLDER]
+            .map(|name| folder.join(name))
     {
         if clear && other.exists() {
             fs::remove_dir_all(other).map_err(cannot_clear)?;

@@ -72,7 +72,7 @@ impl Client {
         let (session, timeouts) = (&self.checkers.session, file.with_extension("timeouts"));
         let known = fs::read(&timeouts).ok().and_then(|it| serde_json::from_slice(&it).ok());
         session.resume(known.clone().unwrap_or_default());
-        *self.turn.lock() = Turn::unpark(file);
+        *self.turn.lock() = Turn::unpark(file, cache::head_file(self.root()));
         let answer = work()?;
         let mut turn = self.turn.lock();
         let cannot = |error| Error::new(format!("cannot write {}: {error}", file.display()));

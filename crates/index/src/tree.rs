@@ -49,7 +49,7 @@ impl FileChange {
 }
 
 /// Told of each path whose record differs, with the old record and the new.
-type FileVisitor<'v> = dyn FnMut(Option<&Arc<File>>, Option<&Arc<File>>) + 'v;
+pub type FileVisitor<'v> = dyn FnMut(Option<&Arc<File>>, Option<&Arc<File>>) + 'v;
 
 impl Tree {
     /// The root folder.
@@ -86,7 +86,7 @@ impl Tree {
     }
 
     /// Visits every path whose record is not the very one that `older` holds.
-    pub(crate) fn compare(&self, older: &Self, visit: &mut FileVisitor<'_>) {
+    pub fn compare(&self, older: &Self, visit: &mut FileVisitor<'_>) {
         compare(&older.top, &self.top, visit);
     }
 

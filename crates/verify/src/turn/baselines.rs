@@ -73,7 +73,7 @@ impl Baselines {
         let step = |(path, touched): (&String, &Touched)| Step {
             path: path.clone(),
             before: touched.versions.without_own.clone(),
-            after: ledger.content(path).cloned(),
+            after: ledger.content(path),
         };
         self.0
             .iter()
@@ -135,7 +135,7 @@ impl Baselines {
                 Without::Possible => (&versions.without_possible, Author::Unknown),
             };
             match old {
-                old if is_same(old.as_ref(), now) => {}
+                old if is_same(old.as_ref(), now.as_ref()) => {}
                 None => baseline.old_texts.push((path.clone(), None)),
                 Some(Content::Opaque) if now.is_none() && !is_read(dialect_of(path)) => {
                     baseline.old_texts.push((path.clone(), Some(String::new())));

@@ -159,8 +159,9 @@ impl Blame {
     ) {
         let changed: FxHashMap<_, _> = steps.iter().map(|it| (&*it.path, &it.before)).collect();
         let step = |(path, text): (String, Option<String>)| {
-            let before = changed.get(&*path).map_or(ledger.content(&path), |it| it.as_ref());
-            Step { before: before.cloned(), after: text.as_deref().map(Content::of), path }
+            let before =
+                changed.get(&*path).map_or_else(|| ledger.content(&path), |it| (*it).clone());
+            Step { before, after: text.as_deref().map(Content::of), path }
         };
         let mut stored = activity.stored(root).into_iter().map(step).collect_vec();
         ledger.sources(root).keep_texts(&mut stored);

@@ -10,10 +10,11 @@ use std::{fs, io};
 use bitcode::{Decode, Encode};
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use sextant_index::{BlobId, File, Index, Root, Skip, Tree};
 use sextant_syntax::decode;
 
+use super::head::Head;
 use super::shelf::Shelf;
 use crate::Error;
 use crate::baseline::is_read;
@@ -23,7 +24,7 @@ const READING_TIME: Duration = Duration::from_secs(2);
 const MAX_KEPT_BYTES: usize = 512 << 20;
 
 /// What a file holds.
-#[derive(Clone, Debug, Encode, Decode)]
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub(super) enum Content {
     /// With no `kept` copy, the text is the shelf's or git's to give.
     Text { id: BlobId, kept: Option<Arc<str>> },
@@ -132,20 +133,21 @@ impl Step {
 pub(super) struct Ledger {
     #[bitcode(skip)]
     pub(super) tree: Tree,
+    has_looked: bool,
     pub(super) shelf: Shelf,
+    /// Only where a file's record in `tree` does not imply it.
     contents: FxHashMap<String, Content>,
     /// Files to read again whatever their stamps say: unread, or written a moment before a look.
     doubtful: Vec<String>,
-    /// The commit at `HEAD`, and the ids of its files.
-    head: Option<String>,
-    in_git: FxHashSet<BlobId>,
+    #[bitcode(skip)]
+    pub(super) head: Head,
     #[bitcode(skip)]
     kept_bytes: AtomicUsize,
 }
 
 impl Ledger {
-    pub(super) fn content(&self, path: &str) -> Option<&Content> {
-        self.contents.get(path)
+    pub(super) fn content(&self, path: &str) -> Option<Content> {
+        self.contents.get(path).cloned().or_else(|| self.tree.file(path).map(implied))
     }
 
     pub(super) fn sources<'a>(&'a self, root: &'a Root) -> Sources<'a> {
@@ -161,24 +163,37 @@ impl Ledger {
         self.shelf.put(others.chain(&mut self.contents))
     }
 
-    /// Whether the file holds a text of `HEAD`.
+    /// Whether the file holds a text that was committed when it was last looked at.
     pub(super) fn is_committed(&self, path: &str) -> bool {
-        self.content(path).and_then(Content::id).is_some_and(|id| self.in_git.contains(&id))
+        matches!(self.content(path), Some(Content::Text { id, kept: None }) if !self.shelf.has(id))
     }
 
-    /// Looks at the tree, and gives what changed since the last look.
+    /// Looks at the tree, and gives what changed since the last look. The first look gives nothing.
     pub(super) fn advance(&mut self, index: &Index) -> Result<Vec<Step>, Error> {
-        let tree = index.listing()?;
-        let changes = tree.changes_since(&self.tree);
-        let mut paths: FxHashMap<_, _> =
-            self.doubtful.drain(..).map(|path| (path, false)).collect();
-        paths.extend(changes.iter().map(|change| (change.path().to_owned(), true)));
+        let (root, tree) = (index.root(), index.listing()?);
+        let is_first = !self.has_looked;
+        let mut paths: FxHashMap<_, _> = self.doubtful.drain(..).map(|it| (it, false)).collect();
+        if is_first {
+            self.head.follow(root);
+        }
+        tree.compare(&self.tree, &mut |before, after| match (before, after) {
+            (Some(before), Some(after)) if before.has_same_content(after) => {
+                // The index may have read it since, or have lost what it knew.
+                if implied(before) != implied(after) {
+                    let known =
+                        self.contents.remove(after.path()).unwrap_or_else(|| implied(before));
+                    note(&mut self.contents, after, known);
+                }
+            }
+            (None, Some(new)) if is_first && needs_no_reading(new, &self.head) => {}
+            _ => paths.extend(after.or(before).map(|it| (it.path().to_owned(), true))),
+        });
         if !paths.is_empty() {
-            self.follow_head(index.root());
+            self.head.follow(root);
         }
         let deadline = Instant::now() + READING_TIME;
         let read = |(path, is_restamped): (String, bool)| {
-            let after = tree.file(&path).map(|file| self.read(index.root(), file, deadline));
+            let after = tree.file(&path).map(|file| (file, self.read(root, file, deadline)));
             (path, is_restamped, after)
         };
         // Waking the thread pool costs more than reading a few files.
@@ -191,55 +206,63 @@ impl Ledger {
 
         let mut steps = Vec::new();
         for (path, is_restamped, after) in looks {
-            let is_unsettled = tree.file(&path).is_some_and(|file| file.version().is_none());
-            if matches!(after, Some(Content::Unread))
-                || (is_unsettled && after.as_ref().is_some_and(|c| c.id().is_some()))
-            {
-                self.doubtful.push(path.clone());
-            }
-            let before = match &after {
-                Some(content) => self.contents.insert(path.clone(), content.clone()),
-                None => self.contents.remove(&path),
-            };
+            let before = self.contents.remove(&path).or_else(|| self.tree.file(&path).map(implied));
             *self.kept_bytes.get_mut() -= before.as_ref().map_or(0, Content::kept_bytes);
+            if let Some((file, content)) = &after {
+                let is_unsettled = file.version().is_none() && content.id().is_some();
+                if is_unsettled || *content == Content::Unread {
+                    self.doubtful.push(path.clone());
+                }
+                note(&mut self.contents, file, content.clone());
+            }
+            let after = after.map(|(_, content)| content);
             let was_read = before.as_ref().is_some_and(|content| content.id().is_some());
-            if !is_same(before.as_ref(), after.as_ref()) && (is_restamped || was_read) {
+            if !is_first && !is_same(before.as_ref(), after.as_ref()) && (is_restamped || was_read)
+            {
                 steps.push(Step { path, before, after });
             }
         }
-        self.tree = tree;
+        (self.tree, self.has_looked) = (tree, true);
         Ok(steps)
     }
 
-    fn follow_head(&mut self, root: &Root) {
-        let Some(git) = root.git() else { return };
-        let head = git.commit("HEAD").ok().flatten();
-        if head != self.head {
-            let entries = head.as_ref().and_then(|it| git.files_at(it).ok()).unwrap_or_default();
-            self.in_git = entries.iter().filter_map(|entry| BlobId::from_hex(&entry.id)).collect();
-            self.head = head;
-        }
-    }
-
     fn read(&self, root: &Root, file: &File, deadline: Instant) -> Content {
-        if !is_read(file.dialect())
-            || !matches!(file.skip(), None | Some(Skip::Pending | Skip::Unparsed(_)))
-        {
-            return Content::Opaque;
-        }
-        if let Some(id) = file.hash().filter(|id| self.in_git.contains(id)) {
-            return Content::Text { id, kept: None };
+        if needs_no_reading(file, &self.head) {
+            return implied(file);
         }
         if Instant::now() > deadline {
             return Content::Unread;
         }
         let Ok(bytes) = fs::read(root.path().join(file.path())) else { return Content::Opaque };
         let id = BlobId::of(&bytes);
-        if self.in_git.contains(&id) || self.kept_bytes.load(Ordering::Relaxed) > MAX_KEPT_BYTES {
+        if self.head.has(id) || self.kept_bytes.load(Ordering::Relaxed) > MAX_KEPT_BYTES {
             return Content::Text { id, kept: None };
         }
         let Some(text) = decode(&bytes) else { return Content::Opaque };
         self.kept_bytes.fetch_add(text.len(), Ordering::Relaxed);
         Content::Text { id, kept: Some(text.into()) }
+    }
+}
+
+/// What a file holds, going by its record alone.
+fn implied(file: &File) -> Content {
+    match (file.skip(), file.hash()) {
+        _ if !is_read(file.dialect()) => Content::Opaque,
+        (None | Some(Skip::Pending | Skip::Unparsed(_)), None) => Content::Unread,
+        (None | Some(Skip::Pending | Skip::Unparsed(_)), Some(id)) => {
+            Content::Text { id, kept: None }
+        }
+        _ => Content::Opaque,
+    }
+}
+
+fn needs_no_reading(file: &File, head: &Head) -> bool {
+    let content = implied(file);
+    content == Content::Opaque || content.id().is_some_and(|id| head.has(id))
+}
+
+fn note(contents: &mut FxHashMap<String, Content>, file: &File, content: Content) {
+    if content != implied(file) {
+        contents.insert(file.path().to_owned(), content);
     }
 }

@@ -7,6 +7,7 @@ mod baselines;
 mod blame;
 mod claims;
 mod evidence;
+mod head;
 mod ledger;
 mod parked;
 mod programs;
@@ -466,7 +467,7 @@ impl Turn {
         let Some(saved) = self.file.as_deref().and_then(Saved::read) else { return };
         let sources = self.ledger.sources(root);
         for step in saved.steps() {
-            let now = self.ledger.content(&step.path).cloned();
+            let now = self.ledger.content(&step.path);
             let since = Step { path: step.path.clone(), before: step.after.clone(), after: now };
             self.baselines.record(sources, Author::Agent, step);
             self.baselines.record(sources, Author::Other, since);

@@ -3,7 +3,7 @@
 //! The file holds a checksum, the length of the turn, the turn, and the tree of its last look. It is
 //! a cache: one that cannot be read is a turn that has not begun.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use sextant_index::{Tree, folders};
@@ -17,8 +17,10 @@ const SHELF: &str = "texts";
 
 impl Turn {
     /// The turn that was parked at `file`, or else a new one. The caller keeps other processes out.
-    pub fn unpark(file: &Path) -> Self {
+    /// All turns in one tree can share `head_file`, a list of what its commit holds.
+    pub fn unpark(file: &Path, head_file: Option<PathBuf>) -> Self {
         let mut turn = fs::read(file).ok().and_then(|it| Self::decode(&it)).unwrap_or_default();
+        turn.ledger.head.file = head_file;
         turn.ledger.shelf.file = file.with_extension(SHELF);
         turn
     }

@@ -655,7 +655,7 @@ proptest::proptest! {
         let project = if has_git { Project::committed(SHOP) } else { Project::new(SHOP) };
         let (index, file, mut kept) = (&project.index, project.beside("parked"), Turn::default());
         let mut on_both = |moment: &dyn Fn(&mut Turn) -> serde_json::Value| {
-            let mut parked = Turn::unpark(&file);
+            let mut parked = Turn::unpark(&file, Some(project.beside("head")));
             assert_eq!(moment(&mut parked), moment(&mut kept));
             parked.park(&file).unwrap();
         };
