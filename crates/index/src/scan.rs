@@ -15,7 +15,7 @@ use sextant_facts::Dialect;
 
 use crate::file::State;
 use crate::ignores::{Chain, GENERATED_FOLDER_MARKERS, RULE_SOURCES, Rules};
-use crate::platform::{Stamp, Watcher};
+use crate::platform::{OpenFolder, Stamp, Watcher};
 use crate::tree::{join, split};
 use crate::{Error, File, Folder, MAX_FILE_BYTES, Skip, Tree, root};
 
@@ -81,9 +81,10 @@ pub(crate) fn scan(
         listed: AtomicUsize::new(0),
         unread: Mutex::default(),
         departed: Mutex::default(),
+        open_folders: AtomicUsize::new(0),
     };
     let missing = |source| Error::Folder { path: root.to_owned(), source };
-    let top = scan.folder(&old.top, Depth::Suspects, None).map_err(missing)?;
+    let top = scan.folder(&old.top, Depth::Suspects, None, None).map_err(missing)?;
     if scan.listed.into_inner() > MAX_FILES {
         return Err(Error::TooManyFiles(root.to_owned()));
     }
@@ -119,6 +120,32 @@ struct Scan<'a> {
     listed: AtomicUsize,
     unread: Mutex<Vec<Arc<File>>>,
     departed: Mutex<Vec<Arc<Folder>>>,
+    open_folders: AtomicUsize,
+}
+
+/// An open folder, by which the stamps beneath it are checked.
+struct Anchor<'s> {
+    folder: OpenFolder,
+    /// Where the paths beneath it leave its own.
+    start: usize,
+    count: &'s AtomicUsize,
+}
+
+impl Anchor<'_> {
+    /// A smaller folder does not repay its opening.
+    const MIN_ENTRIES: usize = 8;
+    /// A process may be allowed as few as 256 open files.
+    const MAX_OPEN: usize = 24;
+
+    fn finds_unchanged(&self, path: &str, stamp: Stamp) -> bool {
+        stamp.still_holds(&self.folder, &path[self.start..])
+    }
+}
+
+impl Drop for Anchor<'_> {
+    fn drop(&mut self) {
+        self.count.fetch_sub(1, Ordering::Relaxed);
+    }
 }
 
 impl Scan<'_> {
@@ -128,6 +155,7 @@ impl Scan<'_> {
         old: &Arc<Folder>,
         mut depth: Depth,
         outer: Option<&Chain<'_>>,
+        anchor: Option<&Anchor<'_>>,
     ) -> std::io::Result<Arc<Folder>> {
         if depth == Depth::Suspects && self.suspects.subtrees.contains(&old.path) {
             depth = Depth::Stamps;
@@ -141,13 +169,17 @@ impl Scan<'_> {
         if let Some(watcher) = self.watcher.filter(|_| depth > Depth::Suspects) {
             watcher.watch(&absolute, &old.path);
         }
-        let metadata = fs::symlink_metadata(&absolute)?;
-        if !metadata.is_dir() {
-            return Err(std::io::ErrorKind::NotADirectory.into());
-        }
-        let stamp = Stamp::new(&metadata, self.now);
+        let stamp = if anchor.is_some_and(|it| it.finds_unchanged(&old.path, old.stamp)) {
+            old.stamp
+        } else {
+            let metadata = fs::symlink_metadata(&absolute)?;
+            if !metadata.is_dir() {
+                return Err(std::io::ErrorKind::NotADirectory.into());
+            }
+            Stamp::new(&metadata, self.now)
+        };
         if depth == Depth::Suspects && stamp.inode != old.stamp.inode {
-            return self.folder(old, Depth::Stamps, outer);
+            return self.folder(old, Depth::Stamps, outer, anchor);
         }
 
         let has_same_names = depth < Depth::Names && stamp.proves_unchanged_since(old.stamp);
@@ -158,7 +190,7 @@ impl Scan<'_> {
         if rules == old.rules {
             rules.clone_from(&old.rules);
         } else if depth == Depth::Suspects {
-            return self.folder(old, Depth::Names, outer);
+            return self.folder(old, Depth::Names, outer, anchor);
         } else {
             depth = Depth::Names;
             listing = listing.or_else(|| Some(Listing::read(&absolute, outer.is_none())));
@@ -168,11 +200,13 @@ impl Scan<'_> {
 
         let is_unreadable =
             listing.as_ref().map_or(old.is_unreadable, |listing| listing.is_unreadable);
+        let own_anchor = (depth > Depth::Suspects).then(|| self.anchor(old, &absolute)).flatten();
+        let anchor = own_anchor.as_ref().or(anchor);
         let (files, folders) = match listing {
             Some(listing) => self.listed_entries(old, listing, depth, chain),
-            None => (self.known_files(old, depth), old.folders.clone()),
+            None => (self.known_files(old, depth, anchor), old.folders.clone()),
         };
-        let visit = |child: &Arc<Folder>| self.folder(child, depth, chain).ok();
+        let visit = |child: &Arc<Folder>| self.folder(child, depth, chain, anchor).ok();
         let folders: Vec<_> = if depth == Depth::Suspects {
             folders.iter().filter_map(visit).collect()
         } else {
@@ -200,10 +234,29 @@ impl Scan<'_> {
         Ok(Arc::new(new))
     }
 
+    /// None under a watcher, which needs each file's whole metadata.
+    fn anchor(&self, folder: &Folder, absolute: &Path) -> Option<Anchor<'_>> {
+        let (count, entries) = (&self.open_folders, folder.files.len() + folder.folders.len());
+        let has_room = || count.load(Ordering::Relaxed) < Anchor::MAX_OPEN;
+        let is_wanted = self.watcher.is_none() && entries >= Anchor::MIN_ENTRIES && has_room();
+        let open = is_wanted.then(|| OpenFolder::open(absolute))??;
+        count.fetch_add(1, Ordering::Relaxed);
+        Some(Anchor { folder: open, start: folder.name_start(), count })
+    }
+
     /// The files of a folder whose names have not changed.
-    fn known_files(&self, folder: &Folder, depth: Depth) -> Vec<Arc<File>> {
+    fn known_files(
+        &self,
+        folder: &Folder,
+        depth: Depth,
+        anchor: Option<&Anchor<'_>>,
+    ) -> Vec<Arc<File>> {
         let check = |old: &Arc<File>| {
-            let is_trusted = depth == Depth::Suspects && !self.suspects.files.contains(&old.path);
+            let is_unchanged = |it: &Anchor<'_>| it.finds_unchanged(&old.path, old.stamp);
+            let is_trusted = match depth {
+                Depth::Suspects => !self.suspects.files.contains(&old.path),
+                _ => self.may_keep(old) && anchor.is_some_and(is_unchanged),
+            };
             if is_trusted || old.state == State::Skipped(Skip::BadName) {
                 return Some(old.clone());
             }
@@ -251,7 +304,7 @@ impl Scan<'_> {
                 // No watch covers it yet, so it must be checked whatever the suspects are.
                 let new = Arc::new(Folder { path, ..Folder::default() });
                 if depth == Depth::Suspects && !self.suspects.subtrees.contains(&new.path) {
-                    folders.extend(self.folder(&new, Depth::Stamps, chain));
+                    folders.extend(self.folder(&new, Depth::Stamps, chain, None));
                 } else {
                     folders.push(new);
                 }
@@ -263,6 +316,12 @@ impl Scan<'_> {
         (files, folders)
     }
 
+    /// Whether an unchanged stamp is enough to keep this record.
+    fn may_keep(&self, old: &File) -> bool {
+        // The cause of that may have passed, and left no mark on the file.
+        old.state != State::Skipped(Skip::Unreadable) && !self.suspects.files.contains(&old.path)
+    }
+
     fn file(&self, path: &str, metadata: &Metadata, old: Option<&Arc<File>>) -> Arc<File> {
         let stamp = Stamp::new(metadata, self.now);
         if let Some(watcher) = self.watcher {
@@ -270,9 +329,7 @@ impl Scan<'_> {
         }
         if let Some(old) = old
             && stamp.proves_unchanged_since(old.stamp)
-            && !self.suspects.files.contains(path)
-            // The cause may have passed, and left no mark on the file.
-            && old.state != State::Skipped(Skip::Unreadable)
+            && self.may_keep(old)
         {
             return old.clone();
         }

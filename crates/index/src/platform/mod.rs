@@ -14,8 +14,8 @@ mod system;
 mod watcher;
 
 pub(crate) use system::{
-    host_name, kill_group, lower_thread_priority, open_plain_file, private_folder_builder,
-    start_own_group, start_watchdog,
+    OpenFolder, host_name, kill_group, lower_thread_priority, make_private, open_plain_file,
+    private_folder_builder, start_own_group, start_watchdog,
 };
 pub use system::{parent_process_id, survive_file_size_limit};
 pub(crate) use watcher::Watcher;
@@ -54,6 +54,12 @@ impl Stamp {
     /// Whether the two agree, however fresh either was.
     pub(crate) fn looks_like(self, other: Self) -> bool {
         Self { is_settled: other.is_settled, ..self } == other
+    }
+
+    /// Whether the entry at `path` from `folder` certainly has not changed since it was so stamped.
+    pub(crate) fn still_holds(self, folder: &OpenFolder, path: &str) -> bool {
+        let marks = (self.size, (self.inode, self.modified, self.changed));
+        self.is_settled && folder.marks(path) == Some(marks)
     }
 
     /// Whether the entry certainly has not changed since it was stamped `earlier`.

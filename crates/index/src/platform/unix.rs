@@ -2,6 +2,7 @@
 
 use std::fs::{DirBuilder, File, Metadata};
 use std::io;
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -9,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::{AtFlags, Mode, OFlags};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 /// File systems that only this kernel writes to, by their `statfs` magic.
@@ -27,12 +28,34 @@ const LOCAL_FILE_SYSTEMS: [u32; 8] = [
 
 /// The inode, then mtime and ctime in nanoseconds.
 pub(super) fn inode_and_times(metadata: &Metadata) -> (u64, i64, i64) {
-    let nanoseconds = |whole: i64, part| whole.wrapping_mul(1_000_000_000).wrapping_add(part);
     (
         metadata.ino(),
         nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
         nanoseconds(metadata.ctime(), metadata.ctime_nsec()),
     )
+}
+
+fn nanoseconds(whole: i64, part: i64) -> i64 {
+    whole.wrapping_mul(1_000_000_000).wrapping_add(part)
+}
+
+/// A folder from which short paths can start. Walking a path is a third of the cost of a stamp.
+pub(crate) struct OpenFolder(OwnedFd);
+
+impl OpenFolder {
+    pub(crate) fn open(path: &Path) -> Option<Self> {
+        let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        rustix::fs::open(path, flags, Mode::empty()).ok().map(Self)
+    }
+
+    /// An entry's size, then as [`inode_and_times`].
+    #[allow(clippy::unnecessary_cast, reason = "the types differ between systems")]
+    pub(super) fn marks(&self, path: &str) -> Option<(u64, (u64, i64, i64))> {
+        let it = rustix::fs::statat(&self.0, path, AtFlags::SYMLINK_NOFOLLOW).ok()?;
+        let modified = nanoseconds(it.st_mtime as i64, it.st_mtime_nsec as i64);
+        let changed = nanoseconds(it.st_ctime as i64, it.st_ctime_nsec as i64);
+        Some((it.st_size as u64, (it.st_ino as u64, modified, changed)))
+    }
 }
 
 /// Opens a file to read, even if a link or a FIFO has taken its place since it was listed: the
@@ -67,6 +90,10 @@ pub(crate) fn private_folder_builder() -> DirBuilder {
     let mut builder = DirBuilder::new();
     builder.mode(0o700);
     builder
+}
+
+pub(crate) fn make_private(file: &Path) {
+    _ = rustix::fs::chmod(file, Mode::RUSR | Mode::WUSR);
 }
 
 pub(crate) fn lower_thread_priority() {

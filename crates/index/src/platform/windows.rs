@@ -31,7 +31,23 @@ pub(crate) fn host_name() -> String {
     std::env::var("COMPUTERNAME").unwrap_or_default()
 }
 
-/// A folder inherits the profile's access rules, which are already private.
+/// The standard library has no way to start a path at an open folder here.
+pub(crate) struct OpenFolder;
+
+impl OpenFolder {
+    pub(crate) fn open(_path: &Path) -> Option<Self> {
+        None
+    }
+
+    pub(super) fn marks(&self, _path: &str) -> Option<(u64, (u64, i64, i64))> {
+        None
+    }
+}
+
+/// A file inherits the profile's access rules, which are already private.
+pub(crate) fn make_private(_file: &Path) {}
+
+/// So does a folder.
 pub(crate) fn private_folder_builder() -> DirBuilder {
     DirBuilder::new()
 }
