@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { PACKAGE_ROOT } from "../../extension/engine/binary.ts";
 import type { HostReply } from "../harness/host-model.ts";
+import { Terminal } from "../harness/index.ts";
 import { DEFINITION, QUESTION } from "../harness/shop.ts";
 import { expectWholeTurn, FIX, hostProgram, hostSandbox, NOTE } from "./support.ts";
 
@@ -59,6 +60,27 @@ test("a resumed session is not sent what it has read or written, and one round's
 	expect(model.heard()).not.toContain(NOTE);
 	await print([], "make fee_for charge three times the weight");
 	expect(model.heard()).toContain("return grams * 2");
+});
+
+test("a prompt that Esc takes back gets its context again", async () => {
+	const { box, model, sextant } = await claudeCode();
+	const firstRun = {
+		hasCompletedOnboarding: true,
+		customApiKeyResponses: { approved: ["none"] },
+		projects: { [box.cwd]: { hasTrustDialogAccepted: true } },
+	};
+	box.write("../.claude.json", JSON.stringify(firstRun));
+	await sextant("setup", "claude-code");
+	model.script.push(() => new Promise(() => {}), "the second answer");
+	const terminal = new Terminal(box, "", 120, 50, [hostProgram("claude")]);
+	await terminal.waitFor("❯");
+	await terminal.submit(QUESTION);
+	await expect.poll(() => model.requests).toHaveLength(1);
+	terminal.press("Escape");
+	await terminal.waitFor((screen) => !screen.includes("esc to interrupt"));
+	terminal.press("Enter");
+	await terminal.waitFor("the second answer");
+	expect(model.heard().split(DEFINITION)).toHaveLength(2);
 });
 
 test("in a worktree, the hooks and the MCP tools both follow", async () => {

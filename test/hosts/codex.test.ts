@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { HostReply } from "../harness/host-model.ts";
 import { Terminal } from "../harness/index.ts";
@@ -8,8 +9,9 @@ const MODEL = "gpt-5.5";
 
 async function codex(permissions = 'sandbox_mode = "workspace-write"') {
 	const { box, model, origin, sextant } = await hostSandbox();
+	box.env.CODEX_HOME = join(box.home, "moved");
 	box.write(
-		"../.codex/config.toml",
+		"../moved/config.toml",
 		`model = "${MODEL}"
 model_provider = "scripted"
 check_for_update_on_startup = false
@@ -40,7 +42,7 @@ trust_level = "trusted"
 		terminal.press("Enter");
 		await expect.poll(() => sextant("doctor")).toMatch(/✓ codex +hooks and MCP server/);
 	};
-	return { model, sextant, exec, trustHooks };
+	return { box, model, sextant, exec, trustHooks };
 }
 
 function rename(path: keyof typeof SHOP) {
@@ -61,6 +63,18 @@ test("after setup and the user's trust, the model gets context, breaks a file an
 	expect(await sextant("setup", "codex")).not.toContain("Wrote");
 	await exec(QUESTION, rename("shop/post.py"), "done", rename("shop/cart.py"), "mended");
 	expectWholeTurn(model);
+});
+
+test("removal leaves a later hook of the user's own trusted", async () => {
+	const { box, model, sextant, exec, trustHooks } = await codex();
+	const settings = JSON.parse(box.read("../moved/hooks.json"));
+	settings.hooks.UserPromptSubmit.push({ hooks: [{ type: "command", command: "echo from the user" }] });
+	box.write("../moved/hooks.json", JSON.stringify(settings));
+	await trustHooks();
+	await sextant("setup", "codex", "--remove");
+	await exec(QUESTION);
+	expect(model.heard()).toContain("from the user");
+	expect(model.heard()).not.toContain(DEFINITION);
 });
 
 test("the read-only tool needs no approval, and its answer arrives as text", async () => {

@@ -16,9 +16,6 @@ export const hostProgram = (name: string) => join(process.env.HOSTS_BIN ?? "", n
 export async function hostSandbox() {
 	const box = await sandbox({ files: SHOP, programs: { ".keep": "" } });
 	symlinkSync(ENGINE, join(box.home, "bin", "sextant"));
-	// Codex passes its MCP servers few variables, so all must be found from the home folder.
-	for (const name of ["SEXTANT_CACHE_DIR", "SEXTANT_STATE_DIR", "PI_CODING_AGENT_DIR"]) delete box.env[name];
-	box.write("../.pi/agent/extensions/sextant/config.json", '{"compileTimeoutMs": 25000}');
 	const model = new HostModel();
 	const origin = await model.listen();
 	box.onDispose(() => model.close());

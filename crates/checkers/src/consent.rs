@@ -56,15 +56,17 @@ impl Consent {
         state.join("checkers").join(folders::name_for(root) + ".json")
     }
 
-    /// What the folder `state` holds. Answers that cannot be read were never given.
+    /// What the folder `state` holds. Answers that cannot be read were never given. A worktree inside
+    /// the project's folder, as Claude Code makes for a task, starts with the project's.
     pub fn read(state: Option<&Path>, root: &Root) -> Self {
-        let bytes = state.and_then(|it| fs::read(Self::file(it, root.path())).ok());
-        let stored = bytes.and_then(|it| serde_json::from_slice::<Self>(&it).ok());
-        stored.filter(|it| it.root == root.path()).unwrap_or_else(|| Self::none(root))
-    }
-
-    fn none(root: &Root) -> Self {
-        Self { root: root.path().to_owned(), ..Self::default() }
+        let stored = |folder: &Path| {
+            let answers: Self =
+                serde_json::from_slice(&fs::read(Self::file(state?, folder)).ok()?).ok()?;
+            (answers.root == folder && Root::find(folder).ok()?.shares_repository(root))
+                .then_some(answers)
+        };
+        let answers = root.path().ancestors().find_map(stored).unwrap_or_default();
+        Self { root: root.path().to_owned(), ..answers }
     }
 
     /// Whether it may run; none if the user has not been asked.

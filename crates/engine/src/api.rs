@@ -52,9 +52,12 @@ pub enum Request {
     /// Such a call has been running, and its start went unseen.
     #[serde(skip)]
     ToolRunning(ToolCall),
-    /// The host may never report the ends of the calls with these ids.
+    /// The calls that are still running may go on for long, so account for those that are over.
     #[serde(skip)]
-    StopWaiting(Vec<String>),
+    LookBetweenCalls,
+    /// The call with this id was cut short, or never ran.
+    #[serde(skip)]
+    ToolLost(String),
     /// A dialog kept the tools waiting, so what was saved meanwhile is not the agent's.
     DialogClosed {
         /// When it opened, in milliseconds since 1970.

@@ -181,9 +181,10 @@ impl Client {
                 self.turn.lock().tool_running(index.root(), &call);
                 Response::Done(())
             }
-            Request::StopWaiting(ids) => {
-                Response::Done(self.turn.lock().stop_waiting(index, &ids)?)
+            Request::LookBetweenCalls => {
+                Response::Done(self.turn.lock().look_between_calls(index)?)
             }
+            Request::ToolLost(id) => Response::Done(self.turn.lock().tool_lost(index, &id)?),
             Request::DialogClosed { opened_at, closed_at } => {
                 let time = |millis| UNIX_EPOCH + Duration::from_millis(millis);
                 let open = time(opened_at)..time(closed_at);

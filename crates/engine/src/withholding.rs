@@ -28,7 +28,9 @@ pub struct ReadGuards {
 /// Files that another agent may not read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Denial {
-    /// An absolute path, which may have wildcards.
+    /// The folder at which the rule starts.
+    pub base: PathBuf,
+    /// A path from there, which may have wildcards.
     pub glob: PathBuf,
     /// Which rule says so.
     pub reason: String,
@@ -86,7 +88,7 @@ impl Withholding {
         (self.guards.is_off, self.guards.denied) = (news.is_off, news.denied);
         let mut withheld =
             if news.is_off { Withheld::everything(READ_IS_OFF) } else { self.withheld.clone() };
-        self.guards.denied.iter().for_each(|it| withheld.deny(&it.glob, &it.reason));
+        self.guards.denied.iter().for_each(|it| withheld.deny(&it.base, &it.glob, &it.reason));
         root.withhold(withheld);
     }
 }

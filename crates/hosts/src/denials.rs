@@ -21,25 +21,38 @@ const MANAGED: &str = if cfg!(target_os = "macos") {
     "/etc/claude-code"
 };
 
+/// A folder, and a path from it that may have wildcards.
+type Glob = (PathBuf, PathBuf);
+
 impl Host {
-    /// The request that withholds those files of `root`.
-    pub fn guards(self, root: &Root) -> Request {
+    /// The request that withholds those files of `root`. The settings of the agent's own `folder`
+    /// keep their say in any other tree.
+    pub fn guards(self, root: &Root, folder: &Path) -> Request {
+        let started = env::var_os("CLAUDE_PROJECT_DIR").filter(|_| self == Self::ClaudeCode);
+        let others = [folder].into_iter().chain(started.as_deref().map(Path::new));
+        let others = others.filter_map(|it| Root::find(it).ok()).flat_map(|it| it.pattern_bases());
+        let projects = root.pattern_bases().into_iter().chain(others).unique().collect_vec();
         let denied = match self {
-            Self::ClaudeCode => of_claude_code(root),
-            Self::Codex => of_codex(root),
+            Self::ClaudeCode => of_claude_code(&projects),
+            Self::Codex => of_codex(root, &projects),
         };
         Request::Withhold(ReadGuards { denied, ..ReadGuards::default() })
     }
 }
 
-fn from_home(path: &str) -> Option<PathBuf> {
-    Some(env::home_dir()?.join(Path::new(path).strip_prefix("~").ok()?))
+fn denials(globs: impl IntoIterator<Item = Glob>, reason: String) -> impl Iterator<Item = Denial> {
+    globs.into_iter().map(move |(base, glob)| Denial { base, glob, reason: reason.clone() })
 }
 
-fn of_claude_code(root: &Root) -> Vec<Denial> {
-    // The folder in which the session began keeps its say after a move into a worktree.
-    let started = env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from);
-    let projects = root.pattern_bases().into_iter().chain(started).unique().collect_vec();
+fn from_home(path: &str) -> Option<Glob> {
+    Some((env::home_dir()?, Path::new(path).strip_prefix("~").ok()?.into()))
+}
+
+fn from_each(folders: &[PathBuf], glob: &str) -> Vec<Glob> {
+    folders.iter().map(|folder| (folder.clone(), glob.into())).collect()
+}
+
+fn of_claude_code(projects: &[PathBuf]) -> Vec<Denial> {
     let managed = children(&Path::new(MANAGED).join("managed-settings.d"))
         .chain([Path::new(MANAGED).join("managed-settings.json")]);
     let of_projects = projects.iter().cartesian_product(["settings.json", "settings.local.json"]);
@@ -50,12 +63,10 @@ fn of_claude_code(root: &Root) -> Vec<Denial> {
         let Ok(settings) = read_settings(&file) else { continue };
         // Nobody can be asked about context.
         for kind in ["deny", "ask"] {
-            for rule in settings["permissions"][kind].as_array().into_iter().flatten() {
-                let Some(rule) = rule.as_str() else { continue };
+            let rules = settings["permissions"][kind].as_array().into_iter().flatten();
+            for rule in rules.filter_map(Value::as_str) {
                 let reason = format!("Claude Code's `{kind}` rule `{rule}` covers it");
-                let globs = read_rule(rule.trim(), &file, root.path(), &projects);
-                denied
-                    .extend(globs.into_iter().map(|glob| Denial { glob, reason: reason.clone() }));
+                denied.extend(denials(read_rule(rule.trim(), &file, projects), reason));
             }
         }
     }
@@ -63,7 +74,7 @@ fn of_claude_code(root: &Root) -> Vec<Denial> {
 }
 
 /// What a rule of Claude Code's covers, if it is about `Read`.
-fn read_rule(rule: &str, file: &Path, root: &Path, projects: &[PathBuf]) -> Vec<PathBuf> {
+fn read_rule(rule: &str, file: &Path, projects: &[PathBuf]) -> Vec<Glob> {
     let pattern = match rule.strip_prefix("Read") {
         Some("" | "()") => "**",
         rest => match rest.and_then(|it| it.strip_prefix('(')?.strip_suffix(')')) {
@@ -71,25 +82,28 @@ fn read_rule(rule: &str, file: &Path, root: &Path, projects: &[PathBuf]) -> Vec<
             _ => return Vec::new(),
         },
     };
-    let from_each = |rest| projects.iter().map(move |folder| folder.join(rest));
     if let Some(rest) = pattern.strip_prefix("//") {
         // On Windows, `//c/x` is `C:\x`.
-        let on_drive = rest.split_once('/').filter(|(drive, _)| cfg!(windows) && drive.len() == 1);
-        let top = root.ancestors().last().unwrap_or(root);
-        vec![on_drive.map_or(top.join(rest), |(drive, rest)| format!("{drive}:/{rest}").into())]
+        match rest.split_once('/').filter(|(drive, _)| cfg!(windows) && drive.len() == 1) {
+            Some((drive, rest)) => vec![(format!("{drive}:/").into(), rest.into())],
+            None => {
+                let tops = projects.iter().filter_map(|it| it.ancestors().last()).unique();
+                tops.map(|top| (top.into(), rest.into())).collect()
+            }
+        }
     } else if let Some(rest) = pattern.strip_prefix('/') {
-        from_each(rest).chain([file.with_file_name("").join(rest)]).collect()
+        from_each(&[projects, &[file.with_file_name("")]].concat(), rest)
     } else if pattern.starts_with("../") {
-        from_each(pattern).collect()
+        from_each(projects, pattern)
+    } else if let Some(glob) = from_home(pattern) {
+        vec![glob]
     } else {
-        let anywhere = || root.join("**").join(pattern.trim_start_matches("./"));
-        vec![from_home(pattern).unwrap_or_else(anywhere)]
+        from_each(projects, &format!("**/{}", pattern.trim_start_matches("./")))
     }
 }
 
-fn of_codex(root: &Root) -> Vec<Denial> {
-    let folders = root.pattern_bases();
-    let of_projects = folders.iter().map(|it| it.join(".codex/config.toml"));
+fn of_codex(root: &Root, projects: &[PathBuf]) -> Vec<Denial> {
+    let of_projects = projects.iter().map(|it| it.join(".codex/config.toml"));
     let layers = of_projects.chain(Host::Codex.servers_file());
     let layers = layers.filter_map(|it| read_settings(&it).ok()).collect_vec();
     let mut profiles =
@@ -103,31 +117,30 @@ fn of_codex(root: &Root) -> Vec<Denial> {
         for profile in layers.iter().map(|it| &it["permissions"][name]) {
             profiles.extend(profile["extends"].as_str());
             let entries = profile["filesystem"].as_object().into_iter().flatten();
-            let globs = entries.flat_map(|(key, access)| denied_by(key, access, &folders));
+            let globs = entries.flat_map(|(key, access)| denied_by(key, access, projects));
             // A narrower entry opens the project again, or Codex could not work in it.
-            let globs = globs.filter(|glob| !root.working_path().starts_with(glob));
-            let reason = format!("Codex's permission profile `{name}` denies it");
-            denied.extend(globs.map(|glob| Denial { glob, reason: reason.clone() }));
+            let globs = globs.filter(|(base, glob)| !root.path().starts_with(base.join(glob)));
+            denied.extend(denials(globs, format!("Codex's permission profile `{name}` denies it")));
         }
     }
     denied
 }
 
 /// What one entry of a profile's `filesystem` denies.
-fn denied_by(key: &str, access: &Value, folders: &[PathBuf]) -> Vec<PathBuf> {
+fn denied_by(key: &str, access: &Value, projects: &[PathBuf]) -> Vec<Glob> {
     let denies = |access: &Value| access == "deny" || access == "none";
-    let bases = match key {
-        ":workspace_roots" | ":project_roots" => folders.to_vec(),
-        path => {
-            from_home(path).into_iter().chain([path.into()]).filter(|it| it.has_root()).collect()
-        }
+    let starts = match key {
+        ":workspace_roots" | ":project_roots" => from_each(projects, ""),
+        path if Path::new(path).has_root() => vec![(PathBuf::new(), path.into())],
+        path => from_home(path).into_iter().collect(),
     };
     match access.as_object() {
         Some(below) => {
-            let paths = below.iter().filter(|(_, access)| denies(access));
-            paths.cartesian_product(&bases).map(|((path, _), base)| base.join(path)).collect()
+            let paths = below.iter().filter(|(_, access)| denies(access)).map(|(path, _)| path);
+            let all = paths.cartesian_product(&starts);
+            all.map(|(path, (base, start))| (base.clone(), start.join(path))).collect()
         }
-        None if denies(access) => bases,
+        None if denies(access) => starts,
         None => Vec::new(),
     }
 }

@@ -28,6 +28,11 @@ pub fn create_private(path: &Path) -> io::Result<()> {
     platform::private_folder_builder().recursive(true).create(path)
 }
 
+/// Lets only its owner read a file, where modes decide that.
+pub fn make_private(file: &Path) {
+    platform::make_private(file);
+}
+
 /// Replaces `file` all at once, in a folder that only its owner can enter.
 pub fn write_private(file: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;

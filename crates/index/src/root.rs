@@ -53,11 +53,15 @@ impl Root {
         })
     }
 
-    /// The same root with `folder` as its working folder, if its tree holds that.
+    /// The same root with `folder` as its working folder, unless that is outside it or in a checkout
+    /// that it leaves out.
     pub fn enter(&self, folder: &Path) -> Option<Self> {
         let working_folder = relative(&dunce::canonicalize(folder).ok()?, &self.path)?;
-        let is_left_out = tree::lineage(&working_folder).any(|it| is_worktree(&self.path.join(it)))
-            || !working_folder.is_empty() && ignores::ignores_folder(&self.path, &working_folder);
+        let is_left_out = tree::lineage(&working_folder).any(|top| {
+            let path = self.path.join(top);
+            is_worktree(&path)
+                || Repository::at(&path).is_some() && ignores::ignores_folder(&self.path, top)
+        });
         (!is_left_out).then(|| Self { working_folder, withheld: Arc::default(), ..self.clone() })
     }
 

@@ -59,10 +59,10 @@ impl Withheld {
         self.refused.insert(real.unwrap_or_else(|| path.to_owned()), reason);
     }
 
-    /// Withholds what the absolute `glob` matches, and all beneath that.
-    pub fn deny(&mut self, glob: &Path, reason: &str) {
+    /// Withholds what `glob` matches from the folder `base`, and all beneath that.
+    pub fn deny(&mut self, base: &Path, glob: &Path, reason: &str) {
         let is_plain = |it: &&Path| !it.to_string_lossy().contains(['*', '?', '[']);
-        let real = |it| Some((it, dunce::canonicalize(it).ok()?));
+        let real = |it| Some((it, dunce::canonicalize(base.join(it)).ok()?));
         let Some((start, base)) = glob.ancestors().filter(is_plain).find_map(real) else { return };
         let rest = with_slashes(glob.strip_prefix(start).unwrap_or(glob));
         // What cannot be read as a pattern covers all that it might have meant.

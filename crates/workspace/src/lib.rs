@@ -145,18 +145,19 @@ impl Workspace {
 
     /// As [`Self::exec`] for a model, but a line that would change a file or the selection is refused.
     pub fn inspect(&self, cmd: &str) -> ExecResponse {
-        let only_looks = || {
-            let roots = &Roots::new(&self.site.folder, &[]).ok()?;
-            let line = language::parse(cmd, &Guard::new(&self.site, roots, None)).ok()?;
+        let run = || {
+            let roots = &Roots::new(&self.site.folder, &[])?;
+            let line = language::parse(cmd, &Guard::new(&self.site, roots, None));
+            let line = line.map_err(|error| failure!("{error}"))?;
             let looks = |it: &language::Call| commands::only_looks(it) || it.is_refactoring();
-            Some(!gates::writes(&line) && line.calls().all(looks))
+            if gates::writes(&line) || !line.calls().all(looks) {
+                let text = "Blocked: this line may change a file or the selection, so none of it \
+                            ran. Send it to `exec`.";
+                return Ok(Outcome { text: text.to_owned(), ..Outcome::default() });
+            }
+            self.try_exec(&ExecRequest::new(cmd), Caller::Tool, &[])
         };
-        if only_looks() == Some(false) {
-            let text = "Blocked: this line may change a file or the selection, so none of it ran. \
-                        Send it to `exec`.";
-            return ExecResponse { ok: false, text: text.to_owned() };
-        }
-        self.exec(&ExecRequest::new(cmd), Caller::Tool)
+        self.reply(run()).reply
     }
 
     /// Renames or moves for the command line, which may change any file of the project.

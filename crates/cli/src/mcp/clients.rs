@@ -1,6 +1,6 @@
 //! The engine's client for the server's own folder, and for each other that a call names.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use sextant_engine::{Client, Error, Options, Root};
@@ -19,6 +19,10 @@ impl Clients {
     pub(super) fn open(folder: &Path, options: Options) -> Result<Self, Error> {
         let first = Arc::new(Client::open(folder, options.clone())?);
         Ok(Self { first, others: Mutex::default(), options })
+    }
+
+    pub(super) fn first_folder(&self) -> PathBuf {
+        self.first.root().working_path()
     }
 
     /// A model may name only a folder of the same repository.

@@ -108,7 +108,8 @@ impl Server {
         request: Request,
     ) -> Result<CallToolResult, Error> {
         let client = self.clients.of(folder.as_deref())?;
-        host.map(|it| client.handle(it.guards(client.root()))).transpose()?;
+        host.map(|it| client.handle(it.guards(client.root(), &self.clients.first_folder())))
+            .transpose()?;
         // The agent may have moved to another worktree without a word.
         let names_root = matches!(request, Request::Verify(_) | Request::ExecCall(_));
         let response = client.handle(request)?;

@@ -39,6 +39,10 @@ fn for_model(reply: &Value) -> String {
     text.unwrap_or_default().to_owned()
 }
 
+fn session_folder(project: &Project) -> PathBuf {
+    fs::read_dir(project.beside("cache/sessions")).unwrap().next().unwrap().unwrap().path()
+}
+
 /// Only a test of the deadline should meet it, however busy the machine.
 fn configure(project: &Project, mut settings: Value) {
     settings.as_object_mut().unwrap().entry("compileTimeoutMs").or_insert(60_000.into());
@@ -167,17 +171,26 @@ fn what_the_model_holds_is_not_sent_again_until_it_is_compacted_or_changed() {
 #[test]
 fn context_and_a_reminder_together_stay_within_the_hosts_limit() {
     let project = Project::committed(SHOP);
-    let body: String = (0..44).map(|n| format!("    total += {n}  # Größe {n} 合計\n")).collect();
-    let names = ["a", "b", "c", "d", "e", "f", "g", "h"].map(|it| format!("total_{it}"));
-    names
-        .iter()
-        .for_each(|it| project.write(&format!("{it}.py"), format!("def {it}(total):\n{body}")));
+    for n in 0..20 {
+        project.write(
+            &format!("shop/{}_{n}.py", "with_a_long_name".repeat(4)),
+            "from shop.tax import vat_rate\n",
+        );
+    }
+    for n in 0..300 {
+        project.write(
+            &format!("größe_{n}.py"),
+            format!("from sums import total\n\nprint(total({n}), '合計')\n"),
+        );
+    }
+    let body: String = (0..100).map(|n| format!("    sum += {n}  # Größe {n} 合計\n")).collect();
+    project.write("sums.py", format!("def total(sum):\n{body}"));
     let (agent, task) =
-        (Agent::new(&project, CODEX), format!("make {} skip the odd numbers", names.join(", ")));
-    let alone = agent.with("session_id", "other".into()).prompt(&task);
+        (Agent::new(&project, CODEX), "add a parameter to total in sums.py and update its callers");
+    let alone = agent.with("session_id", "other".into()).prompt(task);
     agent.prompt("thanks");
     agent.rename_the_definition();
-    let text = agent.prompt(&task);
+    let text = agent.prompt(task);
     let (context, reminder) = text.split_once("</sextant-context>").unwrap();
     assert!(alone.len() + reminder.len() > 9800, "{} is no test", alone.len());
     assert!(context.contains("Größe") && text.len() <= 9800, "{}", text.len());
@@ -229,6 +242,86 @@ fn a_call_whose_start_or_end_goes_unreported_is_still_checked() {
         json!({ "tool_name": "Bash", "tool_input": input, "tool_use_id": "x" }),
     );
     assert!(agent.stop().contains("new.py:1"));
+}
+
+#[test]
+fn a_command_that_runs_on_answers_for_what_it_writes_after_later_calls() {
+    let project = Project::committed(SHOP);
+    let agent = Agent::new(&project, CODEX);
+    agent.prompt("go on");
+    agent.start("Bash", json!({ "command": "sleep 60; rm shop/tax.py" }));
+    std::thread::sleep(std::time::Duration::from_millis(1100));
+    agent.edit("shop/bill.py", "'eu'", "'uk'");
+    agent.edit("shop/bill.py", "'uk'", "'us'");
+    project.remove("shop/tax.py");
+    agent.assert_sent_back();
+}
+
+#[test]
+fn what_the_user_does_after_refusing_a_call_costs_no_fix_request() {
+    let patch = "*** Begin Patch\n*** Delete File: shop/tax.py\n*** End Patch\n";
+    for (host, tool, command) in [(CLAUDE, "Bash", "rm shop/tax.py"), (CODEX, "apply_patch", patch)]
+    {
+        let project = Project::committed(SHOP);
+        let agent = Agent::new(&project, host);
+        agent.prompt("go on");
+        agent.start(tool, json!({ "command": command }));
+        project.remove("shop/tax.py");
+        // A command may have been cut short after it wrote, and a patch cannot.
+        assert_eq!(
+            agent.prompt("thanks").contains("perhaps not the agent's doing"),
+            tool == "Bash"
+        );
+        agent.edit("shop/bill.py", "'eu'", "'uk'");
+        assert_eq!(agent.stop() + &agent.prompt("thanks"), "");
+    }
+}
+
+#[test]
+fn an_ignored_folder_is_no_project_of_its_own() {
+    let project = Project::committed(&format!("{SHOP}=== .gitignore\nprivate/\n"));
+    project.write("private/deal.py", "def deal_price():\n    return 4711\n");
+    let agent = Agent::new(&project, CLAUDE);
+    agent.prompt("go on");
+    let inside = agent.with("cwd", json!(project.path().join("private")));
+    assert!(!inside.prompt("show me deal_price in deal.py").contains("4711"));
+    let call = inside.start("Bash", json!({ "command": "rm ../shop/tax.py" }));
+    project.remove("shop/tax.py");
+    inside.send("PostToolUse", call);
+    assert!(inside.assert_sent_back().contains(" ../shop/bill.py:1"));
+}
+
+#[test]
+fn a_subagent_in_a_worktree_holds_up_nothing_elsewhere_and_nothing_holds_it_up() {
+    let project = Project::committed(SHOP);
+    project.git(&["worktree", "add", "../fix"]);
+    let main = Agent::new(&project, CLAUDE);
+    let helper = main.with("agent_id", "a".into()).with("cwd", json!(project.beside("fix")));
+    main.prompt("go on");
+    helper.start("Bash", json!({ "command": "make" }));
+    assert!(main.rename_the_definition().contains("shop/bill.py:1"));
+    let at_work = json!({ "background_tasks": [{ "id": "a" }] });
+    assert!(for_model(&main.stop_with(at_work)).starts_with(FIX));
+
+    let lock = fs::File::create(session_folder(&project).join("lock")).unwrap();
+    lock.lock().unwrap();
+    configure(&project, json!({ "compileTimeoutMs": 100 }));
+    let call = json!({ "tool_name": "mcp__sextant__exec", "tool_input": { "cmd": "tree" } });
+    assert!(
+        helper.send("PreToolUse", call)["hookSpecificOutput"]["updatedInput"]["folder"].is_string()
+    );
+}
+
+#[test]
+fn a_rule_holds_in_a_folder_whose_name_looks_like_a_pattern() {
+    let project = Project::new("=== [work] shop/tax.py\ndef vat_rate(): return 20\n");
+    let agent = Agent::new(&project, CLAUDE).with("cwd", json!(project.path().join("[work] shop")));
+    assert!(agent.with("session_id", "other".into()).prompt(QUESTION).contains("return 20"));
+    project.write(
+        "[work] shop/.claude/settings.json",
+        r#"{"permissions": {"ask": ["Read(./tax.py)"]}}"#,
+    );
+    assert!(!agent.prompt(QUESTION).contains("return 20"));
 }
 
 #[test]
@@ -324,8 +417,7 @@ fn a_session_that_ends_clean_keeps_no_text() {
     agent.edit("shop/tax.py", "20", "21");
     agent.stop();
     let kept = || {
-        let session = fs::read_dir(project.beside("cache/sessions")).unwrap().next().unwrap();
-        let files = fs::read_dir(session.unwrap().path()).unwrap();
+        let files = fs::read_dir(session_folder(&project)).unwrap();
         files.filter(|it| it.as_ref().unwrap().path().extension() == Some("texts".as_ref())).count()
     };
     assert_eq!(kept(), 1);
@@ -374,6 +466,10 @@ fn checkers_run_only_once_the_user_has_allowed_them() {
     assert!(run(&project, &["checkers", "--allow"]).1.starts_with("! grep"));
     agent.edit("shop/tax.py", "21", "22");
     assert!(agent.stop().contains("shop/tax.py:2"));
+    for (folder, is_allowed) in [(".claude/worktrees/inside", true), ("../outside", false)] {
+        project.git(&["worktree", "add", folder]);
+        assert_eq!(run(&project, &["-C", folder, "checkers"]).1.starts_with("! grep"), is_allowed);
+    }
     assert!(run(&project, &["checkers", "--refuse"]).1.starts_with("refused: "));
     agent.edit("shop/tax.py", "22", "23");
     assert_eq!(agent.stop(), "");
@@ -397,8 +493,7 @@ fn a_hook_that_cannot_work_exits_0_and_tells_only_the_user() {
     }
     let agent = Agent::new(&project, CODEX);
     agent.prompt("go on");
-    let session = fs::read_dir(project.beside("cache/sessions")).unwrap().next().unwrap().unwrap();
-    let lock = fs::File::create(session.path().join("lock")).unwrap();
+    let lock = fs::File::create(session_folder(&project).join("lock")).unwrap();
     lock.lock().unwrap();
     configure(&project, json!({ "verifyTimeoutMs": 200 }));
     let late = json!({ "systemMessage": "Sextant could not check this turn within 200ms." });

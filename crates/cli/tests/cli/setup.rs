@@ -128,7 +128,9 @@ fn the_plugin_has_the_hooks_that_setup_writes() {
     ask(&project, &["setup", "claude-code"]);
     let mut written = read_json(&project, ".claude/settings.json");
     for groups in written["hooks"].as_object_mut().unwrap().values_mut() {
-        groups[0]["hooks"][0] = json!({ "type": "command", "command": "sextant hook claude-code" });
+        // An engine from before hooks would exit 2, which blocks the prompt.
+        let command = "sextant hook claude-code || exit 1";
+        groups[0]["hooks"][0] = json!({ "type": "command", "command": command });
     }
     let plugin = include_str!("../../../../plugins/claude-code/hooks/hooks.json");
     assert_eq!(serde_json::from_str::<Value>(plugin).unwrap(), written);

@@ -1,24 +1,21 @@
 //! Tool calls: what each claims, in which trees, and the uses that a round of them left behind.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use itertools::Itertools;
-use sextant_engine::{Client, Error, Request, Response, Root, ToolCall};
+use sextant_engine::{Client, Error, Request, Response, ToolCall};
 
 use super::Hook;
 use super::event::Call;
-use super::session::{MAIN, Running};
+use super::session::{Agent, MAIN, Running};
 use super::trees::begin_if_new;
-use crate::Host;
 
 /// Calls that start within this time of one another are of one round.
 const ROUND: Duration = Duration::from_secs(1);
 
 impl Hook<'_> {
     pub(super) fn call_started(&mut self, call: &Call) -> Result<(), Error> {
-        self.aim_own_tool(call);
         // That shell call does nothing but hand its patch on.
         if let Some(parent) = &call.parent_tool_use_id {
             self.finish(parent, false)?;
@@ -42,12 +39,12 @@ impl Hook<'_> {
         if self.memory.reports_rounds {
             return Ok(());
         }
-        // Codex reports no end of a patch that failed, nor of a command that it left running.
+        // Codex reports no end of a patch that failed, and a command may run on in the background.
         if self.agent().calls.values().all(|other| other.since + ROUND < since) {
-            let earlier = std::mem::take(&mut self.agent().calls);
-            let roots = earlier.values().flat_map(|it| it.roots.clone()).unique().collect_vec();
-            let ids = earlier.into_keys().collect_vec();
-            self.tell_turns(&roots, |client| client.handle(Request::StopWaiting(ids.clone())))?;
+            self.drop_calls(|call| call.is_edit)?;
+            let roots = self.agent().calls.values().flat_map(|it| it.roots.clone());
+            let roots = roots.unique().collect_vec();
+            self.tell_turns(&roots, |client| client.handle(Request::LookBetweenCalls))?;
             self.note_stranded_uses()?;
         }
         Ok(())
@@ -55,30 +52,17 @@ impl Hook<'_> {
 
     pub(super) fn round_ended(&mut self) -> Result<(), Error> {
         self.memory.reports_rounds = true;
-        // The user or a rule refused these.
-        for id in self.agent().calls.keys().cloned().collect_vec() {
-            self.finish(&id, false)?;
-        }
+        self.drop_calls(|_| true)?;
         self.note_stranded_uses()
     }
 
-    /// Our MCP server stays where the session began, so a call from a worktree must name that.
-    fn aim_own_tool(&self, call: &Call) {
-        let names_none = call.tool_input["folder"].as_str().is_none_or(str::is_empty);
-        // Codex takes new arguments only from a hook that also approves the call.
-        if self.host == Host::ClaudeCode
-            && call.own_tool().is_some()
-            && call.tool_input.is_object()
-            && names_none
-            && let Some(first) = env::var_os("CLAUDE_PROJECT_DIR")
-            && let Some((first, now)) = Root::find(first.as_ref()).ok().zip(self.trees.home())
-            && first.path() != now.path()
-            && first.shares_repository(&now)
-        {
-            let mut input = call.tool_input.clone();
-            input["folder"] = now.working_path().to_string_lossy().into();
-            self.reply.lock().input = Some(input);
+    /// Ends those calls with no reported end that `were_refused`, so that they account for nothing.
+    pub(super) fn drop_calls(&mut self, were_refused: fn(&Running) -> bool) -> Result<(), Error> {
+        let over = self.agent().calls.iter().filter(|(_, it)| it.has_run || were_refused(it));
+        for (id, ran) in over.map(|(id, it)| (id.clone(), it.has_run)).collect_vec() {
+            self.finish(&id, ran)?;
         }
+        Ok(())
     }
 
     fn start(&mut self, call: &Call, request: fn(ToolCall) -> Request) -> Result<(), Error> {
@@ -102,21 +86,25 @@ impl Hook<'_> {
             begin_if_new(client)?;
             client.handle(request(for_turn.clone()))
         })?;
-        self.agent().calls.insert(for_turn.id, Running { roots, since: SystemTime::now() });
+        let (since, is_edit) = (SystemTime::now(), !edited.is_empty());
+        self.agent().calls.insert(for_turn.id, Running { roots, since, is_edit, has_run: false });
         Ok(())
     }
 
     /// Returns when the call began, if it was being followed.
     fn finish(&mut self, id: &str, ran: bool) -> Result<Option<SystemTime>, Error> {
-        let Some(Running { roots, since }) = self.agent().calls.remove(id) else { return Ok(None) };
+        let Some(call) = self.agent().calls.get_mut(id) else { return Ok(None) };
+        call.has_run = ran;
+        let (roots, since) = (call.roots.clone(), call.since);
         let request = || Request::ToolFinished { id: id.to_owned(), ran, shell: None };
         self.tell_turns(&roots, |client| client.handle(request()))?;
+        self.agent().calls.remove(id);
         self.agent().just_changed.extend(roots);
         Ok(Some(since))
     }
 
     /// A subagent answers for its own calls, and the main agent for all.
-    fn tell_turns(
+    pub(super) fn tell_turns(
         &mut self,
         roots: &[PathBuf],
         tell: impl Fn(&Client) -> Result<Response, Error>,
@@ -128,11 +116,10 @@ impl Hook<'_> {
     }
 
     fn note_stranded_uses(&mut self) -> Result<(), Error> {
-        if self.awaits_subagents() {
-            return Ok(());
-        }
         for root in std::mem::take(&mut self.agent().just_changed) {
-            if self.agent().roots.get(&root) == Some(&true) {
+            if self.agent().roots.get(&root) == Some(&true)
+                && !self.awaits_subagent(&root, Agent::seems_at_work)
+            {
                 self.note_stranded_uses_in(&root)?;
             }
         }

@@ -1,6 +1,8 @@
 //! What one agent's model holds, touched and last said, so that context adds only what is new.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -15,11 +17,14 @@ const RECENT_FILES: usize = 20;
 const LAST_ANSWER_BYTES: usize = 6000;
 /// Older keys are dropped, which costs only a repeat.
 const SEEN_BYTES: usize = 256 << 10;
+const TRANSCRIPT_TAIL_BYTES: u64 = 256 << 10;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Conversation {
     /// The keys of `compile`, oldest first.
     seen: Vec<String>,
+    /// Those of the last context, until the model has done something after it.
+    offered: Vec<String>,
     /// Absolute, and newest first.
     recent_files: Vec<String>,
     last_answer: String,
@@ -37,8 +42,20 @@ impl Conversation {
         }
     }
 
-    pub(super) fn saw(&mut self, keys: impl IntoIterator<Item = String>) {
-        self.seen.extend(keys);
+    pub(super) fn was_given(&mut self, keys: Vec<String>) {
+        self.offered = keys;
+    }
+
+    /// Esc before the first answer takes a prompt back, and its context with it.
+    pub(super) fn settle_last_context(&mut self, transcript: Option<&Path>) {
+        if !self.offered.is_empty() && transcript.and_then(ends_unanswered) == Some(true) {
+            self.offered.clear();
+        }
+        self.saw(None);
+    }
+
+    fn saw(&mut self, key: Option<String>) {
+        self.seen.extend(self.offered.drain(..).chain(key));
         let mut bytes = 0;
         let last_dropped = self.seen.iter().rposition(|key| {
             bytes += key.len();
@@ -49,7 +66,7 @@ impl Conversation {
 
     /// After a compaction, which leaves the model a summary.
     pub(super) fn lose_sight(&mut self) {
-        self.seen.clear();
+        (self.seen, self.offered) = Default::default();
     }
 
     pub(super) fn touched(&mut self, path: String) {
@@ -59,6 +76,7 @@ impl Conversation {
     }
 
     pub(super) fn answered(&mut self, text: &str) {
+        self.saw(None);
         let start = text.ceil_char_boundary(text.len().saturating_sub(LAST_ANSWER_BYTES));
         text[start..].clone_into(&mut self.last_answer);
     }
@@ -77,6 +95,21 @@ impl Conversation {
         });
         self.touched(path.to_owned());
     }
+}
+
+/// Whether a transcript of Claude Code's has no answer after its last context.
+fn ends_unanswered(transcript: &Path) -> Option<bool> {
+    let length = fs::metadata(transcript).ok().filter(|it| it.is_file())?.len();
+    let (mut file, mut tail) = (File::open(transcript).ok()?, Vec::new());
+    file.seek(SeekFrom::Start(length.saturating_sub(TRANSCRIPT_TAIL_BYTES))).ok()?;
+    file.read_to_end(&mut tail).ok()?;
+    String::from_utf8_lossy(&tail).lines().rev().find_map(|line| {
+        match serde_json::from_str::<Value>(line).ok()?["type"].as_str()? {
+            "assistant" => Some(false),
+            "attachment" => line.contains("<sextant-context").then_some(true),
+            _ => None,
+        }
+    })
 }
 
 /// For as many of the `shown` lines as the file still holds there.

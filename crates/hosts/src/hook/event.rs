@@ -12,6 +12,7 @@ pub(super) struct Event {
     pub(super) session_id: String,
     /// The agent's folder. For a call of Codex's, it is the call's own.
     pub(super) cwd: PathBuf,
+    pub(super) transcript_path: Option<PathBuf>,
     /// Only in a subagent.
     pub(super) agent_id: Option<String>,
     /// Claude Code's and Codex's names for a prompt with all that follows from it.

@@ -1,6 +1,7 @@
 //! One hook event in, one answer out. The turn's logic is the engine's, as in Pi; this only says
 //! which agent and which tree each event is about, and keeps the host's time and size limits.
 
+mod aim;
 mod calls;
 mod conversation;
 mod event;
@@ -10,9 +11,11 @@ mod session;
 mod stop;
 mod trees;
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use parking_lot::Mutex;
 use sextant_engine::{Error, Settings, contain_panic};
@@ -38,7 +41,8 @@ pub fn answer(host: Host, input: &str) -> Result<Option<String>, Error> {
         true => Duration::from_millis(settings.verify_timeout_ms).min(LONGEST_STOP),
         false => Duration::from_millis(settings.compile_timeout_ms).min(LONGEST_WAIT),
     };
-    let (reply, (done, finished)) = (Arc::<Mutex<Reply>>::default(), mpsc::channel());
+    let reply = Reply { input: aim::at_worktree(host, &event), ..Reply::default() };
+    let (reply, (done, finished)) = (Arc::new(Mutex::new(reply)), mpsc::channel());
     let shared = (event.clone(), reply.clone());
     let work = move || {
         let (event, reply) = (&*shared.0, &*shared.1);
@@ -64,13 +68,13 @@ fn loss(moment: &Moment) -> Option<&'static str> {
     match moment {
         Moment::UserPromptSubmit { .. } => Some("could not read the project for this prompt"),
         Moment::Stop(_) => Some("could not check this turn"),
+        Moment::SubagentStop(_) => Some("could not check a subagent's work"),
         _ => None,
     }
 }
 
 /// The work on one event.
 struct Hook<'h> {
-    host: Host,
     event: &'h Event,
     /// The agent whose event it is.
     id: &'h str,
@@ -91,10 +95,11 @@ impl<'h> Hook<'h> {
         timeout: Duration,
         reply: &'h Mutex<Reply>,
     ) -> Self {
-        let folder = Folder::lock(&event.session_id).map_err(cannot_remember);
-        let mut memory = folder.as_ref().map(Folder::read).unwrap_or_default();
+        let folder = Folder::open(&event.session_id).map_err(cannot_remember);
+        let mut memory = folder.as_ref().map(Folder::take).unwrap_or_default();
         let id = event.agent_id.as_deref().unwrap_or(MAIN);
         let agent = memory.agents.entry(id.to_owned()).or_default();
+        agent.last_heard = Some(SystemTime::now());
         // Each call of Codex's may have a folder of its own, which moves nothing else.
         if host == Host::ClaudeCode || !event.moment.is_of_call() {
             agent.folder = Some(event.cwd.clone());
@@ -102,7 +107,7 @@ impl<'h> Hook<'h> {
         let working = agent.folder.clone().unwrap_or_else(|| event.cwd.clone());
         let known = memory.agents.values().flat_map(|it| it.roots.keys().cloned());
         let trees = Trees::new(host, working, known.collect(), timeout);
-        Self { host, event, id, settings, timeout, reply, folder, memory, trees }
+        Self { event, id, settings, timeout, reply, folder, memory, trees }
     }
 
     fn run(&mut self) {
@@ -114,9 +119,16 @@ impl<'h> Hook<'h> {
             let news = warnings.chain(fault).filter(|it| self.memory.warned.insert(it.clone()));
             self.reply.lock().for_user.extend(news);
         }
-        if let Ok(folder) = &self.folder {
-            _ = folder.write(&self.memory);
-        }
+        self.folder.iter().for_each(|it| it.put_back(&self.memory));
+    }
+
+    /// Lets other hooks at the memory during slow `work`, which must leave that alone.
+    fn aside<T>(&mut self, work: impl FnOnce(&mut Trees, Option<&Folder>) -> T) -> T {
+        let folder = self.folder.as_ref().ok();
+        folder.inspect(|it| it.put_back(&self.memory));
+        let answer = catch_unwind(AssertUnwindSafe(|| work(&mut self.trees, folder)));
+        folder.into_iter().for_each(|it| self.memory = it.take());
+        answer.unwrap_or_else(|panic| resume_unwind(panic))
     }
 
     fn meet(&mut self) -> Result<(), Error> {
@@ -140,11 +152,11 @@ impl<'h> Hook<'h> {
         self.memory.agents.entry(self.id.to_owned()).or_default()
     }
 
-    /// Whether this is the main agent, and a subagent is in the middle of a change. The main agent
-    /// answers for that too, but not before it is whole.
-    fn awaits_subagents(&self) -> bool {
+    /// Whether this is the main agent, and a subagent that `is_at_work` is in the middle of a change
+    /// to `root`. The main agent answers for that too, but not before it is whole.
+    fn awaits_subagent(&self, root: &Path, is_at_work: impl Fn(&Agent) -> bool) -> bool {
         let mut others = self.memory.agents.iter().filter(|(id, _)| *id != MAIN);
-        self.id == MAIN && others.any(|(_, it)| it.has_unchecked_work())
+        self.id == MAIN && others.any(|(_, it)| is_at_work(it) && it.has_unchecked_work_in(root))
     }
 }
 

@@ -7,7 +7,7 @@ use sextant_engine::{BeginTurn, Client, CompileResponse, Error, Prompt, Request,
 
 use super::Hook;
 use super::reply::{BETWEEN_MESSAGES, LIMIT};
-use super::session::MAIN;
+use super::session::{Agent, MAIN};
 
 /// How Claude Code tells its model that work in the background is over. No user said it.
 const NOTIFICATION: &str = "<task-notification>";
@@ -21,11 +21,20 @@ impl Hook<'_> {
         let agent = self.agent();
         let is_queued = turn_id.is_some() && agent.turn_id == turn_id;
         (agent.turn_id, agent.requests) = (turn_id, 0);
+        let transcript = self.event.transcript_path.as_deref().filter(|_| !is_queued);
+        self.agent().conversation.settle_last_context(transcript);
+        // The last run may have been cut short, at a permission dialog or in the middle of a command.
         if !is_queued {
-            agent.calls.clear();
+            self.drop_calls(|call| call.is_edit)?;
+            let calls = std::mem::take(&mut self.agent().calls);
+            for (id, call) in calls {
+                self.tell_turns(&call.roots, |it| it.handle(Request::ToolLost(id.clone())))?;
+            }
         }
         let Some(root) = self.trees.home().map(|it| it.path().to_owned()) else { return Ok(()) };
-        let Some(client) = self.trees.client(&root)? else { return Ok(()) };
+        let Some(client) = self.aside(|trees, session| trees.client(&root, session))? else {
+            return Ok(());
+        };
 
         let (reply, timeout_ms) = (self.reply, self.timeout.as_millis() as u32);
         let request = self.agent().conversation.request(prompt, LIMIT);
@@ -49,7 +58,7 @@ impl Hook<'_> {
             Some(long) if long.text.len() + taken > LIMIT => compile(LIMIT.saturating_sub(taken))?,
             fitting => fitting,
         };
-        self.agent().conversation.saw(context.into_iter().flat_map(|it| it.keys));
+        self.agent().conversation.was_given(context.map(|it| it.keys).unwrap_or_default());
         reply.lock().for_model.extend(reminders?);
         Ok(())
     }
@@ -60,9 +69,12 @@ impl Hook<'_> {
         if !self.settings.verify {
             return Ok(reminders);
         }
-        let (id, remind) = (self.id, !is_queued && !self.awaits_subagents());
-        self.agent().roots.entry(home.clone()).or_default();
-        for root in self.agent().roots.clone().into_keys() {
+        let id = self.id;
+        let others = self.agent().roots.clone().into_keys().filter(|it| *it != home);
+        let mut busy = Vec::new();
+        for root in [home.clone()].into_iter().chain(others) {
+            let remind = !is_queued && !self.awaits_subagent(&root, Agent::seems_at_work);
+            busy.extend((!remind).then(|| root.clone()));
             let begin = BeginTurn { session: None, is_queued, remind, has_shell: id == MAIN };
             let reminder = self.in_turn(id, &root, |client| {
                 let Response::Turn(Some(verdict)) = client.handle(Request::BeginTurn(begin))?
@@ -76,7 +88,7 @@ impl Hook<'_> {
         }
         if let (Ok(folder), Some(agent)) = (&self.folder, self.memory.agents.get_mut(id)) {
             folder.end_turns(id, agent, |root, is_open| {
-                remind && root != home && !(is_open && root.exists())
+                root != home && !busy.iter().any(|it| it == root) && !(is_open && root.exists())
             });
         }
         Ok(reminders)

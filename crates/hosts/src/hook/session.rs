@@ -16,6 +16,7 @@ use super::conversation::Conversation;
 /// The id that stands for the agent with which the user talks.
 pub(super) const MAIN: &str = "";
 const KEPT_FOR: Duration = Duration::from_hours(7 * 24);
+const LONGEST_THOUGHT: Duration = Duration::from_secs(60);
 const MEMORY: &str = "session.json";
 
 #[derive(Default, Serialize, Deserialize)]
@@ -34,6 +35,7 @@ pub(super) struct Agent {
     /// The folder from which the paths in a message to it must open.
     pub(super) folder: Option<PathBuf>,
     pub(super) turn_id: Option<String>,
+    pub(super) last_heard: Option<SystemTime>,
     /// The fix requests since its prompt, over all its trees.
     pub(super) requests: u8,
     /// The trees in which it has a turn, each with whether work there is unchecked or left errors.
@@ -48,23 +50,32 @@ pub(super) struct Agent {
 pub(super) struct Running {
     pub(super) roots: Vec<PathBuf>,
     pub(super) since: SystemTime,
+    pub(super) is_edit: bool,
+    /// Its end was reported after all, to a hook that then ran out of time.
+    pub(super) has_run: bool,
 }
 
 impl Agent {
-    pub(super) fn has_unchecked_work(&self) -> bool {
-        !self.calls.is_empty() || self.roots.values().any(|is_open| *is_open)
+    pub(super) fn has_unchecked_work_in(&self, root: &Path) -> bool {
+        self.roots.get(root) == Some(&true)
+            || self.calls.values().any(|call| call.roots.iter().any(|it| it == root))
+    }
+
+    /// A subagent that is interrupted or closed never says so.
+    pub(super) fn seems_at_work(&self) -> bool {
+        self.last_heard.is_some_and(|at| at.elapsed().unwrap_or_default() < LONGEST_THOUGHT)
     }
 }
 
-/// A session's folder, which no other hook uses while this lives.
+/// A session's folder. Hooks run side by side, so its memory and each of its trees have a lock.
+/// Nobody waits for a tree while holding the memory's, or another tree's.
 pub(super) struct Folder {
     path: PathBuf,
-    _lock: File,
+    lock: File,
 }
 
 impl Folder {
-    /// Waits for the hooks of calls that run side by side.
-    pub(super) fn lock(session_id: &str) -> io::Result<Self> {
+    pub(super) fn open(session_id: &str) -> io::Result<Self> {
         let all = folders::cache().ok_or(io::ErrorKind::NotFound)?.join(HOOK_SESSIONS);
         let path = all.join(folders::name_for(session_id.as_ref()));
         if !path.exists() {
@@ -75,18 +86,26 @@ impl Folder {
             disk::children(&all).filter(is_old).for_each(|it| _ = fs::remove_dir_all(it));
             folders::create_private(&path)?;
         }
-        let lock = File::create(path.join("lock"))?;
-        lock.lock()?;
-        Ok(Self { path, _lock: lock })
+        Ok(Self { lock: File::create(path.join("lock"))?, path })
     }
 
-    pub(super) fn read(&self) -> Memory {
+    /// The memory, which no other hook reads until it is put back.
+    pub(super) fn take(&self) -> Memory {
+        _ = self.lock.lock();
         let bytes = fs::read(self.path.join(MEMORY)).unwrap_or_default();
         serde_json::from_slice(&bytes).unwrap_or_default()
     }
 
-    pub(super) fn write(&self, memory: &Memory) -> io::Result<()> {
-        folders::write_private(&self.path.join(MEMORY), &serde_json::to_vec(memory)?)
+    pub(super) fn put_back(&self, memory: &Memory) {
+        let file = self.path.join(MEMORY);
+        _ = serde_json::to_vec(memory).map(|bytes| folders::write_private(&file, &bytes));
+        _ = self.lock.unlock();
+    }
+
+    /// Keeps other hooks from the turns in one tree, while the result lives.
+    pub(super) fn lock_tree(&self, root: &Path) -> io::Result<File> {
+        let lock = File::create(self.path.join(folders::name_for(root)).with_extension("lock"))?;
+        lock.lock().map(|()| lock)
     }
 
     /// Where an agent's turn in one tree is parked.

@@ -10,18 +10,14 @@ impl Hook<'_> {
     pub(super) fn stop(&mut self, stop: &Stop) -> Result<(), Error> {
         let id = self.id;
         self.agent().conversation.answered(stop.last_assistant_message.as_deref().unwrap_or(""));
+        self.drop_calls(|call| call.is_edit)?;
         self.agent().calls.clear();
-        if id == MAIN {
-            // A subagent that is interrupted never says that it has stopped.
-            let tasks = stop.background_tasks.as_deref();
-            let is_at_work = |id: &str| tasks.is_none_or(|all| all.iter().any(|it| it["id"] == id));
-            self.end_subagents(|id| !is_at_work(id));
-            // Claude Code wakes the agent when they are done, and another stop follows.
-            if tasks.is_some() && self.awaits_subagents() {
-                return Ok(());
-            }
+        // Only Claude Code lists its subagents. It wakes the agent when they are done, and another stop follows.
+        let tasks = stop.background_tasks.as_deref().filter(|_| id == MAIN);
+        if let Some(tasks) = tasks {
+            self.end_subagents(|id| !tasks.iter().any(|it| it["id"] == id));
         }
-        let is_sent_back = self.settings.verify && self.check()?;
+        let is_sent_back = self.settings.verify && self.check(tasks.is_some())?;
         if is_sent_back {
             self.agent().requests += 1;
         } else if id != MAIN {
@@ -41,9 +37,12 @@ impl Hook<'_> {
     }
 
     /// Returns whether it asked for a fix.
-    fn check(&mut self) -> Result<bool, Error> {
+    fn check(&mut self, can_wait: bool) -> Result<bool, Error> {
         let (id, timeout_ms) = (self.id, self.timeout.as_millis() as u32);
         for root in self.agent().roots.clone().into_keys() {
+            if self.awaits_subagent(&root, |_| can_wait) {
+                continue;
+            }
             // Checkers would hold up every other agent's calls, and meet their unfinished work.
             let stop = sextant_engine::Stop { may_ask: true, has_shell: id == MAIN, timeout_ms };
             let checked = self.in_turn(id, &root, |client| {
@@ -59,7 +58,9 @@ impl Hook<'_> {
                 Some(request) => reply.for_model.push(self.trees.placed(&root, request)),
                 None if reaction.is_shown && id == MAIN => {
                     let findings = self.trees.placed(&root, verdict.outcome.text());
-                    reply.for_user.push(format!("Sextant checked this turn.\n{findings}"));
+                    reply
+                        .for_user
+                        .push(format!("Sextant: this turn ends with these findings.\n{findings}"));
                 }
                 None => {}
             }

@@ -1,6 +1,6 @@
 //! Which tree a folder belongs to, and the engine's client for each.
 
-use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,6 +10,7 @@ use sextant_engine::{BeginTurn, Client, Error, Event, Life, Options, Request, Ro
 use sextant_syntax::printable;
 
 use super::Hook;
+use super::session::Folder;
 use crate::Host;
 
 /// The share of a deadline that goes to parsing a new tree. Hashing takes as much again, and a
@@ -25,7 +26,8 @@ pub(super) struct Trees {
     known: Vec<PathBuf>,
     options: Options,
     warnings: Arc<Mutex<Vec<String>>>,
-    clients: BTreeMap<PathBuf, Arc<Client>>,
+    /// The tree that is being worked on, with its lock.
+    current: Option<(Arc<Client>, Option<File>)>,
 }
 
 impl Trees {
@@ -46,7 +48,7 @@ impl Trees {
                 }
             }),
         };
-        Self { host, working, known, options, warnings, clients: BTreeMap::new() }
+        Self { host, working, known, options, warnings, current: None }
     }
 
     /// The tree of the agent's folder, unless that is no project.
@@ -64,24 +66,30 @@ impl Trees {
         root.or_else(other).filter(|it| !it.is_home_or_top())
     }
 
-    /// A `cd` into a submodule, or in a project without git, stays in the same tree.
+    /// A `cd` into a submodule or an ignored folder, or in a project without git, stays in the same tree.
     fn known_around(&self, folder: &Path) -> Option<Root> {
         let entered = self.known.iter().filter_map(|it| Root::find(it).ok()?.enter(folder));
         entered.max_by_key(|it| it.path().as_os_str().len())
     }
 
-    /// None if the tree is gone, as a subagent's worktree may be.
-    pub(super) fn client(&mut self, path: &Path) -> Result<Option<Arc<Client>>, Error> {
-        if !self.clients.contains_key(path) {
-            let Some(root) = Root::find(path).ok().filter(|it| it.path() == path) else {
-                return Ok(None);
-            };
+    /// None if the tree is gone, as a subagent's worktree may be. Its lock is taken before its files
+    /// are looked at, so that no turn is shown an older tree than it has seen.
+    pub(super) fn client(
+        &mut self,
+        path: &Path,
+        session: Option<&Folder>,
+    ) -> Result<Option<Arc<Client>>, Error> {
+        self.current.take_if(|(client, _)| client.root().path() != path);
+        if self.current.is_none()
+            && let Some(root) = Root::find(path).ok().filter(|it| it.path() == path)
+        {
+            let lock = session.and_then(|it| it.lock_tree(path).ok());
             let client =
                 Client::at(root.enter(&self.working).unwrap_or(root), self.options.clone());
-            client.handle(self.host.guards(client.root()))?;
-            self.clients.insert(path.to_owned(), Arc::new(client));
+            client.handle(self.host.guards(client.root(), &self.working))?;
+            self.current = Some((client.into(), lock));
         }
-        Ok(self.clients.get(path).cloned())
+        Ok(self.current.as_ref().map(|(client, _)| client.clone()))
     }
 
     /// A message about `root`, which says where its paths start unless that is the agent's folder.
@@ -107,9 +115,12 @@ impl Hook<'_> {
         root: &Path,
         work: impl FnOnce(&Client) -> Result<T, Error>,
     ) -> Result<Option<T>, Error> {
-        let Some(client) = self.trees.client(root)? else { return Ok(None) };
         let file = self.folder.as_ref().map_err(Error::clone)?.turn(agent, root);
-        let (answer, is_open) = client.with_parked_turn(&file, || work(&client))?;
+        let worked = self.aside(|trees, session| {
+            let client = trees.client(root, session)?;
+            client.map(|it| it.with_parked_turn(&file, || work(&it))).transpose()
+        });
+        let Some((answer, is_open)) = worked? else { return Ok(None) };
         self.memory.agents.entry(agent.to_owned()).or_default().roots.insert(root.into(), is_open);
         Ok(Some(answer))
     }

@@ -1,6 +1,6 @@
 //! Our MCP server in Codex's `config.toml`. All else in it stays, comments too.
 
-use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
+use toml_edit::{Array, DocumentMut, Table, TableLike, Value, value};
 
 use super::entries::{self, NAME};
 
@@ -13,24 +13,36 @@ pub(super) fn with_server(text: &str, program: Option<&str>) -> Result<String, S
         format!("{} on line {line}", error.message().trim_end())
     })?;
     let present = document.get(SERVERS).and_then(|it| it.get(NAME));
-    let command = present.map(|it| it.get("command").and_then(Item::as_str).unwrap_or_default());
-    match (command, program) {
-        (Some(other), Some(_)) if !entries::is_ours(other) => {
-            return Err(entries::server_is_taken());
+    let is_us = |word: &Value| word.as_str().is_some_and(entries::is_ours);
+    let command =
+        present.and_then(|it| it.get("command")?.as_value()).filter(|it| is_us(it)).cloned();
+    // Or else it may go through a launcher, such as `npx`.
+    let args = present.and_then(|it| it.get("args")?.as_array());
+    let is_ours = command.is_some() || args.is_some_and(|it| it.iter().any(is_us));
+    match (present.is_some(), program) {
+        (true, Some(_)) if !is_ours => return Err(entries::server_is_taken()),
+        (is_present, Some(program)) => {
+            if !is_present {
+                let mut server = Table::new();
+                server["command"] = value(program);
+                server["args"] = value(Array::from_iter(["mcp"]));
+                servers(&mut document)?.insert(NAME, server.into());
+            }
+            let server = &mut document[SERVERS][NAME];
+            if let Some(old) = command.filter(|it| it.as_str() != Some(program)) {
+                let mut new = Value::from(program);
+                new.decor_mut().clone_from(old.decor());
+                server["command"] = new.into();
+            }
+            let passed = server["env_vars"].or_insert(value(Array::new())).as_array_mut();
+            let passed = passed.ok_or("the server's `env_vars` is not a list")?;
+            for name in entries::VARIABLES {
+                if !passed.iter().any(|it| it.as_str() == Some(name)) {
+                    passed.push(name);
+                }
+            }
         }
-        (Some(old), Some(program)) if old != program => {
-            let command = &mut document[SERVERS][NAME]["command"];
-            let decor = command.as_value().map(|it| it.decor().clone()).unwrap_or_default();
-            *command = value(program);
-            command.as_value_mut().into_iter().for_each(|it| it.decor_mut().clone_from(&decor));
-        }
-        (None, Some(program)) => {
-            let mut server = Table::new();
-            server["command"] = value(program);
-            server["args"] = value(Array::from_iter(["mcp"]));
-            servers(&mut document)?.insert(NAME, server.into());
-        }
-        (Some(old), None) if entries::is_ours(old) => {
+        (true, None) if is_ours => {
             let server = servers(&mut document)?.remove(NAME);
             // A comment above a table may be about anything.
             let above = server.as_ref().and_then(|it| it.as_table()?.decor().prefix()?.as_str());
@@ -67,7 +79,8 @@ mod tests {
     fn a_server_of_the_users_own_keeps_its_keys_and_comments() {
         let before = "# mine\n[mcp_servers.sextant]\ncommand = \"sextant\" # on PATH\nargs = [\"mcp\"]\nenabled = true\n";
         let after = with_server(before, Some("/opt/sextant")).unwrap();
-        assert_eq!(after, before.replace("\"sextant\"", "\"/opt/sextant\""));
+        let added = after.strip_prefix(&before.replace("\"sextant\"", "\"/opt/sextant\"")).unwrap();
+        assert!(added.starts_with("env_vars = [\"CODEX_HOME\", ") && added.lines().count() == 1);
         assert_eq!(with_server(&after, None).unwrap(), "# mine\n");
         assert!(with_server("a = 1\nb = ", Some(PROGRAM)).unwrap_err().ends_with("on line 2"));
     }

@@ -12,6 +12,17 @@ use crate::Host;
 /// The name of the MCP server, and of the program.
 pub(super) const NAME: &str = "sextant";
 
+/// Codex gives a server only the variables that its entry names. These say where the rules are that
+/// keep files from the model, and where the hooks look for the index.
+pub(super) const VARIABLES: [&str; 6] = [
+    "CODEX_HOME",
+    "PI_CODING_AGENT_DIR",
+    "SEXTANT_CACHE_DIR",
+    "SEXTANT_STATE_DIR",
+    "XDG_CACHE_HOME",
+    "XDG_STATE_HOME",
+];
+
 /// An event that we need, and what must match for the host to tell us of it.
 pub(super) type Subscription = (&'static str, Option<&'static str>);
 

@@ -19,7 +19,13 @@ pub(super) fn with_hooks(text: &str, host: Host, program: Option<&str>) -> Resul
             let groups = hooks.array_value_or_create(event).ok_or_else(not_a_list)?;
             let found = own_hooks(&groups, host);
             for (group, handler) in &found {
-                wanted.as_object().into_iter().flatten().for_each(|(k, v)| set(handler, k, v));
+                // A command that the user has dressed up, as with a variable, stays as it is.
+                let present = handler.to_serde_value().unwrap_or_default();
+                let plain =
+                    entries::program_of_hook(host, &present).map(|it| entries::handler(host, &it));
+                if plain.is_some_and(|it| it["command"] == present["command"]) {
+                    wanted.as_object().into_iter().flatten().for_each(|(k, v)| set(handler, k, v));
+                }
                 let is_alone =
                     group.array_value("hooks").is_some_and(|it| it.elements().len() == 1);
                 matcher.filter(|_| is_alone).inspect(|it| set(group, "matcher", &json!(it)));
@@ -41,13 +47,16 @@ pub(super) fn with_server(text: &str, program: Option<&str>) -> Result<String, S
     const SERVERS: &str = "mcpServers";
     edit(text, |top| {
         let present = top.object_value(SERVERS).and_then(|it| it.get(NAME));
-        let command =
-            |it: &CstObjectProp| Some(it.to_serde_value()?["command"].as_str()?.to_owned());
-        let is_ours = present.as_ref().and_then(command).is_some_and(|it| entries::is_ours(&it));
+        let entry = present.as_ref().and_then(CstObjectProp::to_serde_value).unwrap_or_default();
+        let is_us = |word: &Value| word.as_str().is_some_and(entries::is_ours);
+        let is_direct = is_us(&entry["command"]);
+        // Or else it may go through a launcher, such as `npx`.
+        let is_ours = is_direct || entry["args"].as_array().is_some_and(|it| it.iter().any(is_us));
         match (present, program) {
             (Some(_), Some(_)) if !is_ours => return Err(entries::server_is_taken()),
             (Some(server), Some(program)) => {
-                server.object_value().inspect(|it| set(it, "command", &json!(program)));
+                let server = server.object_value().filter(|_| is_direct);
+                server.inspect(|it| set(it, "command", &json!(program)));
             }
             (None, Some(program)) => {
                 let servers = top.object_value_or_create(SERVERS);
@@ -78,10 +87,13 @@ fn remove_hooks(top: &CstObject, host: Host) -> bool {
     let mut has_removed = false;
     for event in top.object_value("hooks").iter().flat_map(CstObject::properties) {
         let found = event.array_value().map(|it| own_hooks(&it, host)).unwrap_or_default();
-        for (group, handler) in found.iter().cloned() {
+        for (group, handler) in found.iter().rev().cloned() {
             handler.remove();
             let is_spent = group.array_value("hooks").is_some_and(|it| it.elements().is_empty());
-            if is_spent && !has_comment(&group.clone().into()) {
+            // Codex trusts a hook by its place, so an empty group keeps the user's later ones running.
+            let holds_place =
+                host == Host::Codex && group.next_siblings().any(|it| it.as_object().is_some());
+            if is_spent && !holds_place && !has_comment(&group.clone().into()) {
                 group.remove();
             }
         }
@@ -174,6 +186,16 @@ mod tests {
         let after = with_both(&shared.to_string(), Some(PROGRAM));
         assert_eq!(value(&after)["hooks"]["PreToolUse"], shared["hooks"]["PreToolUse"]);
         assert_eq!(value(&with_both(&after, None)), text(json!([theirs])));
+    }
+
+    #[test]
+    fn a_hook_or_a_server_that_the_user_has_dressed_up_stays_so() {
+        let before = with_both("", Some("/old/sextant"))
+            .replace("/old/sextant hook", "SEXTANT_LOG=debug nice sextant hook")
+            .replace("\"/old/sextant\"", "\"npx\"")
+            .replace("\"mcp\"", "\"pi-sextant\", \"mcp\"");
+        assert_eq!(with_both(&before, Some(PROGRAM)), before);
+        assert_eq!(value(&with_both(&before, None)), json!({}));
     }
 
     #[test]

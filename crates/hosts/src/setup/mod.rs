@@ -89,7 +89,12 @@ pub fn run(host: Host, removes: bool) -> Result<Changes, Error> {
             (false, true) => format!("Found nothing to remove in {file}"),
         });
     }
+    let is_new = !servers.real.exists();
     transaction.apply(&plan).map_err(Error::new)?;
+    // The host will keep the user's account there.
+    if is_new {
+        folders::make_private(&servers.real);
+    }
     lines.extend(program.map(|program| next_steps(host, program)));
     Ok(Changes { files, text: lines.join("\n") })
 }
@@ -142,6 +147,6 @@ fn next_steps(host: Host, program: &str) -> String {
     format!(
         "\nThey run {program}\n{start}\n\
          A project's own checkers, such as tsc, run only after `sextant checkers --allow` there.\n\
-         To undo all this: sextant setup {id} --remove"
+         To take them out: sextant setup {id} --remove"
     )
 }

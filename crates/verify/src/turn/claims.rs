@@ -177,6 +177,13 @@ impl Claims {
         reader.claims
     }
 
+    /// Leaves only that it may have written something, as of a program that is not known.
+    pub(super) fn cast_doubt(&mut self) {
+        self.texts = vec![Spelling::new(String::new())];
+        let anything = Claim { target: Target::Any, cover: Cover::Replaced, text: 0 };
+        self.all = self.may_write().then_some(anything).into_iter().collect();
+    }
+
     /// Whether it does anything but read, wait and use version control.
     pub(super) fn may_write(&self) -> bool {
         !self.all.is_empty()

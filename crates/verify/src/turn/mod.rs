@@ -190,16 +190,22 @@ impl Turn {
         self.running.insert(call.id.clone());
     }
 
-    /// Waits no longer for these calls, whose ends the host may never report. Their claims hold
-    /// until the next call is over.
-    pub fn stop_waiting(&mut self, index: &Index, ids: &[String]) -> Result<(), Error> {
+    /// Accounts for the calls that are over, while others run on.
+    pub fn look_between_calls(&mut self, index: &Index) -> Result<(), Error> {
         self.catch_up(index, None)?;
         if let Some(calls) = &mut self.calls {
             calls.start = Position::read(index.root());
             calls.claims.retain(|(id, _)| self.running.contains(id));
         }
-        self.running.retain(|id| !ids.contains(id));
         Ok(())
+    }
+
+    /// Ends a call of which it is not known whether it ran, nor until when. What has changed since
+    /// it began is at most in doubt.
+    pub fn tool_lost(&mut self, index: &Index, id: &str) -> Result<(), Error> {
+        let all = self.calls.iter_mut().flat_map(|calls| &mut calls.claims);
+        all.filter(|(call, _)| call == id).for_each(|(_, claims)| claims.cast_doubt());
+        self.tool_finished(index, id, true)
     }
 
     /// Notes that a dialog kept the tools waiting. They may be running again by now.
@@ -243,7 +249,7 @@ impl Turn {
         disabled_rules: &[String],
     ) -> Result<Option<StrandedUses>, Error> {
         let is_indexing = || index.status().pending > CHECKED_AT_EACH_CALL;
-        if !self.running.is_empty() || self.just_changed.is_empty() || is_indexing() {
+        if self.just_changed.is_empty() || is_indexing() {
             return Ok(None);
         }
         let just_changed = std::mem::take(&mut self.just_changed);
