@@ -49,7 +49,7 @@ pub enum Request {
     BeginTurn(BeginTurn),
     /// A tool that can write is about to run.
     ToolStarted(ToolCall),
-    /// Such a call has been running, and its start went unseen.
+    /// Such a call has been running, though its start may have gone unseen.
     #[serde(skip)]
     ToolRunning(ToolCall),
     /// The calls that are still running may go on for long, so account for those that are over.

@@ -393,6 +393,19 @@ fn a_subagent_answers_for_its_own_work_and_the_main_agent_for_what_is_left() {
 }
 
 #[test]
+fn the_main_agent_answers_for_a_subagents_call_that_ran_across_its_prompt() {
+    let project = Project::committed(SHOP);
+    let main = Agent::new(&project, CLAUDE);
+    let helper = main.with("agent_id", "a".into());
+    main.prompt("go on");
+    let call = helper.start("Bash", json!({ "command": "rm shop/tax.py" }));
+    main.prompt("thanks");
+    project.remove("shop/tax.py");
+    helper.send("PostToolUse", call);
+    main.assert_sent_back();
+}
+
+#[test]
 fn after_three_requests_only_the_user_hears_and_a_resumed_session_is_reminded() {
     let project = Project::committed(SHOP);
     let agent = Agent::new(&project, CLAUDE);

@@ -18,9 +18,13 @@ impl Hook<'_> {
     pub(super) fn call_started(&mut self, call: &Call) -> Result<(), Error> {
         // That shell call does nothing but hand its patch on.
         if let Some(parent) = &call.parent_tool_use_id {
-            self.finish(parent, false)?;
+            self.finish(parent, false, None)?;
         }
-        self.start(call, Request::ToolStarted)
+        let Some((call, roots)) = self.follow(call) else { return Ok(()) };
+        self.tell_turns(&roots, |client| {
+            begin_if_new(client)?;
+            client.handle(Request::ToolStarted(call.clone()))
+        })
     }
 
     pub(super) fn call_ended(&mut self, call: &Call, has_failed: bool) -> Result<(), Error> {
@@ -32,10 +36,9 @@ impl Hook<'_> {
             edited.iter().for_each(|it| conversation.touched(cwd.join(it).display().to_string()));
             conversation.called(call);
         }
-        if !self.agent().calls.contains_key(id) {
-            self.start(call, Request::ToolRunning)?;
-        }
-        let Some(since) = self.finish(id, !has_failed || edited.is_empty())? else { return Ok(()) };
+        let Some((call, _)) = self.follow(call) else { return Ok(()) };
+        let ran = !has_failed || edited.is_empty();
+        let Some(since) = self.finish(id, ran, Some(&call))? else { return Ok(()) };
         if self.memory.reports_rounds {
             return Ok(());
         }
@@ -60,44 +63,50 @@ impl Hook<'_> {
     pub(super) fn drop_calls(&mut self, were_refused: fn(&Running) -> bool) -> Result<(), Error> {
         let over = self.agent().calls.iter().filter(|(_, it)| it.has_run || were_refused(it));
         for (id, ran) in over.map(|(id, it)| (id.clone(), it.has_run)).collect_vec() {
-            self.finish(&id, ran)?;
+            self.finish(&id, ran, None)?;
         }
         Ok(())
     }
 
-    fn start(&mut self, call: &Call, request: fn(ToolCall) -> Request) -> Result<(), Error> {
-        let Some(mut for_turn) = call.for_turn().filter(|_| self.settings.verify) else {
-            return Ok(());
-        };
+    /// Notes a call that can change files, and gives it in the engine's terms, with its trees.
+    fn follow(&mut self, call: &Call) -> Option<(ToolCall, Vec<PathBuf>)> {
+        let mut for_turn = call.for_turn().filter(|_| self.settings.verify)?;
         let named = call.own_tool().and_then(|_| call.tool_input["folder"].as_str());
         let cwd = self.event.cwd.join(named.unwrap_or_default());
         let edited = for_turn.edited_paths().into_iter().map(|it| cwd.join(it)).collect_vec();
+        for_turn.folder = Some(cwd.clone());
+        if let Some(known) = self.agent().calls.get(&for_turn.id) {
+            return Some((for_turn, known.roots.clone()));
+        }
         let roots = match &edited[..] {
             // A shell can reach the agent's tree from anywhere.
             [] => self.trees.around(&cwd).into_iter().chain(self.trees.home()).collect_vec(),
             _ => edited.iter().filter_map(|it| self.trees.around(it)).collect(),
         };
-        for_turn.folder = Some(cwd);
-        if !roots.iter().any(|root| for_turn.may_change_files(root)) {
-            return Ok(());
-        }
+        roots.iter().find(|root| for_turn.may_change_files(root))?;
         let roots = roots.iter().map(|it| it.path().to_owned()).unique().collect_vec();
-        self.tell_turns(&roots, |client| {
-            begin_if_new(client)?;
-            client.handle(request(for_turn.clone()))
-        })?;
         let (since, is_edit) = (SystemTime::now(), !edited.is_empty());
-        self.agent().calls.insert(for_turn.id, Running { roots, since, is_edit, has_run: false });
-        Ok(())
+        let running = Running { roots: roots.clone(), since, is_edit, has_run: false };
+        self.agent().calls.insert(for_turn.id.clone(), running);
+        Some((for_turn, roots))
     }
 
-    /// Returns when the call began, if it was being followed.
-    fn finish(&mut self, id: &str, ran: bool) -> Result<Option<SystemTime>, Error> {
+    /// Returns when the call began, if it was being followed. It is told `anew` to a turn that missed
+    /// its start, or that a stop or a prompt of the main agent's has closed since.
+    fn finish(
+        &mut self,
+        id: &str,
+        ran: bool,
+        anew: Option<&ToolCall>,
+    ) -> Result<Option<SystemTime>, Error> {
         let Some(call) = self.agent().calls.get_mut(id) else { return Ok(None) };
         call.has_run = ran;
         let (roots, since) = (call.roots.clone(), call.since);
-        let request = || Request::ToolFinished { id: id.to_owned(), ran, shell: None };
-        self.tell_turns(&roots, |client| client.handle(request()))?;
+        self.tell_turns(&roots, |client| {
+            begin_if_new(client)?;
+            anew.map(|it| client.handle(Request::ToolRunning(it.clone()))).transpose()?;
+            client.handle(Request::ToolFinished { id: id.to_owned(), ran, shell: None })
+        })?;
         self.agent().calls.remove(id);
         self.agent().just_changed.extend(roots);
         Ok(Some(since))

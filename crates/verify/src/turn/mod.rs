@@ -182,12 +182,14 @@ impl Turn {
         Ok(())
     }
 
-    /// Notes a call that may have written already, since its start went unseen.
+    /// Notes a call that may have written already, if its start went unseen.
     pub fn tool_running(&mut self, root: &Root, call: &ToolCall) {
+        if !self.running.insert(call.id.clone()) {
+            return;
+        }
         let claims = Claims::of(call, root, &|path| self.ledger.is_committed(path));
         let start = || Calls { start: Position::read(root), claims: Vec::new() };
         self.calls.get_or_insert_with(start).claims.push((call.id.clone(), claims));
-        self.running.insert(call.id.clone());
     }
 
     /// Accounts for the calls that are over, while others run on.
