@@ -423,6 +423,17 @@ fn after_three_requests_only_the_user_hears_and_a_resumed_session_is_reminded() 
 }
 
 #[test]
+fn a_file_that_an_edit_names_needs_no_text_from_git() {
+    let project = Project::committed(SHOP);
+    let agent = Agent::new(&project, CODEX);
+    agent.prompt("go on");
+    let blob = project.git(&["rev-parse", "HEAD:shop/tax.py"]);
+    project.remove(&format!(".git/objects/{}/{}", &blob[..2], blob[2..].trim()));
+    agent.rename_the_definition();
+    agent.assert_sent_back();
+}
+
+#[test]
 fn a_session_that_ends_clean_keeps_no_text() {
     let project = Project::new(SHOP);
     let agent = Agent::new(&project, CODEX);

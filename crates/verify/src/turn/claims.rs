@@ -177,6 +177,14 @@ impl Claims {
         reader.claims
     }
 
+    /// The files and folders that it names.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.all.iter().filter_map(|claim| match &claim.target {
+            Target::Path(path, _) => Some(&**path),
+            Target::Any | Target::Mentioned => None,
+        })
+    }
+
     /// Leaves only that it may have written something, as of a program that is not known.
     pub(super) fn cast_doubt(&mut self) {
         self.texts = vec![Spelling::new(String::new())];

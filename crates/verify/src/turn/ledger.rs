@@ -22,6 +22,8 @@ use crate::baseline::is_read;
 /// How long one look at the tree may spend reading. What is left is read by the next.
 const READING_TIME: Duration = Duration::from_secs(2);
 const MAX_KEPT_BYTES: usize = 512 << 20;
+/// So few files are read on one thread, and kept whatever else is.
+const FEW_FILES: usize = 32;
 
 /// What a file holds.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -192,13 +194,15 @@ impl Ledger {
             self.head.follow(root);
         }
         let deadline = Instant::now() + READING_TIME;
+        let is_few = paths.len() < FEW_FILES;
+        let room = if is_few { usize::MAX } else { self.shelf.room().unwrap_or(MAX_KEPT_BYTES) };
         let read = |(path, is_restamped): (String, bool)| {
-            let after = tree.file(&path).map(|file| (file, self.read(root, file, deadline)));
+            let after = tree.file(&path).map(|file| (file, self.read(root, file, deadline, room)));
             (path, is_restamped, after)
         };
         // Waking the thread pool costs more than reading a few files.
         let paths = paths.into_iter().collect_vec();
-        let looks: Vec<_> = if paths.len() < 32 {
+        let looks: Vec<_> = if is_few {
             paths.into_iter().map(read).collect()
         } else {
             paths.into_par_iter().map(read).collect()
@@ -226,7 +230,26 @@ impl Ledger {
         Ok(steps)
     }
 
-    fn read(&self, root: &Root, file: &File, deadline: Instant) -> Content {
+    /// Keeps the texts of files that are about to change. A large tree may have left no time or room
+    /// for them, and git need not be asked.
+    pub(super) fn keep<'p>(&mut self, root: &Root, paths: impl Iterator<Item = &'p str>) {
+        for path in paths.take(FEW_FILES) {
+            let Some(known @ (Content::Unread | Content::Text { kept: None, .. })) =
+                self.content(path)
+            else {
+                continue;
+            };
+            let Ok(bytes) = fs::read(root.path().join(path)) else { continue };
+            let id = BlobId::of(&bytes);
+            if let Some(text) = decode(&bytes).filter(|_| known.id().is_none_or(|it| it == id)) {
+                *self.kept_bytes.get_mut() += text.len();
+                self.contents
+                    .insert(path.to_owned(), Content::Text { id, kept: Some(text.into()) });
+            }
+        }
+    }
+
+    fn read(&self, root: &Root, file: &File, deadline: Instant, room: usize) -> Content {
         if needs_no_reading(file, &self.head) {
             return implied(file);
         }
@@ -235,7 +258,7 @@ impl Ledger {
         }
         let Ok(bytes) = fs::read(root.path().join(file.path())) else { return Content::Opaque };
         let id = BlobId::of(&bytes);
-        if self.head.has(id) || self.kept_bytes.load(Ordering::Relaxed) > MAX_KEPT_BYTES {
+        if self.head.has(id) || self.kept_bytes.load(Ordering::Relaxed) > room {
             return Content::Text { id, kept: None };
         }
         let Some(text) = decode(&bytes) else { return Content::Opaque };

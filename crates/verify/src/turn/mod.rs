@@ -179,6 +179,8 @@ impl Turn {
             self.catch_up(index, None)?;
         }
         self.tool_running(index.root(), call);
+        let claims = self.calls.iter().flat_map(|calls| calls.claims.last());
+        self.ledger.keep(index.root(), claims.flat_map(|(_, claims)| claims.paths()));
         Ok(())
     }
 

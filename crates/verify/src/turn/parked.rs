@@ -21,7 +21,7 @@ impl Turn {
     pub fn unpark(file: &Path, head_file: Option<PathBuf>) -> Self {
         let mut turn = fs::read(file).ok().and_then(|it| Self::decode(&it)).unwrap_or_default();
         turn.ledger.head.file = head_file;
-        turn.ledger.shelf.file = file.with_extension(SHELF);
+        turn.ledger.shelf.file = Some(file.with_extension(SHELF));
         turn
     }
 

@@ -12,8 +12,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::ledger::Content;
 
-/// The most that is put there at once. Only the first look at a tree without git comes near it.
-const MAX_BYTES: u64 = 128 << 20;
+/// Only a tree without git comes near it.
+const MAX_BYTES: usize = 128 << 20;
 
 #[derive(Clone, Copy, Encode, Decode)]
 struct Place {
@@ -26,18 +26,24 @@ struct Place {
 #[derive(Default, Encode, Decode)]
 pub(super) struct Shelf {
     #[bitcode(skip)]
-    pub(super) file: PathBuf,
+    pub(super) file: Option<PathBuf>,
+    bytes: u64,
     places: FxHashMap<BlobId, Place>,
 }
 
 impl Shelf {
+    /// How much more it should be given; none if it is not in use.
+    pub(super) fn room(&self) -> Option<usize> {
+        self.file.as_ref().map(|_| MAX_BYTES.saturating_sub(self.bytes as usize))
+    }
+
     pub(super) fn has(&self, id: BlobId) -> bool {
         self.places.contains_key(&id)
     }
 
     pub(super) fn get(&self, id: BlobId) -> Option<String> {
         let Place { start, length, checksum } = *self.places.get(&id)?;
-        let (mut file, mut text) = (File::open(&self.file).ok()?, String::new());
+        let (mut file, mut text) = (File::open(self.file.as_ref()?).ok()?, String::new());
         file.seek(SeekFrom::Start(start)).ok()?;
         file.take(length).read_to_string(&mut text).ok()?;
         (xxh3_64(text.as_bytes()) == checksum).then_some(text)
@@ -48,20 +54,20 @@ impl Shelf {
         &mut self,
         contents: impl Iterator<Item = (&'c String, &'c mut Content)>,
     ) -> io::Result<()> {
-        let mut file = File::options().create(true).append(true).open(&self.file)?;
-        let first = file.seek(SeekFrom::End(0))?;
-        let (mut file, mut start) = (BufWriter::with_capacity(1 << 16, file), first);
+        let path = self.file.as_ref().ok_or(io::ErrorKind::NotFound)?;
+        let mut file = File::options().create(true).append(true).open(path)?;
+        self.bytes = file.seek(SeekFrom::End(0))?;
+        let mut file = BufWriter::with_capacity(1 << 16, file);
         for (path, content) in contents {
             if let Content::Text { id, kept } = content
                 && let Some(text) = kept.take()
                 && !self.has(*id)
                 && !is_secret_file(path)
-                && start - first < MAX_BYTES
             {
                 let (length, checksum) = (text.len() as u64, xxh3_64(text.as_bytes()));
                 file.write_all(text.as_bytes())?;
-                self.places.insert(*id, Place { start, length, checksum });
-                start += length;
+                self.places.insert(*id, Place { start: self.bytes, length, checksum });
+                self.bytes += length;
             }
         }
         file.flush()
