@@ -90,8 +90,13 @@ test("from git without Rust, the install succeeds, reads are shortened, and one 
 test("from npm tarballs, it needs neither Rust nor an install script", async () => {
 	const box = await emptyPi({ cargo: "#!/bin/sh\nexit 127\n" });
 	const engine = `${process.platform}-${process.arch}=${ENGINE}`;
-	await run(process.execPath, [join(PACKAGE_ROOT, "scripts/pack.ts"), "--local", box.home, engine]);
+	const source = ["--repository", "https://example.com/owner/sextant"];
+	await run(process.execPath, [join(PACKAGE_ROOT, "scripts/pack.ts"), "--local", ...source, box.home, engine]);
 	await install(box, `npm:pi-sextant@file:${box.home}/pi-sextant-${packageVersion()}.tgz`);
 	await expectItWorks(box);
-	expect(JSON.parse(box.read("../agent/npm/node_modules/pi-sextant/package.json")).scripts).toBeUndefined();
+	const manifest = (name) => JSON.parse(box.read(`../agent/npm/node_modules/${name}/package.json`));
+	const [main, ownEngine] = ["pi-sextant", `pi-sextant-${process.platform}-${process.arch}`].map(manifest);
+	expect(main.scripts).toBeUndefined();
+	for (const { repository } of [main, ownEngine]) expect(repository.url).toBe(`git+${source[1]}.git`);
+	expect(ownEngine.libc).toEqual(process.report.getReport().header.glibcVersionRuntime && ["glibc"]);
 });

@@ -12,6 +12,7 @@ permissions:
 jobs:
   engine:
     strategy:
+      fail-fast: false
       matrix:
         include:
           - { platform: linux-x64, runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
@@ -19,6 +20,7 @@ jobs:
           - { platform: darwin-x64, runner: macos-15-intel, target: x86_64-apple-darwin }
           - { platform: darwin-arm64, runner: macos-15, target: aarch64-apple-darwin }
           - { platform: win32-x64, runner: windows-2025, target: x86_64-pc-windows-msvc }
+          - { platform: win32-arm64, runner: windows-11-arm, target: aarch64-pc-windows-msvc }
     runs-on: ${{ matrix.runner }}
     defaults:
       run:
@@ -32,6 +34,9 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
       - run: scripts/check-compiler
+      - name: Run the engine's tests
+        timeout-minutes: 90
+        run: cargo test --workspace --locked --no-fail-fast
       - name: Build against glibc 2.17, so that old distributions can run it
         if: runner.os == 'Linux'
         run: |
@@ -56,7 +61,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 24
       - uses: actions/download-artifact@v4
         with:
           path: engines
@@ -66,17 +71,33 @@ jobs:
           for binary in engines/*/*; do
             engines+=("$(basename "$(dirname "$binary")")=$binary")
           done
-          node scripts/pack.ts tarballs "${engines[@]}" > tarballs.txt
+          node scripts/pack.ts --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" tarballs "${engines[@]}"
       - uses: actions/upload-artifact@v4
         with:
           name: tarballs
           path: tarballs
+
+  publish:
+    needs: packages
+    if: github.ref_type == 'tag'
+    runs-on: ubuntu-24.04
+    # npm takes this job's identity in place of a token, for each package that trusts this file.
+    permissions:
+      id-token: write
+    steps:
+      # That takes npm 11.5.1 or later, which the latest Node 24 brings.
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+          check-latest: true
+      - uses: actions/download-artifact@v4
+        with:
+          name: tarballs
       - name: Publish the engines, then the package that depends on them
-        if: github.ref_type == 'tag'
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
-          test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
-          xargs -n 1 npm publish < tarballs.txt
+          version=${GITHUB_REF_NAME#v}
+          # Absent unless the tag is the packages' version.
+          test -f "pi-sextant-$version.tgz"
+          for tarball in pi-sextant-*-"$version".tgz "pi-sextant-$version.tgz"; do
+            npm publish "./$tarball"
+          done
