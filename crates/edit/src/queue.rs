@@ -61,7 +61,7 @@ impl Record {
 /// A place in the queue, given up on drop.
 pub(crate) struct Claim {
     pub(crate) entry: PathBuf,
-    _lock: File,
+    lock: Option<File>,
 }
 
 impl Claim {
@@ -81,7 +81,7 @@ impl Claim {
             let lock = File::create(entry.path().join(LOCK))?;
             lock.lock()?;
             fs::write(entry.path().join(RECORD), serde_json::to_vec(&record)?)?;
-            io::Result::Ok((Self { entry: entry.keep(), _lock: lock }, ahead))
+            io::Result::Ok((Self { entry: entry.keep(), lock: Some(lock) }, ahead))
         };
         join().cannot("write to", queue.display())
     }
@@ -133,7 +133,7 @@ impl Claim {
     /// The claim of a process that has died.
     fn adopt(entry: &Path) -> Option<Self> {
         let lock = File::create(entry.join(LOCK)).ok()?;
-        lock.try_lock().ok().map(|()| Self { entry: entry.to_owned(), _lock: lock })
+        lock.try_lock().ok().map(|()| Self { entry: entry.to_owned(), lock: Some(lock) })
     }
 
     fn recover(self, state: &State) -> Vec<String> {
@@ -151,6 +151,8 @@ impl Drop for Claim {
     fn drop(&mut self) {
         // The record goes first: without it, what is left means nothing.
         _ = fs::remove_file(self.entry.join(RECORD));
+        // On Windows, an open file can keep its folder from being removed.
+        drop(self.lock.take());
         _ = fs::remove_dir_all(&self.entry);
     }
 }
