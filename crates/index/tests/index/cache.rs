@@ -93,8 +93,9 @@ fn the_log_stays_small_under_a_busy_server() {
         project.write("app.py", function(&format!("edit_{n}")));
         assert_eq!(homes(&server, &format!("edit_{n}")), ["app.py"]);
     }
-    let log = server.status().store.unwrap().with_extension("sqlite-wal");
-    assert!(fs::metadata(log).unwrap().len() < 20 << 20);
+    // Which kind of log there is depends on the disk, so the store is weighed whole.
+    let stored = sextant_index::stored_indexes(&project.beside("cache")).next().unwrap();
+    assert!(stored.bytes() < 20 << 20);
 }
 
 #[test]
