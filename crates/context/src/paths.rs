@@ -131,7 +131,7 @@ impl<'s> Finder<'s> {
 
     /// The file that a path opens from the working folder or from the root.
     pub(crate) fn exact(&self, path: &str) -> Option<&'s File> {
-        let located = self.snapshot.root().locate(Path::new(path));
+        let located = self.snapshot.locate(Path::new(path));
         located.and_then(|path| self.snapshot.file(&path)).or_else(|| self.snapshot.file(path))
     }
 
@@ -201,11 +201,8 @@ impl<'s> Finder<'s> {
     /// The folder at a written path, or else the shallowest whose path ends in it.
     pub(crate) fn folder(&self, path: &str) -> Option<&'s Folder> {
         let path = path.trim_start_matches("./").trim_matches('/');
-        let located = self
-            .snapshot
-            .root()
-            .locate(Path::new(path))
-            .and_then(|path| self.snapshot.folder(&path));
+        let located =
+            self.snapshot.locate(Path::new(path)).and_then(|path| self.snapshot.folder(&path));
         let found = located.or_else(|| {
             let fitting = self
                 .snapshot

@@ -29,6 +29,7 @@ pub mod process;
 mod root;
 mod scan;
 mod snapshot;
+pub mod spelling;
 mod store;
 mod threads;
 pub mod tree;

@@ -7,6 +7,7 @@ use std::{env, io};
 use parking_lot::RwLock;
 
 use crate::git::{Git, Repository};
+use crate::spelling::canonical;
 use crate::{Error, Withheld, ignores, tree};
 
 /// The tree to index. All paths in the index start from here and use `/`.
@@ -25,7 +26,7 @@ impl Root {
     /// where the repository ignores it, or where the repository is the home folder.
     pub fn find(folder: &Path) -> Result<Self, Error> {
         let failed = |source| Error::Folder { path: folder.to_owned(), source };
-        let folder = dunce::canonicalize(folder).map_err(failed)?;
+        let folder = canonical(folder).map_err(failed)?;
         if !folder.is_dir() {
             return Err(failed(io::ErrorKind::NotADirectory.into()));
         }
@@ -132,7 +133,7 @@ impl Root {
             }
         }
         relative(&absolute, &self.path)
-            .or_else(|| relative(&dunce::canonicalize(&absolute).ok()?, &self.path))
+            .or_else(|| relative(&canonical(&absolute).ok()?, &self.path))
     }
 
     /// What the roots that share a store have in common: worktrees share their repository's.
@@ -143,7 +144,7 @@ impl Root {
 
 /// Whether `folder` is one that holds everything, and so is no project.
 pub(crate) fn is_home_or_top(folder: &Path) -> bool {
-    let home = env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
+    let home = env::home_dir().and_then(|home| canonical(home).ok());
     folder.parent().is_none() || home.is_some_and(|home| home == folder)
 }
 

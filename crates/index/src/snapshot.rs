@@ -1,6 +1,7 @@
 //! The tree as one request sees it.
 
 mod quotable;
+mod spellings;
 
 use std::any::{Any, TypeId};
 use std::cmp::Reverse;

@@ -6,15 +6,18 @@ use gix_ignore::glob::pattern::Case;
 use gix_ignore::glob::{Pattern, wildmatch};
 use rustc_hash::FxHashMap;
 
+use crate::disk::with_slashes;
+use crate::platform::USUALLY_IGNORES_CASE;
+use crate::spelling::{answers_to_other_case, canonical, folded};
+
 const LISTED: &str = "the `neverQuote` setting covers it";
-const CASE: Case =
-    if cfg!(any(target_os = "macos", windows)) { Case::Fold } else { Case::Sensitive };
 
 /// Says of any path whether its text is withheld, and why. The default withholds nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Withheld {
     everything: Option<String>,
     patterns: Vec<Pattern>,
+    folded_patterns: Vec<Pattern>,
     refused: FxHashMap<PathBuf, String>,
 }
 
@@ -30,8 +33,11 @@ impl Withheld {
             .map(|it| it.trim_start())
             .map(|it| if it.starts_with("./") { &it[1..] } else { it });
         let text = lines.collect::<Vec<_>>().join("\n");
-        let patterns = gix_ignore::parse(text.as_bytes(), false).map(|(pattern, ..)| pattern);
-        Ok(Self { patterns: patterns.collect(), ..Self::default() })
+        Ok(Self {
+            patterns: parse(&text),
+            folded_patterns: parse(&folded(&text)),
+            ..Self::default()
+        })
     }
 
     /// Withholds every file.
@@ -41,9 +47,8 @@ impl Withheld {
 
     /// Withholds the file that the absolute `path` leads to, by any name.
     pub fn refuse(&mut self, path: &Path, reason: &str) {
-        let in_real_folder =
-            || Some(dunce::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
-        let real = dunce::canonicalize(path).ok().or_else(in_real_folder);
+        let in_real_folder = || Some(canonical(path.parent()?).ok()?.join(path.file_name()?));
+        let real = canonical(path).ok().or_else(in_real_folder);
         let reason = format!("a hook refused to read it: {reason}");
         self.refused.insert(real.unwrap_or_else(|| path.to_owned()), reason);
     }
@@ -68,26 +73,36 @@ impl Withheld {
     pub fn reason(&self, path: &Path, bases: &[PathBuf]) -> Option<&str> {
         let is_listed = || {
             let mut relative = bases.iter().filter_map(|base| path.strip_prefix(base).ok());
-            relative.any(|path| self.lists(path))
+            relative.any(|below| self.lists(path, &with_slashes(below)))
         };
         let refusal = self.everything.as_ref().or_else(|| self.refused.get(path));
         refusal.map(String::as_str).or_else(|| is_listed().then_some(LISTED))
     }
 
-    /// As in git, `!` cannot bring back a file whose folder is listed.
-    fn lists(&self, path: &Path) -> bool {
-        let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        let mut ends = path.match_indices('/').map(|(slash, _)| slash).chain([path.len()]);
-        ends.any(|end| {
-            let (part, is_folder) = (&path[..end], Some(end < path.len()));
-            let (name_start, mode) =
-                (part.rfind('/').map(|slash| slash + 1), wildmatch::Mode::NO_MATCH_SLASH_LITERAL);
-            let fits = |it: &&Pattern| {
-                it.matches_repo_relative_path(part.into(), name_start, is_folder, CASE, mode)
-            };
-            self.patterns.iter().rfind(fits).is_some_and(|pattern| !pattern.is_negative())
-        })
+    /// Where the disk takes several spellings for one name, a pattern may be in any of them.
+    fn lists(&self, path: &Path, below_base: &str) -> bool {
+        let ignores_case = || USUALLY_IGNORES_CASE || path.ancestors().any(answers_to_other_case);
+        covers(&self.patterns, below_base)
+            || (covers(&self.folded_patterns, &folded(below_base)) && ignores_case())
     }
+}
+
+fn parse(lines: &str) -> Vec<Pattern> {
+    gix_ignore::parse(lines.as_bytes(), false).map(|(pattern, ..)| pattern).collect()
+}
+
+/// As in git, `!` cannot bring back a file whose folder is listed.
+fn covers(patterns: &[Pattern], path: &str) -> bool {
+    let mut ends = path.match_indices('/').map(|(slash, _)| slash).chain([path.len()]);
+    ends.any(|end| {
+        let (part, is_folder) = (&path[..end], Some(end < path.len()));
+        let (name_start, mode) =
+            (part.rfind('/').map(|slash| slash + 1), wildmatch::Mode::NO_MATCH_SLASH_LITERAL);
+        let fits = |it: &&Pattern| {
+            it.matches_repo_relative_path(part.into(), name_start, is_folder, Case::Sensitive, mode)
+        };
+        patterns.iter().rfind(fits).is_some_and(|pattern| !pattern.is_negative())
+    })
 }
 
 /// An open bracket, or a backslash that is meant as a slash, makes a pattern match nothing.
@@ -113,6 +128,19 @@ mod tests {
         let listed = ["a/private/b/c", "private/ok.md", "a/.env", "top.txt", "app/top.txt", "dot"];
         assert_eq!(listed.into_iter().find(|path| !covers(path)), None);
         assert_eq!(["private", "sample.env", "a/top.txt", "a.py"].into_iter().find(covers), None);
+    }
+
+    #[test]
+    fn a_pattern_in_another_spelling_holds_just_where_the_disk_ignores_case() {
+        let top = tempfile::tempdir().unwrap();
+        let bases = [top.path().to_owned()];
+        std::fs::create_dir(bases[0].join("Private")).unwrap();
+        let ignores_case = USUALLY_IGNORES_CASE || bases[0].join("private").exists();
+        let withheld = Withheld::matching(&["private/".into(), "CAF\u{c9}.*".into()]).unwrap();
+        std::fs::write(bases[0].join("cafe\u{301}.txt"), "").unwrap();
+        for path in ["Private/pay.py", "cafe\u{301}.txt"] {
+            assert_eq!(withheld.reason(&bases[0].join(path), &bases).is_some(), ignores_case);
+        }
     }
 
     #[test]

@@ -9,6 +9,7 @@ use super::value::Value;
 use super::walk::Walk;
 use super::{Module, Resolver, is_test_path};
 use sextant_index::File;
+use sextant_index::spelling::other_forms;
 
 /// One file's import of another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +59,8 @@ impl<'s> Resolver<'s> {
 
     /// The files that hold a word without which they could not import `file`, in order of path.
     pub fn possible_importers(&self, file: &'s File) -> Vec<&'s File> {
-        let keys = self.source(file).rules().import_names(self, file);
+        let mut keys = self.source(file).rules().import_names(self, file);
+        keys.extend(keys.iter().flat_map(|key| other_forms(key)).collect::<Vec<_>>());
         let mut candidates: Vec<_> =
             keys.iter().flat_map(|key| self.snapshot.files_using(key)).collect();
         candidates.sort_unstable();

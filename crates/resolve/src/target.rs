@@ -222,7 +222,7 @@ impl<'s> Resolver<'s> {
 
     /// A path from the working folder, from the root, or the unique end of one.
     fn file_at(&self, path: &str) -> Option<&'s File> {
-        let located = self.snapshot.root().locate(Path::new(path));
+        let located = self.snapshot.locate(Path::new(path));
         located.and_then(|it| self.snapshot.file(&it)).or_else(|| self.snapshot.file(path)).or_else(
             || {
                 let ends_so = |it: &&File| {

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use itertools::Itertools;
 use sextant_edit::Target;
 use sextant_index::disk::{exists, with_slashes};
+use sextant_index::spelling::{as_listed, canonical};
 use sextant_syntax::printable;
 
 use crate::failure::{Cannot, Result, fail, failure};
@@ -21,7 +22,7 @@ pub(crate) struct Roots(Vec<PathBuf>);
 /// A path inside a root. It need not exist.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Place {
-    /// Absolute, and free of `..` and links.
+    /// Absolute, free of `..` and links, and spelled as the disk lists it.
     pub(crate) real: PathBuf,
     /// Relative in the first root and absolute in the others, with `/`. `.` is the first root.
     pub(crate) name: String,
@@ -62,7 +63,7 @@ impl Place {
 
 /// `path` with every link and `..` resolved, even where its end does not exist.
 fn real(path: &Path, links: &mut u32) -> Option<PathBuf> {
-    if let Ok(found) = dunce::canonicalize(path) {
+    if let Ok(found) = canonical(path) {
         return Some(found);
     }
     let mut parent = real(path.parent()?, links)?;
@@ -103,8 +104,8 @@ impl Roots {
             Some((below, home)) => home.join(below),
             None => folder.join(root),
         };
-        let first = dunce::canonicalize(folder).cannot("open", folder.display())?;
-        let others = extra.iter().filter_map(|root| dunce::canonicalize(expand(root)).ok());
+        let first = canonical(folder).cannot("open", folder.display())?;
+        let others = extra.iter().filter_map(|root| canonical(expand(root)).ok());
         let all = std::iter::once(first).chain(others.filter(|root| root.is_dir()));
         Ok(Self(all.unique().collect()))
     }
@@ -259,8 +260,10 @@ impl Roots {
     pub(crate) fn entry(&self, path: &str) -> Result<Place> {
         let located: PathBuf = self.locate(path)?.components().collect();
         let resolved = match located.parent().zip(located.file_name()) {
-            Some((parent, name)) => real(parent, &mut 0).map(|parent| parent.join(name)),
-            None => real(&located, &mut 0),
+            Some((parent, name)) if located.is_symlink() => {
+                real(parent, &mut 0).map(|parent| as_listed(&parent, name.as_ref()))
+            }
+            _ => real(&located, &mut 0),
         };
         self.changeable(path, self.place(path, resolved)?)
     }

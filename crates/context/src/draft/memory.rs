@@ -79,7 +79,7 @@ impl Memory {
                 Some(Key::Section(hash)) => drop(memory.sections.insert(hash)),
                 Some(Key::Subject(name, path)) => memory.subject = Some((name.into(), path.into())),
                 Some(Key::Step(path, step)) => {
-                    steps.extend(snapshot.root().locate(path.as_ref()).zip(Some((place, step))));
+                    steps.extend(snapshot.locate(path.as_ref()).zip(Some((place, step))));
                 }
                 None => {}
             }

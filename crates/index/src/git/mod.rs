@@ -24,6 +24,7 @@ pub(crate) use self::config::Config;
 pub use self::scratch::ScratchObjects;
 pub use self::staging::Staged;
 use crate::process::{self, End, Limits, Output};
+use crate::spelling::Overlooked;
 use crate::{BlobId, content};
 
 /// Git passes over an ignore file that is larger.
@@ -103,6 +104,15 @@ impl Repository {
     pub fn is_partial_clone(&self) -> bool {
         let mut packs = fs::read_dir(self.common_dir.join("objects/pack")).into_iter().flatten();
         packs.any(|it| it.is_ok_and(|it| it.path().extension().is_some_and(|it| it == "promisor")))
+    }
+
+    /// The differences between two spellings of a path that git overlooks here.
+    pub fn overlooked(&self) -> Overlooked {
+        let config = Config::of(Some(self));
+        Overlooked {
+            case: config.is_on("core.ignorecase"),
+            form: config.is_on("core.precomposeunicode"),
+        }
     }
 
     fn may_be_sparse(&self) -> bool {

@@ -20,6 +20,11 @@ pub(crate) use system::{
 pub use system::{parent_process_id, survive_file_size_limit};
 pub(crate) use watcher::Watcher;
 
+/// Whether the system's disks ignore case, unless they were made not to.
+pub(crate) const USUALLY_IGNORES_CASE: bool = cfg!(any(target_os = "macos", windows));
+/// Whether the system, in resolving a path, gives each name as it is stored. Linux keeps the caller's.
+pub(crate) const CANONICAL_PATHS_ARE_AS_LISTED: bool = cfg!(any(target_os = "macos", windows));
+
 /// Kernels stamp files from a clock that ticks at least this often.
 const FINE_TICK: Duration = Duration::from_millis(20);
 /// File systems that keep no fractions round to as much as this.

@@ -20,7 +20,9 @@ pub(crate) fn by_path<'s>(
     may_be_near: bool,
 ) -> Option<&'s File> {
     let snapshot = resolver.snapshot;
-    let within = |folder: &str| snapshot.file(&normalise(folder, path)?).filter(|it| *it != from);
+    let within = |folder: &str| {
+        snapshot.file_in_any_form(&normalise(folder, path)?).filter(|it| *it != from)
+    };
     let is_relative = kind == ImportKind::File;
     // `<errno.h>` and `require "json"` do not mean the file of that name next door.
     let is_near_allowed = is_relative || path.contains('/') || may_be_near;

@@ -35,7 +35,8 @@ impl Spelling for super::Dart {
         import: &Import,
     ) -> Located<'s> {
         let (snapshot, specifier) = (resolver.snapshot, &from.facts[import.specifier]);
-        let within = |folder: &str, path: &str| snapshot.file(&normalise(folder, path)?);
+        let within =
+            |folder: &str, path: &str| snapshot.file_in_any_form(&normalise(folder, path)?);
         let found = match specifier.split_once(':') {
             None => within(from.file.folder(), specifier),
             Some(("package", rest)) if let Some((package, path)) = rest.split_once('/') => {

@@ -10,7 +10,7 @@ use std::{fs, io};
 use itertools::Itertools;
 use parking_lot::Mutex;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sextant_index::git::lfs::Pointer;
 use sextant_index::git::{Committed, Git, GitError, Staged};
 use sextant_index::{BlobId, File, MAX_FILE_BYTES, Overlay, Root, Skip, Skipped, Snapshot, Tree};
@@ -233,7 +233,10 @@ impl Revision {
         for change in self.git()?.staged_changes(self.commit())? {
             if let Staged::Written(entry) = change
                 && self.entry(&entry.path).is_none()
-                && matches!(present(snapshot, &entry), Present::SameIgnored | Present::Ignored(_))
+                && matches!(
+                    self.present(snapshot, &entry),
+                    Present::SameIgnored | Present::Ignored(_)
+                )
                 && !is_dependency(&entry.path)
                 && let Some(text) = unindexed_text(snapshot, entry.path.clone())
             {
@@ -266,6 +269,39 @@ impl Revision {
         }
     }
 
+    /// The path of each of `entries` that git takes one of the `untracked` files for, and the entry
+    /// under that file's name. Once a new spelling is staged, it is a move like any other.
+    fn respelled(
+        &self,
+        snapshot: &Snapshot<'_>,
+        untracked: &[&File],
+        entries: &[&Committed],
+    ) -> Result<Vec<(String, Committed)>, Error> {
+        let absent = entries.iter().filter(|it| snapshot.file(&it.path).is_none()).collect_vec();
+        if absent.is_empty() || untracked.is_empty() {
+            return Ok(Vec::new());
+        }
+        let git = self.git()?;
+        let overlooked = git.repository.overlooked();
+        let mut on_disk: FxHashMap<_, _> =
+            untracked.iter().map(|file| (overlooked.key(file.path()), file.path())).collect();
+        let pairs = absent.into_iter().filter_map(|&entry| {
+            let path = on_disk.remove(&overlooked.key(&entry.path))?.to_owned();
+            Some((entry.path.clone(), Committed { path, ..entry.clone() }))
+        });
+        let mut pairs = pairs.collect_vec();
+        if !pairs.is_empty() {
+            let removed: FxHashSet<_> = (git.staged_changes(self.commit())?.into_iter())
+                .filter_map(|change| match change {
+                    Staged::Removed(path) => Some([&*self.prefix, &path].concat()),
+                    _ => None,
+                })
+                .collect();
+            pairs.retain(|(path, _)| !removed.contains(path));
+        }
+        Ok(pairs)
+    }
+
     /// Adds how the doubtful files differ from the revision. Returns the ignored ones that do not.
     fn compare(
         &self,
@@ -273,6 +309,14 @@ impl Revision {
         Doubts { untracked: mut files, entries }: Doubts<'_>,
         baseline: &mut Baseline,
     ) -> Result<Vec<String>, Error> {
+        let respelled = self.respelled(snapshot, &files, &entries)?;
+        if !respelled.is_empty() {
+            let (gone, written): (Vec<_>, Vec<_>) = respelled.into_iter().unzip();
+            let on_disk = self.edited(written.clone(), &gone);
+            let all = entries.into_iter().chain(&written);
+            let entries = all.filter_map(|it| on_disk.entry(&it.path)).collect();
+            return on_disk.compare(snapshot, on_disk.doubts(snapshot, files, entries), baseline);
+        }
         let mut unchanged = Vec::new();
         let folders: FxHashSet<_> =
             files.iter().flat_map(|file| folders_above(file.path())).collect();
@@ -293,7 +337,7 @@ impl Revision {
         baseline.unreadable.extend(files.iter().filter(is_unread).map(|it| it.path().to_owned()));
 
         let mut suspects: Vec<_> = (entries.into_par_iter())
-            .map(|entry| (entry, present(snapshot, entry)))
+            .map(|entry| (entry, self.present(snapshot, entry)))
             .filter(|(_, present)| !matches!(present, Present::Same))
             .collect();
         let same = suspects.extract_if(.., |(_, present)| matches!(present, Present::SameIgnored));
@@ -327,6 +371,21 @@ impl Revision {
             self.add_change(snapshot, baseline, &entry.path, &blob, present);
         }
         Ok(unchanged)
+    }
+
+    /// A disk that ignores case finds a file at a path that the index knows by another spelling.
+    fn present(&self, snapshot: &Snapshot<'_>, entry: &Committed) -> Present {
+        let found = present(snapshot, entry);
+        if matches!(found, Present::Gone | Present::Indexed) {
+            return found;
+        }
+        let listed = snapshot.locate(&snapshot.root().path().join(&entry.path));
+        match listed.filter(|path| *path != entry.path && snapshot.file(path).is_some()) {
+            // The commit has both names, and this disk has room for one.
+            Some(path) if self.entry(&path).is_some() => Present::Same,
+            Some(_) => Present::Gone,
+            None => found,
+        }
     }
 
     /// Drops the files, too large to index, that are just what their pointers describe.

@@ -110,7 +110,7 @@ fn file_beside<'s>(resolver: &Resolver<'s>, other: &File, path: &str) -> Option<
     if other.is_library() {
         resolver.snapshot.libraries().file(path)
     } else {
-        resolver.snapshot.file(path)
+        resolver.snapshot.file_in_any_form(path)
     }
 }
 

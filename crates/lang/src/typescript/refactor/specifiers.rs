@@ -4,6 +4,7 @@
 use itertools::Itertools;
 use sextant_facts::Span;
 use sextant_index::File;
+use sextant_index::spelling::other_forms;
 use sextant_index::tree::{beneath, join, relative, split};
 use sextant_refactor::Refusal;
 use sextant_refactor::language::{Draft, quoted_strings};
@@ -152,6 +153,8 @@ fn stem(path: &str) -> (&str, &str) {
 impl<'a> Form<'a> {
     fn of(written: &'a str, file: &str) -> Self {
         let (last, name) = (split(written).1, split(file).1);
+        let as_written = other_forms(name).find(|it| last.starts_with(stem(it).0));
+        let name = as_written.as_deref().unwrap_or(name);
         match last.strip_prefix(stem(name).0) {
             _ if last == name => Self::Whole,
             Some("") => Self::Bare,

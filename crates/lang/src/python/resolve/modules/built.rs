@@ -27,11 +27,14 @@ pub(super) fn may_be_built(snapshot: &Snapshot<'_>, folder: &Folder, name: &str)
     let builds_it = |file: &str| {
         file.strip_prefix(&stem).is_some_and(|end| end.split('.').any(|it| BUILT_FROM.contains(it)))
     };
+    // Python heeds case even on a disk that does not.
+    let may_exist = |path: String| {
+        snapshot.may_exist(&path)
+            && snapshot.locate(&snapshot.root().path().join(&path)) == Some(path)
+    };
     is_generated
         || snapshot.has_unseen_within(&path)
-        || [".py", ".pyi", "/__init__.py"]
-            .iter()
-            .any(|end| snapshot.may_exist(&[&path, *end].concat()))
+        || [".py", ".pyi", "/__init__.py"].iter().any(|end| may_exist([&path, *end].concat()))
         || folder.files_starting_with(&stem).any(|it| builds_it(it.name()))
         || snapshot.unindexed_names(folder.path()).any(|it| it == name || builds_it(&it))
         || snapshot.tree().ignored_names(folder.path(), ".so").any(|it| it.starts_with(name))

@@ -39,6 +39,10 @@ pub(super) struct Lookup<'s, 'a> {
 impl<'s> Lookup<'s, '_> {
     /// The files that `path` may mean, the likeliest first.
     pub(super) fn files(self, path: &str) -> Vec<&'s File> {
+        self.snapshot.in_any_form(path, |path| self.files_as_spelled(path))
+    }
+
+    fn files_as_spelled(self, path: &str) -> Vec<&'s File> {
         let (folder, name) = split(path);
         let mut files = match name.rsplit_once('.') {
             Some((stem, "js" | "jsx")) => {
@@ -64,7 +68,8 @@ impl<'s> Lookup<'s, '_> {
 
     /// The files that a folder may mean.
     pub(super) fn index(self, folder: &str) -> Vec<&'s File> {
-        self.as_compiled(self.ending_in(folder, "index", &EXTENSIONS))
+        let find = |folder: &str| self.ending_in(folder, "index", &EXTENSIONS);
+        self.as_compiled(self.snapshot.in_any_form(folder, find))
     }
 
     /// The compiler takes a source of its own before anything that may have been built from it.
