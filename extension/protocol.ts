@@ -1597,7 +1597,7 @@ export type WorkspaceStep = { "step": "done",
  */
 reply: WorkspaceReply, } | { "step": "history" } | { "step": "tool",
 /**
- * `write` or `bash`.
+ * `write`, `bash` or `powershell`.
  */
 name: string,
 /**

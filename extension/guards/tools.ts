@@ -2,7 +2,8 @@
 
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 
-const DISK_TOOLS = ["read", "write", "edit", "bash"];
+const SHELLS = ["bash", "powershell"];
+const DISK_TOOLS = ["read", "write", "edit", ...SHELLS];
 
 function isOn(pi: ExtensionAPI, tool: string): boolean {
 	if (pi.getActiveTools().includes(tool)) return true;
@@ -13,7 +14,10 @@ function isOn(pi: ExtensionAPI, tool: string): boolean {
 export const canRead = (pi: ExtensionAPI): boolean => isOn(pi, "read");
 
 /** Whether the model's commands run on this machine, as a checker's would. */
-export const hasOwnShell = (pi: ExtensionAPI): boolean => isOn(pi, "bash") && !replacedTools(pi).includes("bash");
+export function hasOwnShell(pi: ExtensionAPI): boolean {
+	const shells = SHELLS.filter((shell) => isOn(pi, shell));
+	return shells.length > 0 && !replacedTools(pi).some((tool) => shells.includes(tool));
+}
 
 /** The tools that an extension or an embedder provides in Pi's place, and that may act on another disk. */
 export function replacedTools(pi: ExtensionAPI): string[] {

@@ -62,6 +62,16 @@ impl<T> Default for EditPlan<T> {
     }
 }
 
+impl<T> EditPlan<T> {
+    /// Everything that the steps change, which a transaction must claim.
+    pub fn targets(&self) -> Vec<&T> {
+        self.steps
+            .iter()
+            .flat_map(|it| [it.subject()].into_iter().chain(it.destination()))
+            .collect()
+    }
+}
+
 impl<T: Clone> EditPlan<T> {
     /// A plan that changes nothing.
     pub fn new() -> Self {

@@ -47,8 +47,7 @@ impl<'a, T: Target> Transaction<'a, T> {
     /// copies that its steps keep, in order. Others go on waiting until `self` is dropped.
     pub fn apply(&mut self, plan: &EditPlan<T>) -> Result<Vec<PathBuf>> {
         assert!(!std::mem::replace(&mut self.is_spent, true), "a transaction has one journal");
-        let mut targets =
-            plan.steps.iter().flat_map(|it| [it.subject()].into_iter().chain(it.destination()));
+        let mut targets = plan.targets().into_iter();
         if let Some(stray) =
             targets.find(|it| !self.paths.iter().any(|own| it.path().starts_with(own)))
         {

@@ -365,7 +365,7 @@ impl<'a> Guard<'a> {
         let before = hooks.dialogs();
         for file in files.iter().take(MAX_ASKED_FOR_MOVE) {
             if hooks.dialogs() >= before + MAX_DIALOGS {
-                fail!("each file of `{from}` needs the user's leave; move it with Pi's `bash`");
+                fail!("each file of `{from}` needs the user's leave; move it with Pi's shell");
             }
             self.admit(file, &vec![1..=1]).map_err(cannot)?;
         }

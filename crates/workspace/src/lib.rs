@@ -14,6 +14,7 @@ mod gates;
 mod guard;
 mod language;
 mod markdown;
+mod moves;
 mod oracle;
 mod output;
 mod pi;

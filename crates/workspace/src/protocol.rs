@@ -250,7 +250,7 @@ pub enum WorkspaceStep {
     History,
     /// Call one of Pi's own tools, so that other extensions' hooks see it.
     Tool {
-        /// `write` or `bash`.
+        /// `write`, `bash` or `powershell`.
         name: String,
         /// Its arguments.
         #[ts(type = "Record<string, string>")]
@@ -265,7 +265,7 @@ pub enum WorkspaceStep {
         /// Stop the call before it acts, unless a hook asked the user about it.
         tentative: bool,
     },
-    /// Put a call of `write` or `bash` to the hooks, and stop it before it acts.
+    /// Put a call of `write` or a shell to the hooks, and stop it before it acts.
     Rehearse {
         /// The tool.
         name: String,

@@ -14,6 +14,7 @@ mod navigation;
 mod refactor;
 mod servers;
 mod sharing;
+mod spellings;
 mod withholding;
 
 use std::io::{BufRead, BufReader, Write};

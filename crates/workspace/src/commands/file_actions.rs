@@ -8,6 +8,7 @@ use crate::contents;
 use crate::embedded::{Context, Output};
 use crate::failure::{Result, fail};
 use crate::markdown::Page;
+use crate::moves;
 use crate::roots::Place;
 use crate::selection::Mode;
 
@@ -59,8 +60,9 @@ fn existing_entry(cx: &Context<'_>, path: &str) -> Result<Place> {
 
 /// What is to move, and where to.
 pub(super) fn ends_of_move(cx: &Context<'_>, path: &str, new_path: &str) -> Result<(Place, Place)> {
-    let (from, to) = (existing_entry(cx, path)?, cx.roots.entry(new_path)?);
-    if to.exists() {
+    let from = existing_entry(cx, path)?;
+    let to = moves::destination(cx.roots, &from, new_path)?;
+    if to.exists() && !moves::is_respelling(cx.roots, &from, &to) {
         fail!("`{to}` already exists, and a move never overwrites; give the full new path");
     }
     if to.real.starts_with(&from.real) {
@@ -80,11 +82,14 @@ fn rename(cx: &mut Context<'_>, path: &str, new_path: &str, page: &mut Page) -> 
     let (from, to) = ends_of_move(cx, path, new_path)?;
     cx.guard.check_move(&from)?;
     let breakage = refactor::breakage(cx, &from, &to);
-    cx.claim(&[&from, &to])?.apply(&EditPlan::new().rename(&from, &to))?;
+    let plan = moves::add(cx.roots, EditPlan::new(), &from, &to);
+    cx.claim(&plan.targets())?.apply(&plan)?;
     follow_in_tabs(cx, &from, &to);
+    let index = cx.site.index(cx.roots, from.root).ok();
+    let advice = index.and_then(|index| moves::advice(index.root(), &from, &to));
     page.path("Path", from).path("New path", to);
-    if let Some(breakage) = breakage {
-        page.line("").line(breakage);
+    for note in breakage.into_iter().chain(advice) {
+        page.line("").line(note);
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! What an action can ask of Pi.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender};
@@ -8,10 +9,11 @@ use std::time::SystemTime;
 
 use itertools::Itertools;
 use serde_json::{Value, json};
-use sextant_edit::{Permit, Step, Writer, is_real_folder};
+use sextant_edit::{Permit, Step, Writer};
 use sextant_index::disk::with_slashes;
 
 use super::elsewhere::is_untouched_since;
+use super::shell::Shell;
 use super::{Progress, checksum};
 use crate::contents;
 use crate::failure::{Cannot, Failure, Result, fail, failure};
@@ -42,10 +44,6 @@ pub(crate) struct Host<'a> {
 
 pub(super) fn unanswered() -> Failure {
     failure!("the extension did not answer")
-}
-
-pub(super) fn quoted(path: &Path) -> String {
-    format!("'{}'", with_slashes(path).replace('\'', r"'\''"))
 }
 
 /// A name as the `path` of one of Pi's tools, which give some beginnings a meaning of their own.
@@ -88,6 +86,16 @@ impl<'a> Host<'a> {
     /// Whether the tool is Pi's own, and so sure to act on this disk.
     pub(super) fn is_built_in(&self, name: &str) -> bool {
         !self.setup.replaced.iter().any(|tool| tool == name)
+    }
+
+    /// The tool that moves and deletes go through. It may be switched off.
+    pub(super) fn shell(&self) -> Shell {
+        let mut shells = [Shell::Bash, Shell::PowerShell].into_iter();
+        shells.find(|shell| self.has_tool(shell.tool())).unwrap_or(Shell::Bash)
+    }
+
+    fn has_own_shell(&self) -> bool {
+        self.is_built_in(self.shell().tool())
     }
 
     pub(super) fn read(
@@ -243,10 +251,13 @@ impl<'a> Host<'a> {
         self.confirm_by_checksum(std::slice::from_ref(place))?;
         // `write` takes only text. Copying over the file keeps its mode, as `write` does.
         let staging = self.site.state.folder(STAGED)?;
-        let mut staged = tempfile::NamedTempFile::new_in(staging).cannot("stage", place)?;
-        staged.write_all(after).cannot("stage", place)?;
-        let command = format!("cp -- {} {}", quoted(staged.path()), self.word(&place.real));
-        self.tool("bash", vec![json!({ "command": command })], unchanged, None, permit, recover)
+        // Windows would copy a temporary file's attribute too, and not while the file is open.
+        let fill = |path: &Path| File::create_new(path)?.write_all(after);
+        let staged = tempfile::Builder::new().make_in(staging, fill).cannot("stage", place)?;
+        let shell = self.shell();
+        let command = shell.copy(&shell.quoted(staged.path()), &self.word(&place.real));
+        let forms = vec![json!({ "command": command })];
+        self.tool(shell.tool(), forms, unchanged, None, permit, recover)
     }
 
     /// Runs a command after which nothing may be left at `place`.
@@ -257,10 +268,11 @@ impl<'a> Host<'a> {
         doomed: Option<&Place>,
         permit: &Permit,
     ) -> Result<()> {
-        self.tool("bash", vec![json!({ "command": command })], None, doomed, permit, Err)?;
+        let forms = vec![json!({ "command": command })];
+        self.tool(self.shell().tool(), forms, None, doomed, permit, Err)?;
         if place.exists() {
             let doubt =
-                if self.is_built_in("bash") { "" } else { ", which may have run on another disk" };
+                if self.has_own_shell() { "" } else { ", which may have run on another disk" };
             fail!("`{place}` is still there after `{command}`{doubt}");
         }
         Ok(())
@@ -274,8 +286,8 @@ impl<'a> Host<'a> {
 
     /// A path as a word for the shell. One that runs elsewhere has its own name for the working folder.
     fn word(&self, path: &Path) -> String {
-        let below = path.strip_prefix(&self.site.folder).ok().filter(|_| !self.is_built_in("bash"));
-        below.map_or_else(|| quoted(path), |below| quoted(&Path::new(".").join(below)))
+        let below = path.strip_prefix(&self.site.folder).ok().filter(|_| !self.has_own_shell());
+        self.shell().quoted(&below.map_or_else(|| path.to_owned(), |it| Path::new(".").join(it)))
     }
 
     fn words<'p>(&self, places: impl IntoIterator<Item = &'p Place>) -> String {
@@ -285,7 +297,13 @@ impl<'a> Host<'a> {
     /// Fails unless the shell finds the same bytes in these files as this disk holds. It is asked
     /// itself, since a sandbox may replace `bash` and leave `read` here.
     fn confirm_by_checksum(&self, files: &[Place]) -> Result<()> {
-        if self.is_built_in("bash") || files.is_empty() {
+        if self.has_own_shell() {
+            return Ok(());
+        }
+        if self.shell() == Shell::PowerShell {
+            fail!("`powershell` may act on another disk, so nothing was changed; use that tool");
+        }
+        if files.is_empty() {
             return Ok(());
         }
         self.require("bash")?;
@@ -329,15 +347,14 @@ impl<'a> Host<'a> {
     /// The command that deletes `place`. Where the shell may see more in a folder than we kept a
     /// copy of, each entry is named, so that the rest stays.
     fn removal(&self, place: &Place) -> Result<String> {
-        if self.is_built_in("bash") {
-            let flags = if is_real_folder(&place.real) { "-rf" } else { "-f" };
-            return Ok(format!("rm {flags} -- {}", quoted(&place.real)));
+        let (shell, roots) = (self.shell(), Roots::new(&self.site.folder, &[])?);
+        if self.has_own_shell() {
+            return Ok(shell.delete(&roots, place));
         }
-        let roots = Roots::new(&self.site.folder, &[])?;
         let entries = roots.entries_at(place);
         if entries.len() > MAX_NAMED {
             fail!(
-                "`bash` may act on another disk, and `{place}` holds too much to compare; use `bash` itself"
+                "`{shell}` may act on another disk, and `{place}` holds too much to compare; use `{shell}` itself"
             );
         }
         self.confirm_by_checksum(&roots.files_at(place))?;
@@ -347,7 +364,7 @@ impl<'a> Host<'a> {
                 let words = self.words(chosen.map(|(place, _)| place));
                 (!words.is_empty()).then(|| format!("{program} -- {words}"))
             });
-        Ok(commands.collect_vec().join(" && "))
+        Ok(shell.chain(commands))
     }
 }
 
@@ -363,15 +380,15 @@ impl Writer<Place> for Host<'_> {
                 self.write(place, before.as_deref(), after, permit)
             }
             Step::Move { to, .. } => {
-                if !self.is_built_in("bash") {
+                if !self.has_own_shell() {
                     let files = Roots::new(&self.site.folder, &[])?.files_at(place);
                     self.confirm_by_checksum(&files[..files.len().min(MAX_NAMED)])?;
                 }
                 let missing_folder = to.real.parent().filter(|parent| !parent.is_dir());
-                let mkdir = missing_folder.map(|it| format!("mkdir -p -- {} && ", self.word(it)));
-                let (from, to) = (self.word(&place.real), self.word(&to.real));
-                let command = format!("{}mv -n -- {from} {to}", mkdir.unwrap_or_default());
-                self.take_away(place, &command, None, permit)
+                let shell = self.shell();
+                let mkdir = missing_folder.map(|it| shell.make_folder(&self.word(it)));
+                let rename = shell.rename(&self.word(&place.real), &self.word(&to.real));
+                self.take_away(place, &shell.chain(mkdir.into_iter().chain([rename])), None, permit)
             }
             Step::Delete(_) => self.take_away(place, &self.removal(place)?, Some(place), permit),
         }

@@ -14,6 +14,7 @@ mod oracle;
 mod page;
 mod reads;
 mod session;
+mod shell;
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};

@@ -13,7 +13,7 @@ use super::outputs::{self, OUTPUTS};
 /// How often there is anything to do.
 pub const SWEEP_INTERVAL: Duration = Duration::from_hours(1);
 
-/// Where Pi's `bash` finds the bytes that its `write` cannot express.
+/// Where Pi's shell finds the bytes that its `write` cannot express.
 pub(crate) const STAGED: &str = "staged";
 /// Its time is that of the last sweep of its folder.
 const STAMP: &str = ".swept";

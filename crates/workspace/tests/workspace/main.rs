@@ -10,6 +10,7 @@ mod keeping;
 mod outlines;
 mod redirects;
 mod selecting;
+mod shells;
 
 use std::fs;
 use std::path::PathBuf;

@@ -14,6 +14,7 @@ use super::file_actions::{ends_of_move, follow_in_tabs};
 use crate::args::Args;
 use crate::embedded::{Context, Output};
 use crate::failure::{Failure, Result, fail, failure};
+use crate::moves;
 use crate::protocol::{Refactored, Unsure};
 use crate::roots::Place;
 use crate::site::indexed_path;
@@ -27,8 +28,11 @@ pub(super) fn rename(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
 
 pub(super) fn move_path(cx: &mut Context<'_>, args: Args<'_>) -> Result<Output> {
     let (path, mut new_path) = (args.required("path")?, args.required("new_path")?);
-    if new_path.ends_with('/') || cx.roots.resolve(&new_path)?.real.is_dir() {
-        let name = cx.roots.entry(&path)?.real.file_name().unwrap_or_default().to_owned();
+    let entry = cx.roots.entry(&path)?;
+    // A folder cannot go into itself, so that is a new spelling of its name.
+    let is_itself = cx.roots.entry(&new_path).is_ok_and(|it| it.real == entry.real);
+    if !is_itself && (new_path.ends_with('/') || cx.roots.resolve(&new_path)?.real.is_dir()) {
+        let name = entry.real.file_name().unwrap_or_default();
         new_path = format!("{}/{}", new_path.trim_end_matches('/'), name.display());
     }
     let (from, to) = ends_of_move(cx, &path, &new_path)?;
@@ -77,11 +81,13 @@ fn run(
     };
     let steps = steps(cx, index, &plan)?;
     // Written first, while the hooks can still see the lines that it quotes.
-    let text = reply.planned(&plan)?;
+    let mut text = reply.planned(&plan)?;
     if !is_dry_run {
-        let ends =
-            steps.steps.iter().flat_map(|it| [it.subject()].into_iter().chain(it.destination()));
-        cx.claim(&ends.collect_vec())?.apply(&steps)?;
+        cx.claim(&steps.targets())?.apply(&steps)?;
+        for (from, to) in &plan.moves {
+            let [from, to] = [from, to].map(|it| cx.roots.as_it_is(index.root().path().join(it)));
+            text.extend(moves::advice(index.root(), &from, &to).map(|it| format!("\n\n{it}")));
+        }
         for step in &steps.steps {
             if let Step::Move { from, to } = step {
                 follow_in_tabs(cx, from, to);
@@ -97,7 +103,7 @@ fn run(
 }
 
 fn steps(cx: &Context<'_>, index: &Index, plan: &Plan) -> Result<EditPlan<Place>> {
-    let place = |path: &str| {
+    let absolute = |path: &str| {
         let real = index.root().path().join(path);
         if cx.roots.confine(real.clone()).is_none() {
             fail!(
@@ -106,8 +112,9 @@ fn steps(cx: &Context<'_>, index: &Index, plan: &Plan) -> Result<EditPlan<Place>
                 index.root().display(path)
             );
         }
-        cx.roots.entry(real.to_str().ok_or_else(|| failure!("a path is not UTF-8"))?)
+        real.into_os_string().into_string().map_err(|_| failure!("a path is not UTF-8"))
     };
+    let place = |path: &str| cx.roots.entry(&absolute(path)?);
     let mut steps = EditPlan::new();
     for edit in &plan.edits {
         let file = place(&edit.path)?;
@@ -117,7 +124,8 @@ fn steps(cx: &Context<'_>, index: &Index, plan: &Plan) -> Result<EditPlan<Place>
     for (from, to) in &plan.moves {
         let from = place(from)?;
         cx.guard.check_move(&from)?;
-        steps = steps.rename(&from, &place(to)?);
+        let to = moves::destination(cx.roots, &from, &absolute(to)?)?;
+        steps = moves::add(cx.roots, steps, &from, &to);
     }
     for (path, text) in &plan.created {
         steps = steps.write(&place(path)?, None, text.as_bytes());

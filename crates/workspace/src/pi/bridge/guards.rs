@@ -17,7 +17,6 @@ use crate::gates::{self, keyword};
 use crate::guard::{Guard, Lines, whole};
 use crate::language::{Call, Segment, tools};
 use crate::markdown::backticks;
-use crate::pi::host::quoted;
 use crate::protocol::RpExecParams;
 use crate::roots::{Place, Roots};
 
@@ -222,7 +221,8 @@ impl Bridge<'_> {
             let content = text.cloned().unwrap_or_else(now);
             self.host.rehearse("write", self.host.write_forms(&place, &content))
         };
-        let run = |command: String| self.host.rehearse("bash", vec![json!({ "command": command })]);
+        let shell = self.host.shell();
+        let run = |command| self.host.rehearse(shell.tool(), vec![json!({ "command": command })]);
         let text = |key: &str| call.layers().find_map(|it| it.get(key).filter(|it| it.is_string()));
         let does =
             |action: &str| call.layers().any(|it| keyword(it, "action").as_deref() == Some(action));
@@ -238,7 +238,7 @@ impl Bridge<'_> {
                 }
                 "apply_edits" => write(self.place(guard, &path), text("rewrite"))?,
                 "file_actions" if does("delete") => {
-                    run(format!("rm -rf -- {}", quoted(&entry.real)))?
+                    run(shell.remove(&shell.quoted(&entry.real), true))?
                 }
                 "file_actions" if does("create") => {
                     write(self.place(guard, &path), text("content"))?
@@ -247,7 +247,7 @@ impl Bridge<'_> {
                     guard.check_move(&entry)?;
                     let to =
                         self.absolute(text("new_path").and_then(Value::as_str).unwrap_or_default());
-                    run(format!("mv -n -- {} {}", quoted(&entry.real), quoted(Path::new(&to))))?;
+                    run(shell.rename(&shell.quoted(&entry.real), &shell.quoted(Path::new(&to))))?;
                 }
                 _ => {}
             }
