@@ -76,8 +76,8 @@ fn any_bytes_are_a_prompt() {
 #[test]
 fn the_home_folder_is_indexed_only_when_named() {
     let project = Project::new(SHOP);
-    let at_home =
-        |args| outcome(sextant(&project, args).env("HOME", project.path()).output().unwrap());
+    let home = crate::HOME_VARIABLES.map(|name| (name, project.path()));
+    let at_home = |args| outcome(sextant(&project, args).envs(home).output().unwrap());
     let (status, _, stderr) = at_home(&["def", "total"]);
     assert!(status == 2 && stderr.contains("hint: start in a project's folder"), "{stderr}");
     assert!(!project.beside("cache").exists());

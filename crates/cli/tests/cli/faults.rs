@@ -121,7 +121,12 @@ fn a_killed_index_is_completed_by_the_next_run() {
 #[test]
 fn a_full_disk_costs_a_warning_and_nothing_later() {
     let project = many_modules();
-    for blocks in [0, 64, 400] {
+    // An emulator writes a file of its own to start a program, so it cannot at the lowest limit.
+    let starts = |blocks: &u32| {
+        let script = format!("ulimit -f {blocks}; exec \"$0\" --version");
+        command(&project, "sh", &["-c", &script, SEXTANT]).output().unwrap().status.success()
+    };
+    for blocks in [0].into_iter().filter(starts).chain([64, 400]) {
         let _ = fs::remove_dir_all(project.beside("cache"));
         let script = format!("ulimit -f {blocks}; exec \"$0\" def step_299_19");
         let (status, stdout, stderr) =

@@ -125,10 +125,13 @@ fn a_partial_clone_is_refused_until_the_remedy_is_run() {
 #[test]
 fn without_git_nothing_passes() {
     let project = Project::committed(SHOP);
+    // Under an emulator, a program that is not there seems to start and then to fail.
+    let is_told = command(&project, "no-such-program", &[]).output().is_err();
+    let reason = if is_told { "install git" } else { "git failed" };
     for args in [&["verify"][..], &["verify", "--staged"]] {
         let (status, _, stderr) =
             outcome(sextant(&project, args).env("PATH", "").output().unwrap());
-        assert!(status == 2 && stderr.contains("install git"), "{stderr}");
+        assert!(status == 2 && stderr.contains(reason), "{stderr}");
     }
 }
 

@@ -24,6 +24,8 @@ use serde_json::{Value, json};
 use sextant_fixture::Project;
 
 const SEXTANT: &str = env!("CARGO_BIN_EXE_sextant");
+/// Windows goes by the second.
+const HOME_VARIABLES: [&str; 2] = ["HOME", "USERPROFILE"];
 
 const SHOP: &str = "
 === shop/__init__.py
@@ -42,7 +44,8 @@ def total(price):
 fn command(project: &Project, program: &str, args: &[&str]) -> Command {
     let mut command = Command::new(program);
     command.args(args).current_dir(project.path());
-    command.env("HOME", project.beside("home")).env("SEXTANT_CACHE_DIR", project.beside("cache"));
+    command.envs(HOME_VARIABLES.map(|name| (name, project.beside("home"))));
+    command.env("SEXTANT_CACHE_DIR", project.beside("cache"));
     command.env("SEXTANT_STATE_DIR", project.beside("state"));
     command.env_remove("PI_CODING_AGENT_DIR");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

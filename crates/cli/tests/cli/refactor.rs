@@ -11,7 +11,9 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::json;
 use sextant_fixture::{Project, sections};
 
-use crate::{SEXTANT, SHOP, ask, command, outcome, places, run};
+#[cfg(unix)]
+use crate::{SEXTANT, command, outcome};
+use crate::{SHOP, ask, places, run};
 
 const LANGUAGES: &str = r#"
 === py/tax.py

@@ -99,6 +99,7 @@ fn the_log_stays_small_under_a_busy_server() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows does not let an open store be deleted")]
 fn a_server_outlives_its_cache() {
     let project = modules(50);
     let server = watching(&project);

@@ -36,6 +36,7 @@ fn writes_moves_and_deletes_show_at_once() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "a stamp has no change time on Windows")]
 fn an_edit_that_keeps_size_and_mtime_is_seen() {
     both_ways("=== app.py\n", |project, index| {
         let long_ago = SystemTime::now() - Duration::from_secs(3600);

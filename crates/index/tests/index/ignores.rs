@@ -1,7 +1,10 @@
 //! The tree holds the files that git would list, and no others.
 
+#[cfg(target_os = "linux")]
 use proptest::prelude::*;
+#[cfg(target_os = "linux")]
 use proptest::sample::select;
+#[cfg(target_os = "linux")]
 use proptest::test_runner::RngSeed;
 use sextant_fixture::Project;
 
@@ -27,8 +30,10 @@ fn repository(fixture: &str) -> Project {
     project
 }
 
+#[cfg(target_os = "linux")]
 const NAMES: [&str; 14] =
     ["a", "b.x", "B.y", "1", "a b", "a ", "{a,b}", "{{a}}", "[a", "[a]", "!a", "#a", "é", "$a"];
+#[cfg(target_os = "linux")]
 const PIECES: [&str; 34] = [
     "a",
     "A",
@@ -66,6 +71,7 @@ const PIECES: [&str; 34] = [
     "D",
 ];
 
+#[cfg(target_os = "linux")]
 fn ignore_file() -> impl Strategy<Value = String> {
     // Git versions differ on a `**` that is only part of a name. And where git ignores case, an
     // escaped capital fits nothing, not even itself: a slip that is not worth copying.

@@ -31,8 +31,10 @@ fn a_revision_is_compared_with_the_disk() {
     let project = Project::committed(SHOP);
     assert_eq!(verify(&project.index, None, &[]).unwrap().changed_files, 0);
     project.write("tax.py", "def vat(): ...\n");
-    project.write("-new \"file\".py", BROKEN);
-    let expected = ["-new \"file\".py syntax", "bill.py removed-name"];
+    // Windows allows no double quote in a name.
+    let new = if cfg!(windows) { "-new 'file'.py" } else { "-new \"file\".py" };
+    project.write(new, BROKEN);
+    let expected = [format!("{new} syntax"), "bill.py removed-name".into()];
     assert_eq!(since_head(&project), expected);
     project.commit("Break");
     assert!(since_head(&project).is_empty());
