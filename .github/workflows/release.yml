@@ -32,7 +32,7 @@ jobs:
       RUSTUP_TOOLCHAIN: 1.97.1
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET" --no-self-update
       - run: scripts/check-compiler
       - name: Run the engine's tests
         timeout-minutes: 90
