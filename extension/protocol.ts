@@ -1600,7 +1600,7 @@ export type WorkspaceStep = { "step": "done",
  */
 reply: WorkspaceReply, } | { "step": "history" } | { "step": "tool",
 /**
- * `write` or `bash`.
+ * `write`, `bash` or `powershell`.
  */
 name: string,
 /**

@@ -7,16 +7,17 @@ use gix_ignore::glob::{Pattern, wildmatch};
 use rustc_hash::FxHashMap;
 
 use crate::disk::with_slashes;
+use crate::platform::USUALLY_IGNORES_CASE;
+use crate::spelling::{answers_to_other_case, canonical, folded};
 
 const LISTED: &str = "the `neverQuote` setting covers it";
-const CASE: Case =
-    if cfg!(any(target_os = "macos", windows)) { Case::Fold } else { Case::Sensitive };
 
 /// Says of any path whether its text is withheld, and why. The default withholds nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Withheld {
     everything: Option<String>,
     patterns: Vec<Pattern>,
+    folded_patterns: Vec<Pattern>,
     refused: FxHashMap<PathBuf, String>,
     denied: Vec<Denied>,
 }
@@ -41,8 +42,11 @@ impl Withheld {
             .map(|it| it.trim_start())
             .map(|it| if it.starts_with("./") { &it[1..] } else { it });
         let text = lines.collect::<Vec<_>>().join("\n");
-        let patterns = gix_ignore::parse(text.as_bytes(), false).map(|(pattern, ..)| pattern);
-        Ok(Self { patterns: patterns.collect(), ..Self::default() })
+        Ok(Self {
+            patterns: parse(&text),
+            folded_patterns: parse(&folded(&text)),
+            ..Self::default()
+        })
     }
 
     /// Withholds every file.
@@ -52,9 +56,8 @@ impl Withheld {
 
     /// Withholds the file that the absolute `path` leads to, by any name.
     pub fn refuse(&mut self, path: &Path, reason: &str) {
-        let in_real_folder =
-            || Some(dunce::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
-        let real = dunce::canonicalize(path).ok().or_else(in_real_folder);
+        let in_real_folder = || Some(canonical(path.parent()?).ok()?.join(path.file_name()?));
+        let real = canonical(path).ok().or_else(in_real_folder);
         let reason = format!("a hook refused to read it: {reason}");
         self.refused.insert(real.unwrap_or_else(|| path.to_owned()), reason);
     }
@@ -62,7 +65,7 @@ impl Withheld {
     /// Withholds what `glob` matches from the folder `base`, and all beneath that.
     pub fn deny(&mut self, base: &Path, glob: &Path, reason: &str) {
         let is_plain = |it: &&Path| !it.to_string_lossy().contains(['*', '?', '[']);
-        let real = |it| Some((it, dunce::canonicalize(base.join(it)).ok()?));
+        let real = |it| Some((it, canonical(base.join(it)).ok()?));
         let Some((start, base)) = glob.ancestors().filter(is_plain).find_map(real) else { return };
         let rest = with_slashes(glob.strip_prefix(start).unwrap_or(glob));
         // What cannot be read as a pattern covers all that it might have meant.
@@ -94,7 +97,7 @@ impl Withheld {
     pub fn reason(&self, path: &Path, bases: &[PathBuf]) -> Option<&str> {
         let is_listed = || {
             let mut relative = bases.iter().filter_map(|base| path.strip_prefix(base).ok());
-            relative.any(|path| self.lists(path))
+            relative.any(|below| self.lists(path, &with_slashes(below)))
         };
         let denial = || {
             let covers = |it: &&Denied| {
@@ -107,20 +110,30 @@ impl Withheld {
         refusal.map(String::as_str).or_else(|| is_listed().then_some(LISTED))
     }
 
-    /// As in git, `!` cannot bring back a file whose folder is listed.
-    fn lists(&self, path: &Path) -> bool {
-        let path = with_slashes(path);
-        let mut ends = path.match_indices('/').map(|(slash, _)| slash).chain([path.len()]);
-        ends.any(|end| {
-            let (part, is_folder) = (&path[..end], Some(end < path.len()));
-            let (name_start, mode) =
-                (part.rfind('/').map(|slash| slash + 1), wildmatch::Mode::NO_MATCH_SLASH_LITERAL);
-            let fits = |it: &&Pattern| {
-                it.matches_repo_relative_path(part.into(), name_start, is_folder, CASE, mode)
-            };
-            self.patterns.iter().rfind(fits).is_some_and(|pattern| !pattern.is_negative())
-        })
+    /// Where the disk takes several spellings for one name, a pattern may be in any of them.
+    fn lists(&self, path: &Path, below_base: &str) -> bool {
+        let ignores_case = || USUALLY_IGNORES_CASE || path.ancestors().any(answers_to_other_case);
+        covers(&self.patterns, below_base)
+            || (covers(&self.folded_patterns, &folded(below_base)) && ignores_case())
     }
+}
+
+fn parse(lines: &str) -> Vec<Pattern> {
+    gix_ignore::parse(lines.as_bytes(), false).map(|(pattern, ..)| pattern).collect()
+}
+
+/// As in git, `!` cannot bring back a file whose folder is listed.
+fn covers(patterns: &[Pattern], path: &str) -> bool {
+    let mut ends = path.match_indices('/').map(|(slash, _)| slash).chain([path.len()]);
+    ends.any(|end| {
+        let (part, is_folder) = (&path[..end], Some(end < path.len()));
+        let (name_start, mode) =
+            (part.rfind('/').map(|slash| slash + 1), wildmatch::Mode::NO_MATCH_SLASH_LITERAL);
+        let fits = |it: &&Pattern| {
+            it.matches_repo_relative_path(part.into(), name_start, is_folder, Case::Sensitive, mode)
+        };
+        patterns.iter().rfind(fits).is_some_and(|pattern| !pattern.is_negative())
+    })
 }
 
 /// An open bracket, or a backslash that is meant as a slash, makes a pattern match nothing.
@@ -146,6 +159,19 @@ mod tests {
         let listed = ["a/private/b/c", "private/ok.md", "a/.env", "top.txt", "app/top.txt", "dot"];
         assert_eq!(listed.into_iter().find(|path| !covers(path)), None);
         assert_eq!(["private", "sample.env", "a/top.txt", "a.py"].into_iter().find(covers), None);
+    }
+
+    #[test]
+    fn a_pattern_in_another_spelling_holds_just_where_the_disk_ignores_case() {
+        let top = tempfile::tempdir().unwrap();
+        let bases = [top.path().to_owned()];
+        std::fs::create_dir(bases[0].join("Private")).unwrap();
+        let ignores_case = USUALLY_IGNORES_CASE || bases[0].join("private").exists();
+        let withheld = Withheld::matching(&["private/".into(), "CAF\u{c9}.*".into()]).unwrap();
+        std::fs::write(bases[0].join("cafe\u{301}.txt"), "").unwrap();
+        for path in ["Private/pay.py", "cafe\u{301}.txt"] {
+            assert_eq!(withheld.reason(&bases[0].join(path), &bases).is_some(), ignores_case);
+        }
     }
 
     #[test]

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use sextant_engine::{BeginTurn, Client, Error, Event, Life, Options, Request, Root};
+use sextant_index::spelling::canonical;
 use sextant_syntax::printable;
 
 use super::Hook;
@@ -95,7 +96,7 @@ impl Trees {
     /// A message about `root`, which says where its paths start unless that is the agent's folder.
     pub(super) fn placed(&self, root: &Root, message: &str) -> String {
         let folder = root.working_path();
-        if dunce::canonicalize(&self.working).is_ok_and(|it| it == folder) {
+        if canonical(&self.working).is_ok_and(|it| it == folder) {
             return message.trim_end().to_owned();
         }
         let folder = folder.to_string_lossy();

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value;
 use sextant_index::Root;
+use sextant_index::spelling::canonical;
 use ts_rs::TS;
 
 use super::evidence::Evidence;
@@ -265,9 +266,10 @@ impl Reader<'_> {
             return;
         };
         // A write goes through a link, and a removal does not.
-        let real = path.ancestors().skip(usize::from(cover == Cover::Removal)).find_map(|start| {
-            Some(dunce::canonicalize(start).ok()?.join(path.strip_prefix(start).ok()?))
-        });
+        let real = path
+            .ancestors()
+            .skip(usize::from(cover == Cover::Removal))
+            .find_map(|start| Some(canonical(start).ok()?.join(path.strip_prefix(start).ok()?)));
         let root = self.root;
         for path in [Some(path), real].into_iter().filter_map(|it| root.locate(&it?)).dedup() {
             self.add(Target::Path(path, OnceLock::new()), cover);

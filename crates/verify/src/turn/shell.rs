@@ -316,6 +316,7 @@ mod tests {
                 Input::Text { text, .. } => format!(" <<{}", text.trim()),
             };
             let outputs: String = outputs.iter().map(|it| format!(" >{}", word(&it.0))).collect();
+            let folder = folder.replace(std::path::MAIN_SEPARATOR, "/");
             format!("{folder}: {}{input}{outputs}", words.iter().map(word).join(","))
         };
         commands(script, Some(Path::new("/p"))).into_iter().map(show).collect()
