@@ -1,8 +1,6 @@
 """Each hook's whole process, as Claude Code starts it, on a copy of Django, beside `rg`."""
 
 import json
-import random
-import shutil
 import subprocess
 import sys
 import time
@@ -13,8 +11,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from harness import SEXTANT, Figure, against_rg, clear_cache, commit_all, p95, rg_seconds, scratch
-from speed import Function, new_function, sample_functions, sample_reports
+from harness import SEXTANT, Figure, against_rg, p95, rg_seconds
+from speed import Function, new_function, sampled_copy
 
 TARGETS = {"prompt": 0.5, "stop": 1.0}
 
@@ -56,7 +54,7 @@ class Session:
 
 
 def converse(session: Session, function: Function, report: str) -> None:
-    """A question, a harmless edit, a long prompt and a breaking edit, each with its answer checked."""
+    """A question, a harmless edit, a long prompt and a rename that may break callers."""
     path, original = function.path, function.path.read_text()
     head = f"def {function.name}("
     if head not in session.prompt("A session's first prompt", f"who calls {function.name}?"):
@@ -76,14 +74,8 @@ def converse(session: Session, function: Function, report: str) -> None:
 
 
 def run(django: Path, seed: int) -> Iterator[Figure]:
-    rng = random.Random(seed)
-    with scratch() as folder:
-        root = folder / "django"
-        shutil.copytree(django, root, ignore=shutil.ignore_patterns(".git"))
-        commit_all(root)
-        functions, reports = sample_functions(root / "django", rng), sample_reports(root, rng)
+    with sampled_copy(django, seed) as (root, functions, reports):
         times: dict[str, list[float]] = defaultdict(list)
-        clear_cache()
         Session(root, times).prompt("With no index", f"who calls {functions[0].name}?")
         subprocess.run([SEXTANT, "index"], cwd=root, check=True, capture_output=True)
         floor = rg_seconds(root, (function.name for function in functions))

@@ -1,5 +1,6 @@
 """Every feature through every interface, on a copy of Django, beside `ctags` and `rg`."""
 
+import contextlib
 import os
 import random
 import re
@@ -61,13 +62,19 @@ def new_function() -> str:
     return f"\n\ndef added_{time.time_ns()}():\n    return 1\n"
 
 
-def run(django: Path, seed: int) -> Iterator[Figure]:
+@contextlib.contextmanager
+def sampled_copy(django: Path, seed: int) -> Iterator[tuple[Path, list[Function], list[str]]]:
+    """A committed copy of Django, with functions to ask about and reports to use as prompts."""
     rng = random.Random(seed)
     with scratch() as folder:
         root = folder / "django"
         shutil.copytree(django, root, ignore=shutil.ignore_patterns(".git"))
         commit_all(root)
-        functions, reports = sample_functions(root / "django", rng), sample_reports(root, rng)
+        yield root, sample_functions(root / "django", rng), sample_reports(root, rng)
+
+
+def run(django: Path, seed: int) -> Iterator[Figure]:
+    with sampled_copy(django, seed) as (root, functions, reports):
         yield from cold(root, CTAGS, times_ctags=3.5, memory=230, disk=60)
         floor = rg_seconds(root, (function.name for function in functions))
         yield Figure("rg -nw NAME", floor * 1000, "ms")

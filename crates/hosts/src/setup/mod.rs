@@ -58,6 +58,9 @@ impl fmt::Display for File {
     }
 }
 
+/// Gives a file's new text, or why it cannot be changed.
+type Edit<'a> = &'a dyn Fn(&str) -> Result<String, String>;
+
 /// Sets the host up, or undoes that if it `removes`.
 pub fn run(host: Host, removes: bool) -> Result<Changes, Error> {
     let program = (!removes).then(entries::program).transpose()?;
@@ -69,7 +72,7 @@ pub fn run(host: Host, removes: bool) -> Result<Changes, Error> {
         Transaction::begin(&state, origin, &Disk, &[&hooks, &servers]).map_err(Error::new)?;
     let (mut plan, mut files, mut lines) = (EditPlan::new(), Vec::new(), Vec::new());
     let with_server = host.pick(json::with_server as fn(&str, _) -> _, config_toml::with_server);
-    let edits: [(_, _, &dyn Fn(&str) -> _); 2] = [
+    let edits: [(_, _, Edit<'_>); 2] = [
         (&hooks, "the hooks", &|text| json::with_hooks(text, host, program)),
         (&servers, "the MCP server `sextant`", &|text| with_server(text, program)),
     ];
@@ -99,11 +102,7 @@ pub fn run(host: Host, removes: bool) -> Result<Changes, Error> {
     Ok(Changes { files, text: lines.join("\n") })
 }
 
-fn planned(
-    plan: EditPlan<File>,
-    file: &File,
-    edit: &dyn Fn(&str) -> Result<String, String>,
-) -> Result<EditPlan<File>, String> {
+fn planned(plan: EditPlan<File>, file: &File, edit: Edit<'_>) -> Result<EditPlan<File>, String> {
     let before = match fs::read(&file.real) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         read => Some(read.map_err(|error| error.to_string())?),
