@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::Value;
-use sextant_engine::ToolCall;
+use sextant_engine::{Error, ToolCall};
 
 /// What every event says, and what kind it is.
 #[derive(Deserialize)]
@@ -63,6 +63,11 @@ pub(super) struct Stop {
 }
 
 impl Event {
+    pub(super) fn parse(json: &str) -> Result<Self, Error> {
+        serde_json::from_str(&well_formed(json.trim_start_matches('\u{feff}')))
+            .map_err(|error| Error::new(format!("the hook's input is no event: {error}")))
+    }
+
     pub(super) fn turn_id(&self) -> Option<&String> {
         self.prompt_id.as_ref().or(self.turn_id.as_ref())
     }
@@ -115,5 +120,34 @@ impl Call {
             args.insert("path".into(), path);
         }
         Some(ToolCall { id: self.tool_use_id.clone(), name: name.to_owned(), args, folder: None })
+    }
+}
+
+/// JavaScript writes half of a character where it has cut a text through one, which is no Rust string.
+fn well_formed(mut json: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix(r"\u")?.get(..4)?, 16).ok();
+    let mut text = String::with_capacity(json.len());
+    while let Some(at) = json.find('\\') {
+        let (before, escape) = json.split_at(at);
+        let (length, is_half) = match (unit(escape), escape.get(6..).and_then(unit)) {
+            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => (12, false),
+            (Some(0xd800..=0xdfff), _) => (6, true),
+            _ => (escape.ceil_char_boundary(2), false),
+        };
+        text.extend([before, if is_half { r"\ufffd" } else { &escape[..length] }]);
+        json = &escape[length..];
+    }
+    text + json
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn half_a_character_costs_only_itself() {
+        let json = r#"{"session_id": "a\ud83d \ude00\ud83d\ude00\\ud83d\n", "cwd": "é", "hook_event_name": "x"}"#;
+        assert_eq!(Event::parse(json).unwrap().session_id, "a\u{fffd} \u{fffd}😀\\ud83d\n");
+        assert!([r"\", r"\é", r"\u", r"\ud83d\u"].iter().all(|it| Event::parse(it).is_err()));
     }
 }

@@ -33,9 +33,7 @@ const LONGEST_STOP: Duration = Duration::from_secs(590);
 /// The host's JSON for the event in `input`; none if there is nothing to say. It returns by the
 /// deadline whatever its thread is doing, so the process must then exit.
 pub fn answer(host: Host, input: &str) -> Result<Option<String>, Error> {
-    let event: Arc<Event> = serde_json::from_str::<Event>(input.trim_start_matches('\u{feff}'))
-        .map_err(|error| Error::new(format!("the hook's input is no event: {error}")))?
-        .into();
+    let event = Arc::new(Event::parse(input)?);
     let settings = Settings::read();
     let timeout = match event.moment.is_stop() {
         true => Duration::from_millis(settings.verify_timeout_ms).min(LONGEST_STOP),

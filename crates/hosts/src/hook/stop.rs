@@ -12,7 +12,7 @@ impl Hook<'_> {
         self.agent().conversation.answered(stop.last_assistant_message.as_deref().unwrap_or(""));
         self.drop_calls(|call| call.is_edit)?;
         self.agent().calls.clear();
-        // Only Claude Code lists its subagents. It wakes the agent when they are done, and another stop follows.
+        // Only Claude Code lists its subagents. It wakes the agent when they are done, so a stop follows.
         let tasks = stop.background_tasks.as_deref().filter(|_| id == MAIN);
         if let Some(tasks) = tasks {
             self.end_subagents(|id| !tasks.iter().any(|it| it["id"] == id));
