@@ -188,6 +188,8 @@ mod tests {
         assert_eq!(value(&with_both(&after, None)), text(json!([theirs])));
     }
 
+    // On Windows, Claude Code's hook has no shell line to dress up.
+    #[cfg(unix)]
     #[test]
     fn a_hook_or_a_server_that_the_user_has_dressed_up_stays_so() {
         let before = with_both("", Some("/old/sextant"))
